@@ -1,0 +1,1 @@
+"""What agents talk to: hooks, their installation, and the MCP server."""

@@ -1,0 +1,1 @@
+"""Finding code, fingerprinting it, judging it, and following it when it moves."""

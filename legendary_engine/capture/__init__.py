@@ -1,0 +1,1 @@
+"""Turning a failure and its fix into a draft memory."""

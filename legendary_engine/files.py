@@ -1,0 +1,115 @@
+"""Reads and writes that follow no link, wait on no pipe and leave no half-written file."""
+
+from __future__ import annotations
+
+import os
+import stat
+import time
+from _blake2 import blake2b  # hashlib would load OpenSSL, a third of the hook's budget
+
+_GUARDED = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+
+
+class TooLarge(OSError):
+    """The file holds more than the caller is prepared to read."""
+
+
+def digest(data: bytes | str) -> str:
+    """A short name for some content, safe as a file name."""
+    if isinstance(data, str):
+        data = data.encode("utf-8", "surrogatepass")
+    return blake2b(data, digest_size=16).hexdigest()
+
+
+def is_folder(path: str) -> bool:
+    """True for a real folder, and false for a link to one."""
+    try:
+        return stat.S_ISDIR(os.lstat(path).st_mode)
+    except (OSError, ValueError):
+        return False
+
+
+def open_regular(path: str, flags: int = os.O_RDONLY) -> int:
+    """A descriptor for a plain file. Raises OSError for a link, a pipe or a device."""
+    if not hasattr(os, "O_NOFOLLOW") and os.path.islink(path):
+        raise OSError(f"{path} is a link")
+    descriptor = os.open(path, flags | _GUARDED, 0o666)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(f"{path} is not a plain file")
+    return descriptor
+
+
+def read(path: str, limit: int) -> bytes:
+    with open(open_regular(path), "rb") as file:
+        if os.fstat(file.fileno()).st_size > limit:
+            raise TooLarge(f"larger than {limit:,} bytes")
+        return file.read()
+
+
+def append(path: str, data: bytes) -> int:
+    """Add to a file in one write, so that parallel writers never interleave. Returns its size."""
+    descriptor = open_regular(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+    try:
+        os.write(descriptor, data)
+        return os.fstat(descriptor).st_size
+    finally:
+        os.close(descriptor)
+
+
+def write(path: str, data: bytes, *, staging: str | None = None, durable: bool = True) -> None:
+    """Replace a file in one step, keeping its permissions.
+
+    The new content is prepared in `staging` (default: beside the file), which is where a killed
+    process leaves its remains. With `durable`, it survives a power cut once this returns.
+    """
+    folder = os.path.dirname(path)
+    if staging is None or os.stat(staging).st_dev != os.stat(folder).st_dev:
+        staging = folder
+    aside = os.path.join(staging, f".{os.urandom(8).hex()}.tmp")
+    try:
+        with open(open_regular(aside, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+            file.write(data)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        if os.path.isfile(path) and not os.path.islink(path):
+            os.chmod(aside, stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(aside, path)
+    except BaseException:
+        remove(aside)
+        raise
+    if durable:
+        flush_folder(folder)
+
+
+def remove(path: str) -> None:
+    """Delete a file if it can be done. For derived files, whose survival does no harm."""
+    try:
+        os.unlink(path)
+    except OSError:
+        pass
+
+
+def flush_folder(folder: str) -> None:
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError:  # Windows and some network drives cannot flush a folder
+        pass
+
+
+def prune(folder: str, *, keep: int, days: float) -> None:
+    """Delete all but the newest `keep` files of a folder, and any older than `days`."""
+    try:
+        with os.scandir(folder) as entries:
+            dated = [(entry.stat(follow_symlinks=False).st_mtime, entry.path) for entry in entries]
+    except OSError:
+        return
+    oldest = time.time() - days * 86_400
+    for rank, (modified, path) in enumerate(sorted(dated, reverse=True)):
+        if rank >= keep or modified < oldest:
+            remove(path)

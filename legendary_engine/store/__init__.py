@@ -1,0 +1,1 @@
+"""Memory files: reading, editing, and the undo journal."""

@@ -1,0 +1,1 @@
+"""Recognising a failure in a command's output."""

@@ -1,0 +1,40 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support import Repo
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# Textual reads this when it is imported, and it would change every snapshot.
+os.environ.pop("NO_COLOR", None)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def isolated_environment(tmp_path_factory):
+    """Nothing of the developer's own reaches a test: not their home, git settings or agent."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(
+                ("GIT_", "LEGENDARY_", "XDG_", "CLAUDE", "CODEX_", "COPILOT_", "CURSOR_", "GEMINI_")
+            ):
+                patch.delenv(name)
+        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "Test")
+            patch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+        yield
+
+
+@pytest.fixture
+def repo(tmp_path):
+    """An empty git repository."""
+    return Repo(tmp_path / "repo")
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
