@@ -1,0 +1,161 @@
+"""Says which rules could match a text, with string methods alone. Light.
+
+Importing `re` costs about as much as starting Python, and each pattern costs more to compile. A cue
+may be wrong in one direction only: whatever a rule would find, its cue must let through.
+"""
+
+from __future__ import annotations
+
+from legendary_engine.records import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+REDACTED = "[redacted]"
+
+# A secret's name ends in one of these words, then perhaps a qualifier: DB_PASSWORD_PROD.
+NAME_ENDINGS = ("pass", "pwd", "secret", "token", "key", "auth", "credential")
+WORD_TAILS = ("word", "wd", "phrase", "code")
+QUALIFIERS = ("base", "value", "data", "production", "prod", "staging", "dev", "live", "old", "new")
+LINKING_WORDS = ("is", "was", "to")
+SHORTEST_PASSWORD = 3
+SHORTEST_TOKEN = 8
+
+_SHORTEST_VENDOR_TOKEN = 20
+_LOOKAHEAD = 160
+
+
+class Vendor(Record):
+    """A token format that identifies itself: one of `prefixes`, then the pattern `rest`."""
+
+    kind: str
+    prefixes: str
+    rest: str
+
+
+VENDORS = (
+    Vendor("AWS access key", "AKIA ASIA ABIA ACCA", r"[A-Z0-9]{16}\b"),
+    Vendor("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", r"\w{20,}"),
+    Vendor("GitLab token", "glpat- glrt- gldt- glptt- glcbt-", r"[\w-]{20,}(?:\.\w\w\.\w{9})?"),
+    Vendor("Slack token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xapp-", r"\d[\w-]{14,}"),
+    Vendor("Anthropic API key", "sk-ant-", r"[\w-]{20,}"),
+    Vendor("OpenAI API key", "sk-", r"(?:(?:proj|svcacct|admin|or)-[\w-]{20,}|[^\W_]{20,})"),
+    Vendor("Stripe key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", r"[^\W_]{16,}"),
+    Vendor("Google API key", "AIza", r"[\w-]{30,}"),
+    Vendor("Google OAuth secret", "ya29. GOCSPX-", r"[\w-]{20,}(?:\.[\w-]+)*+"),
+    Vendor("npm token", "npm_", r"[^\W_]{36,}"),
+    Vendor("PyPI token", "pypi-Ag", r"[\w-]{30,}"),
+    Vendor("RubyGems key", "rubygems_", r"[0-9a-f]{48}"),
+    Vendor("Docker token", "dckr_pat_", r"[\w-]{20,}"),
+    Vendor("Hugging Face token", "hf_", r"[^\W_]{30,}"),
+    Vendor("Groq API key", "gsk_", r"[^\W_]{40,}"),
+    Vendor("xAI API key", "xai-", r"[^\W_]{40,}"),
+    Vendor("SendGrid key", "SG.", r"[\w-]{20,24}\.[\w-]{30,}"),
+    Vendor("Shopify token", "shpat_ shpss_ shpca_ shppa_", r"[0-9a-fA-F]{32}"),
+    Vendor("DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", r"[0-9a-f]{64}"),
+    Vendor("Databricks token", "dapi", r"[0-9a-f]{32}(?:-\d)?"),
+    Vendor("Vault token", "hvs. hvb.", r"[\w-]{24,}"),
+    Vendor("Grafana token", "glsa_ glc_", r"[\w+/]{32,}=*"),
+    Vendor("Sentry token", "sntrys_ sntryu_", r"[\w+/=]{40,}"),
+    Vendor("Linear API key", "lin_api_", r"[^\W_]{40,}"),
+    Vendor("Atlassian token", "ATATT3", r"[\w=-]{40,}"),
+    Vendor("Supabase key", "sbp_ sb_secret_", r"[\w-]{30,}"),
+    Vendor("age private key", "AGE-SECRET-KEY-1", r"[A-Z0-9]{58}"),
+    Vendor("JSON web token", "eyJ", r"[\w-]{8,}+\.[\w-]{3,}+(?:\.[\w-]*+){1,3}(?<!\.)"),
+)
+_PREFIXES = [(prefix, vendor) for vendor in VENDORS for prefix in vendor.prefixes.split()]
+
+# Programs that take a password after a flag which means something else to other programs.
+PASSWORD_FLAGS = {
+    "mysql": "-p",
+    "mariadb": "-p",
+    "mongo": "-p",
+    "sshpass": "-p",
+    "login": "-p",
+    "redis-cli": "-a",
+    "sqlcmd": "-P",
+    "ldap": "-w",
+}
+_PHRASES = {
+    "private key": ("private key-----", "private key block-----"),
+    "header": ("authorization", "bearer "),
+    "cookie": ("cookie:",),
+    "webhook": ("hooks.slack.com/", "/api/webhooks/"),
+    "signed url": ("sig=", "signature="),
+    "sql": ("identified by", "identified with", "password '"),
+}
+
+
+def cued_vendors(text: str) -> list[Vendor]:
+    """The formats whose prefix begins a word that is long enough to be a token."""
+    words = " ".join([word for word in text.split() if len(word) >= _SHORTEST_VENDOR_TOKEN])
+    cued = [vendor for prefix, vendor in _PREFIXES if prefix in words and _begins(prefix, words)]
+    return list(dict.fromkeys(cued))
+
+
+def cued_rules(text: str) -> list[str]:
+    """The names of the rules, other than vendors' formats, that are worth running."""
+    lower = text.lower()
+    cued = [rule for rule, phrases in _PHRASES.items() for phrase in phrases if phrase in lower]
+    if "@" in text and any(map(_holds_login, _after("://", lower))):
+        cued.append("url")
+    if "curl" in text and (" -u" in lower or "-user" in text):
+        cued.append("curl")
+    if any(name in text and f" {flag}" in text for name, flag in PASSWORD_FLAGS.items()):
+        cued.append("short flag")
+    for ending in NAME_ENDINGS:
+        shortest = SHORTEST_PASSWORD if ending in ("pass", "pwd", "secret") else SHORTEST_TOKEN
+        for index in _indexes(ending, lower):
+            if rule := _rule_for_name(lower, index, index + len(ending), shortest):
+                cued.append(rule)
+    return list(dict.fromkeys(cued))
+
+
+def _rule_for_name(text: str, start: int, end: int, shortest: int) -> str | None:
+    rest = text[end : end + _LOOKAHEAD]
+    for tail in WORD_TAILS:
+        rest = rest.removeprefix(tail)
+    if rest.startswith(QUALIFIERS) or rest.startswith(QUALIFIERS, 1):
+        rest = rest[1:].lstrip("abcdefghijklmnopqrstuvwxyz")
+    rest = rest.lstrip("_0123456789")
+    following = rest.lstrip("\\\"'`*] \t")
+    if following.startswith(("=", ":", "?=", ">")) or rest.startswith(('",', "',")):
+        value = following.lstrip("=:?>,* \t").partition("\n")[0]
+        quoted = "'" in value or '"' in value
+        return "assignment" if quoted or len(value.partition(" ")[0]) >= shortest else None
+    if rest.startswith((" ", "\t")):
+        name = text[max(0, start - _LOOKAHEAD) : end].split()[-1]
+        if name.lstrip("\"'`(").startswith("-") or "_" in name:
+            return "argument"
+        words = rest.split(None, 2)
+        if words and words[0] in LINKING_WORDS:
+            del words[0]
+        if words and any(digit in words[0] for digit in "0123456789"):
+            return "argument"
+    return None
+
+
+def _holds_login(address: str) -> bool:
+    authority = address.partition(" ")[0].partition("\n")[0]
+    return "@" in authority or len(authority) == _LOOKAHEAD
+
+
+def _begins(prefix: str, text: str) -> bool:
+    # A letter before the prefix may end an escape: \n in JSON, or a colour code.
+    return any(
+        not text[index - 1 : index].isalpha() or text[index - 1] in "nrtmD"
+        for index in _indexes(prefix, text)
+    )
+
+
+def _after(cue: str, text: str) -> Iterator[str]:
+    for index in _indexes(cue, text):
+        yield text[index + len(cue) : index + len(cue) + _LOOKAHEAD]
+
+
+def _indexes(cue: str, text: str) -> Iterator[int]:
+    index = text.find(cue)
+    while index >= 0:
+        yield index
+        index = text.find(cue, index + len(cue))
