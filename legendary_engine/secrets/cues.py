@@ -24,6 +24,7 @@ SHORTEST_TOKEN = 8
 
 _SHORTEST_VENDOR_TOKEN = 20
 _LOOKAHEAD = 160
+_JOINED_QUALIFIERS = tuple(joint + word for joint in "_-" for word in QUALIFIERS)
 
 
 class Vendor(Record):
@@ -72,7 +73,10 @@ PASSWORD_FLAGS = {
     "mariadb": "-p",
     "mongo": "-p",
     "sshpass": "-p",
-    "login": "-p",
+    "docker login": "-p",
+    "podman login": "-p",
+    "registry login": "-p",
+    "az login": "-p",
     "redis-cli": "-a",
     "sqlcmd": "-P",
     "ldap": "-w",
@@ -80,7 +84,8 @@ PASSWORD_FLAGS = {
 _PHRASES = {
     "private key": ("private key-----", "private key block-----"),
     "header": ("authorization", "bearer "),
-    "cookie": ("cookie:",),
+    "cookie": ("cookie: ",),
+    "dsn": ("@tcp(", "@unix("),
     "webhook": ("hooks.slack.com/", "/api/webhooks/"),
     "signed url": ("sig=", "signature="),
     "sql": ("identified by", "identified with", "password '"),
@@ -100,7 +105,7 @@ def cued_rules(text: str) -> list[str]:
     cued = [rule for rule, phrases in _PHRASES.items() for phrase in phrases if phrase in lower]
     if "@" in text and any(map(_holds_login, _after("://", lower))):
         cued.append("url")
-    if "curl" in text and (" -u" in lower or "-user" in text):
+    if "curl" in text and " -" in text and ":" in text and any(map(_is_user_flag, text.split())):
         cued.append("curl")
     if any(name in text and f" {flag}" in text for name, flag in PASSWORD_FLAGS.items()):
         cued.append("short flag")
@@ -116,24 +121,27 @@ def _rule_for_name(text: str, start: int, end: int, shortest: int) -> str | None
     rest = text[end : end + _LOOKAHEAD]
     for tail in WORD_TAILS:
         rest = rest.removeprefix(tail)
-    if rest.startswith(QUALIFIERS) or rest.startswith(QUALIFIERS, 1):
+    if rest.startswith(QUALIFIERS) or rest.startswith(_JOINED_QUALIFIERS):
         rest = rest[1:].lstrip("abcdefghijklmnopqrstuvwxyz")
     rest = rest.lstrip("_0123456789")
-    following = rest.lstrip("\\\"'`*] \t")
-    if following.startswith(("=", ":", "?=", ">")) or rest.startswith(('",', "',")):
-        value = following.lstrip("=:?>,* \t").partition("\n")[0]
-        quoted = "'" in value or '"' in value
+    following = rest.lstrip("\\\"'`*] \t\r\n")
+    if following.startswith("value:") or rest.startswith(('",', "',")):
+        return "assignment"
+    if following.startswith(("=", ":", "?=", ">")):
+        value = following.lstrip("=:?>* \t").partition("\n")[0]
+        quoted = "'" in value or '"' in value or "`" in value
         return "assignment" if quoted or len(value.partition(" ")[0]) >= shortest else None
-    if rest.startswith((" ", "\t")):
-        name = text[max(0, start - _LOOKAHEAD) : end].split()[-1]
-        if name.lstrip("\"'`(").startswith("-") or "_" in name:
-            return "argument"
-        words = rest.split(None, 2)
-        if words and words[0] in LINKING_WORDS:
-            del words[0]
-        if words and any(digit in words[0] for digit in "0123456789"):
-            return "argument"
-    return None
+    if not rest.startswith((" ", "\t")):
+        return None
+    if text[max(0, start - _LOOKAHEAD) : end].split()[-1].lstrip("\"'`(").startswith("-"):
+        return "argument"
+    word = next((word for word in rest.split(None, 2) if word not in LINKING_WORDS), "")
+    is_mixed = word.strip("0123456789.,") and any(digit in word for digit in "0123456789")
+    return "argument" if is_mixed and len(word) >= shortest else None
+
+
+def _is_user_flag(word: str) -> bool:
+    return word.startswith("-") and word.lstrip("-fiksvLS").startswith(("u", "U", "proxy-user"))
 
 
 def _holds_login(address: str) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
 
 from legendary_engine.secrets.cues import QUALIFIERS, REDACTED, SHORTEST_PASSWORD, SHORTEST_TOKEN
 
@@ -11,6 +10,8 @@ from legendary_engine.secrets.cues import QUALIFIERS, REDACTED, SHORTEST_PASSWOR
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
+
+_RUNS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 
 # What configuration, type annotations and error messages say of a password.
 _STATES = _set(
@@ -29,6 +30,7 @@ _PURPOSES = _set(
     "api access secret private signing encryption master auth license account client app admin "
     "bearer refresh session service subscription shared hmac jwt bot oauth deploy webhook"
 )
+_ACCOUNTS = _set("db database user admin root smtp mail ftp sql mysql redis proxy auth login")
 _NOT_SECRET = _set("public pub publishable cache idempotency page next continuation sort primary")
 
 
@@ -43,8 +45,9 @@ def kind_of_name(name: str) -> str | None:
     if last.endswith(("password", "passwd", "passphrase", "passcode")):
         return "password"
     if last in ("pass", "pwd"):
-        # Alone these are a test's result and the working directory.
-        return "token" if not before and name != "Pwd" else "password"
+        # These are also a compiler's pass, a test's result and the working directory.
+        is_password = name.isupper() or before in _ACCOUNTS if before else name == "Pwd"
+        return "password" if is_password else "token"
     if last in ("dbpass", "sshpass", "pgpass", "storepass", "keypass", "requirepass"):
         return "password"
     if last.endswith("secret"):
@@ -60,29 +63,39 @@ def kind_of_name(name: str) -> str | None:
 
 def is_secret(kind: str, name: str, value: str, *, literal: bool) -> bool:
     """Whether `value` is the secret itself. Unless it is `literal` it may be code or prose."""
-    if len(value) < SHORTEST_PASSWORD or is_stand_in(value) or _is_location(value):
+    if not value or is_stand_in(value) or _is_location(value) or value.lower() in _STATES:
         return False
-    words = _words(value)
-    if value.lower().rstrip(".") in _STATES or (not literal and _is_code(value)):
+    if _names_a_secret(value, name, literal) or (not literal and is_code(value)):
         return False
     if " " in value:
-        is_phrase = kind == "password" and _PROSE.isdisjoint(words) and value[-1] not in ".:?! "
-        return is_phrase and value[0].isalnum() and "=" not in value
-    if _is_identifier(value) and (_names_a_secret(value, name) or not literal):
-        return False
-    if kind in ("password", "secret") and literal and not value.isdigit():
-        return (bool(words) and value.isascii()) or _has_digit(value)
+        is_phrase = kind == "password" and _PROSE.isdisjoint(_words(value)) and "=" not in value
+        return is_phrase and value[0].isalpha() and value[-1].isalnum() and value.count(" ") > 1
     if kind == "password":
-        return len(value) > SHORTEST_PASSWORD and (_has_digit(value) or _has_symbol(value))
+        return _is_password(name, value, literal)
     if kind == "key":
         # Most keys open a dictionary or a cache, and those are often hashes.
         is_variable = name.isupper() and "_" in name
         is_hex = not value.lower().strip("0123456789abcdef-")
         return len(value) >= 20 and is_random(value) and (is_variable or not is_hex)
-    if kind == "token" and not name.isupper():
+    if kind == "token":
+        # Most tokens belong to a parser.
+        if name.isupper() and "TOKEN" in name and not _is_identifier(value):
+            return len(value) >= SHORTEST_TOKEN and bool(_words(value))
         return len(value) >= 12 and is_random(value)
     shortest = 6 if kind == "secret" else SHORTEST_TOKEN
-    return len(value) >= shortest and (literal or _has_digit(value) or is_random(value))
+    if len(value) < shortest or value.isdigit():
+        return False
+    # A plain `secret:` is as often the name of one, in Kubernetes and Compose.
+    return (literal and name != "secret") or not _is_identifier(value)
+
+
+def _is_password(name: str, value: str, literal: bool) -> bool:
+    if not literal:
+        return len(value) > SHORTEST_PASSWORD and (_has_digit(value) or _has_symbol(value))
+    shortest = 1 if name.startswith("-") else SHORTEST_PASSWORD + value.isdigit()
+    # A word in another script is more likely the label of a form's field.
+    is_label = value.isalpha() and not value.isascii() and not value.islower()
+    return len(value) >= shortest and any(map(str.isalnum, value)) and not is_label
 
 
 def is_stand_in(value: str) -> bool:
@@ -93,27 +106,33 @@ def is_stand_in(value: str) -> bool:
         or (value[:1] + value[-1:]) in ("{}", "[]", "()", "%%", "@@")
         or value.endswith(("...", "…"))
         or any(mark in value for mark in ("***", "${", "{{", "•••"))
-        or not value.strip("xX*.-_#")
+        or (value.lower() != "x" and not value.strip("xX*.-_#"))
         or "xxxxxx" in value.lower()
-        or bool(re.fullmatch(r"\$(?:\d|[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|env:\w+)|%[sr]", value))
+        or bool(
+            re.fullmatch(r"\$(?:\d|[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|env:\w+)|(?:%[sr]\W?)+", value)
+        )
         or (_is_identifier(value) and not _PLACEHOLDER_WORDS.isdisjoint(_words(value)))
     )
 
 
 def is_random(value: str) -> bool:
-    """Whether this looks generated: it changes between cases and digits as words do not."""
-    if not value.isascii() or any(mark in value for mark in " \\()[]{}<>,"):
+    """Whether this looks generated, and not made of words."""
+    value = value[:200]
+    if not value.isascii() or any(mark in value for mark in " \\()[]{}<>,;"):
         return False
-    classes = [(c.isdigit(), c.isupper()) for c in value[:200] if c.isalnum()]
-    # A capital followed by small letters is how words are written, so it is no change.
-    changes = sum(
-        a != b and (a, b) != ((False, True), (False, False)) for a, b in pairwise(classes)
-    )
-    return changes >= 3 and changes * 6 >= len(classes) and (_has_digit(value) or changes >= 6)
+    runs = _RUNS.findall(value)
+    numbers = sum(map(str.isdigit, runs))
+    if numbers == len(runs):
+        return False
+    if len(runs) >= (4 if numbers else 8) and sum(map(len, runs)) < len(runs) * 3.3:
+        return True
+    # Hexadecimal and base 32 stay in one case, so their runs are longer.
+    is_one_case = value.islower() or value.isupper()
+    return len(value) >= 16 and value.isalnum() and is_one_case and sum(map(str.isdigit, value)) > 2
 
 
 def _words(text: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text[:200])]
+    return [run.lower() for run in _RUNS.findall(text[:200]) if not run.isdigit()]
 
 
 def _has_digit(value: str) -> bool:
@@ -129,31 +148,36 @@ def _is_identifier(value: str) -> bool:
     return bare.isalpha() and not is_random(value)
 
 
-def _names_a_secret(value: str, name: str) -> bool:
-    """As in `PASSWORD = "password"`, `password: DB_PASSWORD` or `secret: X-Hub-Secret`."""
-    if set(_words(value)) <= set(_words(name)):
+def _names_a_secret(value: str, name: str, literal: bool) -> bool:
+    """As in `PASSWORD = "password"`, `password: DB_PASSWORD` or `key: Ed25519PrivateKey`."""
+    words = _words(value)
+    if not words or is_random(value):
+        return False
+    if not literal and value.replace(".", "").isidentifier():
+        return words[-1] in ("password", "passwd", "pwd", "pw", "secret", "token", "key", "types")
+    if not _is_identifier(value):
+        return False
+    if set(words) <= set(_words(name)) and words[-1] == _words(name)[-1]:
         return True
-    if value.isupper() and "_" in value:
-        return True
-    return kind_of_name(value) is not None and (value[0].isupper() or "." in value or "_" in value)
+    is_header = value.istitle() and "-" in value
+    return is_header or (value.isupper() and "_" in value)
 
 
 def _is_location(value: str) -> bool:
-    if "://" in value:
+    if "://" in value or value.startswith(("./", "../", "~/")):
         return True
-    return value.startswith(("/", "./", "../", "~/")) and not is_random(value)
+    # Base 64 can begin with a slash too.
+    top = value[1:].partition("/")[0]
+    return value.startswith("/") and ((top.isalpha() and top.islower()) or not is_random(value))
 
 
-def _is_code(value: str) -> bool:
+def is_code(value: str) -> bool:
+    """Whether this reads as an expression: a call, a subscript, an attribute or a long name."""
     if value[0] in "([{*&!@$-+~\\|=:%" or "::" in value or "->" in value:
         return not is_random(value)
     head = value.partition("(")[0].partition("[")[0].partition("<")[0]
     parts = head.replace("?.", ".").rstrip("!?").split(".")
     if not all(part.isidentifier() for part in parts):
         return False
-    if head != value:
-        return True
     has_joints = len(parts) > 1 or ("_" in value and (value.islower() or value.isupper()))
-    # `password2` and `sha256` are names, though `hunter2` is not.
-    is_name = value.rstrip("0123456789") in ("pw", "pwd", "passwd", "arg", "p", "sha", "uint")
-    return (has_joints or is_name) and not is_random(value)
+    return head != value or (has_joints and (len(value) < 20 or not is_random(value)))

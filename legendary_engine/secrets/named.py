@@ -1,0 +1,150 @@
+"""Secrets known by the name before them: assignments, flags and prose."""
+
+from __future__ import annotations
+
+import re
+
+from legendary_engine.secrets.cues import LINKING_WORDS, NAME_ENDINGS, QUALIFIERS, WORD_TAILS
+from legendary_engine.secrets.values import is_code, is_random, is_secret, kind_of_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from legendary_engine.secrets.rules import Span
+
+_NAME_END = (
+    rf"(?ai:(?:{'|'.join(NAME_ENDINGS)})(?:{'|'.join(WORD_TAILS)})?"
+    rf"(?:[_-]?(?:{'|'.join(QUALIFIERS)}))?)(?:_?\d{{1,3}})?"
+)
+_SIGNS = (
+    r"\s{1,80}+value: ",  # Kubernetes puts the name and the value on two lines
+    r"(?::[ ]?[\w&\[\]| ]{1,24}? )?[:?]?=(?![=~])>?",  # with or without a type
+    r":(?!:)(?:\*\*|-(?=\S))?",  # YAML, a bold label, a shell default
+    r">(?=[^<\s]{1,200}+</)",
+    r"""(?<=["']),(?=[ ]?["'])""",
+)
+# A quote is escaped when the text is itself inside a JSON string.
+_VALUE = (
+    r"""[bru]?(?P<quote>\\?["']|`)(?P<quoted>(?:(?!(?P=quote))(?:\\.|.))*+)(?P=quote)"""
+    r"""|["']?(?P<bare>(?:[^\s"'`\\,;&\x1b]|[,;&](?![\s"'&]|$|[\w .-]{1,40}=))++)"""
+)
+# How far back a name, or what comes before it, is read.
+_CONTEXT = 80
+
+
+def assignments(text: str) -> Iterator[Span]:
+    """`NAME=x`, `name: x`, `"name": "x"`, `<name>x</name>` and their kin."""
+    sign = rf"""(?:\\?["'`]|\*\*)?\]?[ \t]{{0,40}}+(?P<sign>{"|".join(_SIGNS)})[ \t]{{0,40}}+"""
+    for match, name, kind, (start, end, quoted) in _named_values(text, sign):
+        name_start = match.start("after") - len(name)
+        before = text[max(0, name_start - _CONTEXT) : name_start]
+        if not _assigns(name, match["sign"], before):
+            continue
+        if match["sign"] == ">":
+            end, quoted = text.index("<", start), True
+        value = text[start:end]
+        literal = quoted or _is_setting(name, match["after"], value, before, text[end : end + 8])
+        if is_secret(kind, name, value, literal=literal):
+            yield start, end, kind
+
+
+def arguments(text: str) -> Iterator[Span]:
+    """`--password x`, `ENV API_KEY x`, and prose such as "the password is x"."""
+    link = rf"[ \t]{{1,40}}+(?P<link>(?:{'|'.join(LINKING_WORDS)}) )?(?![-=:])"
+    for match, name, kind, (start, end, quoted) in _named_values(text, link):
+        value = text[start:end]
+        if name.startswith("-") and not match["link"]:
+            # In help text, and in "the --password flag is", the next word is not a value.
+            is_prose = value.isupper() or re.match(r" [a-z]{1,12}\b", text[end : end + 14])
+            found = is_secret(kind, name, value, literal=quoted or not is_prose)
+        else:
+            # A sentence spreads a name over two words: "the API key".
+            purpose = _name_ending_at(text, max(0, match.start("after") - len(name) - 1))
+            kind = kind_of_name(f"{purpose} {name}") or kind
+            is_announced = bool(match["link"]) or quoted or name.isupper()
+            found = _stands_out(kind, value, is_announced)
+            found = found and is_secret(kind, name, value, literal=False)
+        if found:
+            yield start, end, kind
+
+
+def value_at(text: str, position: int) -> tuple[int, int, bool] | None:
+    """The start and end of the value that begins here, and whether it was quoted."""
+    if not (match := re.compile(_VALUE).match(text, position)):
+        return None
+    if match["quote"]:
+        return *match.span("quoted"), True
+    bare = match["bare"]
+    unopened = "".join(closing for opening, closing in ("()", "[]", "{}") if opening not in bare)
+    value = bare.rstrip(f".:{unopened}")
+    return match.start("bare"), match.start("bare") + len(value), False
+
+
+def _named_values(
+    text: str, after: str
+) -> Iterator[tuple[re.Match[str], str, str, tuple[int, int, bool]]]:
+    reached = depth = 0
+    for match in re.finditer(rf"{_NAME_END}(?P<after>{after})", text):
+        # One value may hold another, as in `auth="token=x"`, but reading them all is quadratic.
+        depth = depth + 1 if match.end() < reached else 0
+        if depth > 3:
+            continue
+        name = _name_ending_at(text, match.start("after"))
+        if (kind := kind_of_name(name)) and (value := value_at(text, match.end())):
+            reached = max(reached, value[1])
+            yield match, name, kind, value
+
+
+def _name_ending_at(text: str, end: int) -> str:
+    # Read backwards, up to an escaped newline or a colour code.
+    backwards = text[max(0, end - _CONTEXT) : end][::-1]
+    name = re.match(r"(?:(?![nrt]\\|m\d{1,2}[\[;])[\w.-])*", backwards)
+    return name[0][::-1] if name else ""
+
+
+def _assigns(name: str, sign: str, before: str) -> bool:
+    if sign == ",":
+        # Two strings in a row are a name and its value in an argv, or in a call that takes both.
+        callee = before[:-1].lower()
+        is_lookup = callee.endswith(("get(", "getenv(", "setdefault(")) and name.isupper()
+        is_setter = callee.endswith(("define(", "setenv(", "putenv(", "setproperty("))
+        return name.startswith("--") or is_lookup or is_setter
+    if sign == ":":
+        # Not a path in a message, a shell's `${NAME:?message}` or a test's result.
+        is_path = before.endswith("/") and not before.endswith("//")
+        return not is_path and not before.endswith("${") and name != "PASS"
+    return True
+
+
+def _is_setting(name: str, sign: str, value: str, before: str, after: str) -> bool:
+    """Whether a bare word here is a value, as in a shell or YAML, and not a variable or prose."""
+    if sign == ":-":
+        return True
+    if not value or after.startswith((",", ")", "}")):
+        return False
+    is_variable = name.isupper() or name.startswith("-")
+    if is_code(value) and (not is_variable or value.endswith(("(", "[", ")", "]"))):
+        return False
+    if sign == "=":
+        return True
+    starts_line = not before.rpartition("\n")[2].strip(" \t-+")
+    ends_line = after.lstrip(" ")[:1] in ("", "\n", "\r", "#")
+    is_type = value[0].isupper() and value.isalpha()
+    return (
+        sign.rstrip().endswith(":") and ends_line and (starts_line or is_variable) and not is_type
+    )
+
+
+def _stands_out(kind: str, word: str, is_announced: bool) -> bool:
+    """Whether a word of a sentence is too odd to be anything but the secret."""
+    if " " in word or not any(map(str.isdigit, word)) or not any(map(str.isalpha, word)):
+        return False
+    if kind != "password":
+        return is_random(word) and len(word) >= (20 if kind in ("key", "token") else 12)
+    # Neither a quantity, an algorithm nor a place in a file.
+    if re.match(
+        r"(?i)[\d.]+-?[a-z]+$|(?:scram-)?(?:sha|md|utf|base|argon|pbkdf)-?\d|.*:\d+$", word
+    ):
+        return False
+    return is_announced or len(word) >= 7
