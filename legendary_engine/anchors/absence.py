@@ -1,0 +1,96 @@
+"""Why an anchor has no content to judge. Only code that is really gone is orphaned."""
+
+from __future__ import annotations
+
+import os
+
+from legendary_engine import files
+from legendary_engine.anchors.patterns import covers, is_glob
+from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, inside
+from legendary_engine.model import Anchor, AnchorCheck
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.layout import Layout
+
+_MAX_FOLDERS_SEARCHED = 5_000
+
+
+def explain(layout: Layout, anchor: Anchor) -> AnchorCheck:
+    def unverified(reason: str) -> AnchorCheck:
+        return AnchorCheck(anchor, "unverified", reason=reason)
+
+    def orphaned(reason: str) -> AnchorCheck:
+        return AnchorCheck(anchor, "orphaned", reason=reason)
+
+    relative = inside(layout, anchor.file)
+    if relative is None:
+        return unverified("the path leads outside the work tree")
+    path = layout.path(relative)
+    if os.path.isfile(path):
+        if os.path.getsize(path) > MAX_SOURCE_BYTES:
+            return unverified(f"the file is larger than {MAX_SOURCE_BYTES:,} bytes")
+        return unverified("the file cannot be read")
+    if os.path.isdir(path) and (anchor.symbol or anchor.content_hash or anchor.fingerprint):
+        return orphaned("a folder stands where the file was")
+    if os.path.isdir(path) and matches_a_file(layout, relative):
+        return unverified("a folder has no content to check")
+    if is_glob(relative) and matches_a_file(layout, anchor.file):
+        return unverified("a glob has no content to check")
+    if _in_absent_submodule(layout, relative):
+        return unverified("its submodule is not checked out")
+    if _left_out_of_sparse_checkout(layout, anchor.file):
+        return unverified("it is outside the sparse checkout")
+    if is_glob(relative):
+        return orphaned("the glob matches no file")
+    return orphaned("the folder is gone" if anchor.file.endswith("/") else "the file is gone")
+
+
+def matches_a_file(layout: Layout, pattern: str) -> bool:
+    """Whether a folder or glob covers any file on disk. A search that is cut short says yes."""
+    parts = pattern.split("/")
+    fixed = next((n for n, part in enumerate(parts) if is_glob(part)), len(parts))
+    unbounded = fixed == len(parts) or "**" in pattern or pattern.endswith("/")
+    start = "/".join(parts[:fixed]).rstrip("/")
+    if inside(layout, start or ".") is None:
+        return False
+    pending = [start + "/" if start not in ("", ".") else ""]
+    for searched, folder in enumerate(pending):
+        if searched == _MAX_FOLDERS_SEARCHED:
+            return True
+        try:
+            with os.scandir(layout.path(folder)) as entries:
+                for entry in entries:
+                    if not entry.is_dir(follow_symlinks=False):
+                        if covers(pattern, folder + entry.name):
+                            return True
+                    elif entry.name not in (".git", "__pycache__") and (
+                        unbounded or folder.count("/") + 1 < len(parts)
+                    ):
+                        pending.append(f"{folder}{entry.name}/")
+        except OSError:
+            continue
+    return False
+
+
+def _in_absent_submodule(layout: Layout, relative: str) -> bool:
+    try:
+        listing = os.fsdecode(files.read(layout.path(".gitmodules"), 1_000_000))
+    except OSError:
+        return False
+    for line in listing.splitlines():
+        key, _, value = line.partition("=")
+        folder = value.strip().strip('"')
+        if key.strip() == "path" and f"{relative}/".startswith(f"{folder}/"):
+            return not os.path.exists(layout.path(f"{folder}/.git"))
+    return False
+
+
+def _left_out_of_sparse_checkout(layout: Layout, pattern: str) -> bool:
+    if not os.path.exists(os.path.join(layout.git_folder, "info", "sparse-checkout")):
+        return False
+    from legendary_engine import git
+
+    scope = () if is_glob(pattern) else (pattern,)
+    listed = git.ask_paths(layout.root, "ls-files", "-z", "-t", "--", *scope)
+    return any(entry.startswith("S ") and covers(pattern, entry[2:]) for entry in listed)

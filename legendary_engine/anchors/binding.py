@@ -1,0 +1,158 @@
+"""Turning a place that someone names into an anchor, or refusing it with the nearest choices."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Iterable
+
+from legendary_engine import files, git
+from legendary_engine.anchors.absence import explain, matches_a_file
+from legendary_engine.anchors.outline import Definition, Outline
+from legendary_engine.anchors.patterns import is_glob
+from legendary_engine.anchors.sources import inside, read_source
+from legendary_engine.anchors.spec import clean_path
+from legendary_engine.errors import Refused
+from legendary_engine.layout import Layout
+from legendary_engine.model import Anchor, Excerpt, Lines
+
+_CACHED_BYTES = 8_000_000
+"""Of source. A syntax tree takes about twenty times as much."""
+_CHOICES = 5
+
+
+class Binder:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._lock = threading.Lock()
+        self._outlines: dict[tuple[str, str], Outline] = {}
+        self._cached_bytes = 0
+
+    def outline(self, file: str) -> Outline | None:
+        """Of the file as it is on disk now."""
+        data = read_source(self._layout, file)
+        if data is None:
+            return None
+        key = file, files.digest(data)
+        with self._lock:
+            outline = self._outlines.pop(key, None)
+            if outline is None:
+                outline = Outline(file, data)
+                self._cached_bytes += len(data)
+            while self._outlines and self._cached_bytes > _CACHED_BYTES:
+                self._cached_bytes -= len(self._outlines.pop(next(iter(self._outlines))).data)
+            self._outlines[key] = outline
+        return outline
+
+    def bind(self, place: Anchor) -> Excerpt:
+        """The code at a place, with an anchor that lacks only its commit."""
+        typed = clean_path(place.file)
+        if not typed:
+            raise Refused("an anchor needs a file; give its path from the root of the repository")
+        file = inside(self._layout, typed)
+        if file is None:
+            raise Refused(f"{typed} is outside the work tree; anchor a file in {self._layout.root}")
+        outline = self.outline(file)
+        if outline is None:
+            return self._bind_pattern(place, file + "/" * typed.endswith("/"))
+        if place.lines:
+            _require_lines(outline, place.lines)
+        if place.symbol and (outline.language or not place.lines):
+            return outline.excerpt_of(_choose(outline, place.symbol.strip(), place.lines))
+        if excerpt := outline.excerpt_at(place.lines):
+            return excerpt
+        raise Refused(f"{place.label} is blank; choose lines that hold something")
+
+    def _bind_pattern(self, place: Anchor, file: str) -> Excerpt:
+        is_folder = os.path.isdir(self._layout.path(file))
+        if not (is_folder or (is_glob(file) and matches_a_file(self._layout, file))):
+            raise Refused(self._why_missing(file))
+        if place.symbol or place.lines:
+            raise Refused(
+                f"{file} is not one file; name a file in it, or drop the symbol and lines"
+            )
+        return Excerpt("", 1, Anchor(file.rstrip("/") + "/" if is_folder else file))
+
+    def _why_missing(self, file: str) -> str:
+        found = explain(self._layout, Anchor(file))
+        if found.verdict == "unverified":
+            return f"{file} cannot be anchored, since {found.reason}; anchor its folder instead"
+        paths = git.work_tree_files(self._layout.root)
+        choices = {*paths, *(os.path.dirname(path) + "/" for path in paths if "/" in path)}
+        name = os.path.basename(file)
+        nearest = sorted(path for path in paths if os.path.basename(path) == name)
+        nearest += _closest(file, choices)
+        present = [path for path in nearest if os.path.exists(self._layout.path(path))]
+        problem = f"{file} matches no file" if is_glob(file) else f"{file} does not exist"
+        return f"{problem}; " + (_offer(present) or "give a path from the root of the repository")
+
+
+def _require_lines(outline: Outline, lines: Lines) -> None:
+    first, last = lines
+    file, count = outline.file, len(outline.lines)
+    if not count:
+        raise Refused(f"{file} has no lines of text; anchor the whole file")
+    if not 1 <= first <= last:
+        raise Refused(f"{file} has no lines {first}-{last}; count from 1, first line first")
+    if last > count:
+        nearest = f"{file}:{first if first <= count else 1}-{count}"
+        has = f"{count} line" + "s" * (count != 1)
+        raise Refused(f"{file} has {has}, so {first}-{last} is past its end; try {nearest}")
+
+
+def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
+    found = outline.meant_by(symbol) or outline.meant_by(_dotted(symbol))
+    if not found:
+        raise Refused(_why_undefined(outline, symbol))
+    if lines and len(found) > 1:
+        shared = [min(d.lines[1], lines[1]) - max(d.lines[0], lines[0]) for d in found]
+        if max(shared) >= 0:
+            found = [d for d, overlap in zip(found, shared, strict=True) if overlap == max(shared)]
+    if len({d.symbol for d in found}) == 1:  # a method wins over a field of the same name
+        found = [d for d in found if d.kind != "variable"] or found
+    if len(found) == 1:
+        return found[0]
+    choices = [
+        f"{outline.file}::{d.symbol}" + (f":{d.lines[0]}-{d.lines[1]}" if d.signature else "")
+        for d in found
+    ]
+    raise Refused(f"{symbol} is ambiguous in {outline.file}; {_offer(choices, 2 * _CHOICES)}")
+
+
+def _dotted(symbol: str) -> str:
+    """`Cart::add`, `Cart#add`, `(*Cart).Add` and `add()` as anchors spell them."""
+    for separator in ("::", "->", "#"):
+        symbol = symbol.replace(separator, ".")
+    return symbol.removesuffix("()").lstrip("(*").replace(").", ".").replace(".$", ".")
+
+
+def _why_undefined(outline: Outline, symbol: str) -> str:
+    file, syntax = outline.file, outline.syntax
+    instead = f"anchor lines, as in {file}:1-{len(outline.lines) or 1}, or the whole file"
+    if syntax is None:
+        cause = "is too large or odd to parse" if outline.language else "is in no known language"
+        return f"{file} {cause}, so {symbol} cannot be found in it; {instead}"
+    name = _dotted(symbol).rpartition(".")[2]
+    defined = outline.definitions
+    similar = _closest(name, {d.name for d in defined})
+    nearest = [d.symbol for close in similar for d in defined if d.name == close]
+    nearest += _closest(symbol, {d.symbol for d in defined})
+    offer = _offer(nearest)
+    if defined and not offer:
+        offer = "it defines " + ", ".join(d.symbol for d in defined[: 2 * _CHOICES])
+    damage = " (it has a syntax error)" if syntax.is_damaged_around(name) else ""
+    return f"{file} does not define {symbol}{damage}; {offer or instead}"
+
+
+def _closest(typed: str, choices: Iterable[str]) -> list[str]:
+    from rapidfuzz import fuzz, process
+
+    ranked = process.extract(
+        typed, sorted(choices), scorer=fuzz.ratio, processor=str.lower, score_cutoff=60
+    )
+    return [choice for choice, *_ in ranked]
+
+
+def _offer(choices: list[str], limit: int = _CHOICES) -> str:
+    distinct = list(dict.fromkeys(choices))[:limit]
+    return f"did you mean {' or '.join(distinct)}?" if distinct else ""

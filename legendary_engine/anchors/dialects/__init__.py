@@ -1,0 +1,95 @@
+"""What the table of languages cannot say: unusual names, and what a formatter may change.
+
+A rule rewrites one node as a list of parts. It must leave tokens that still spell the same
+program, so that two programs which differ can never share them.
+"""
+
+from __future__ import annotations
+
+from legendary_engine.records import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+
+    from tree_sitter import Node
+
+    Token = tuple[str, int, int]
+    """Text, and the bytes of the source that it stands for."""
+    Part = Node | Token | str
+    """A plain string is a mark, which has no place in the source."""
+    Rule = Callable[[Node, Node], Sequence[Part]]
+    """Takes a node and its parent."""
+
+INDENT, DEDENT, END = "\0{", "\0}", "\0;"
+
+
+class Name(Record):
+    """What one node defines."""
+
+    path: tuple[str, ...]
+    """The parts that it adds to the symbol around it."""
+    kind: str
+    scope: tuple[str, ...] | None = None
+    """What it adds to the symbols inside it, if not `path`."""
+    extra: tuple[Node, ...] = ()
+    """Nodes elsewhere that are part of its meaning."""
+
+
+class Dialect(Record):
+    rules: Mapping[str, Rule] = {}
+    names: Mapping[str, Callable[[Node, str], list[Name]]] = {}
+    """By node type, for those that have no plain `name` field. Takes the node and its kind."""
+    lexer: Callable[[bytes, int, int], list[Token]] | None = None
+    """Reads a span of the source in place of the tree."""
+    gap: Callable[[str, bytes, str, bytes], str] | None = None
+    """The mark, if any, for the white space between two tokens, given the byte that follows."""
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode("utf-8", "replace") if node else ""
+
+
+def token(text: str, node: Node) -> Token:
+    return text, node.start_byte, node.end_byte
+
+
+def code_in(node: Node) -> list[Node]:
+    """The children that are not comments."""
+    return [child for child in node.children if not child.is_extra or child.is_error]
+
+
+def operands(node: Node) -> list[Node]:
+    """The children that are neither comments nor punctuation."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def unwrapped(node: Node, wrapper: str = "parenthesized_expression") -> Node:
+    while node.type == wrapper and len(inner := operands(node)) == 1:
+        node = inner[0]
+    return node
+
+
+def listed(children: Sequence[Node], closers: str = ")]}>") -> list[Part]:
+    """The children, less a comma that follows the last item."""
+    code = [child for child in children if not child.is_extra]
+    spare = {
+        comma.start_byte
+        for before, comma, after in zip(code, code[1:], [*code[2:], None], strict=False)
+        if comma.type == ","
+        and before.type not in (",", "[", "(", "{")
+        and (after is None or after.type in closers)
+    }
+    return [
+        child if child.type != "," else ","
+        for child in children
+        if child.type != "," or child.start_byte not in spare
+    ]
+
+
+def comma_list(node: Node, _parent: Node) -> list[Part]:
+    return listed(node.children)
+
+
+def for_each(node_types: str, rule: Rule) -> dict[str, Rule]:
+    return dict.fromkeys(node_types.split(), rule)

@@ -1,0 +1,49 @@
+"""The stored form of a fingerprint: `fp1:`, a hash of tokens, and perhaps `/hints`.
+
+The hash alone says whether two pieces of code are the same. Hints help to find the code again
+(which overload, which lines) and depend on its surroundings, so compare with `same_code`.
+"""
+
+from __future__ import annotations
+
+from legendary_engine import files
+
+VERSION = "fp1:"
+
+
+def encode(token: str) -> bytes:
+    """Ends in a byte that UTF-8 never holds, so no two lists of tokens read alike."""
+    return token.encode("utf-8", "surrogatepass") + b"\xff"
+
+
+def of_bytes(data: bytes) -> str:
+    return VERSION + files.digest(data)
+
+
+def of_tokens(tokens: list[str]) -> str:
+    return of_bytes(b"".join(map(encode, tokens)))
+
+
+def short_hash(data: bytes) -> str:
+    return files.digest(data)[:8]
+
+
+def is_readable(fingerprint: str | None) -> bool:
+    """False for none at all, and for one that a later release wrote."""
+    return fingerprint is not None and fingerprint.startswith(VERSION)
+
+
+def with_hints(fingerprint: str, hints: list[str]) -> str:
+    return "/".join([fingerprint, *hints])
+
+
+def hints_of(fingerprint: str | None) -> list[str]:
+    return fingerprint.split("/")[1:] if fingerprint and is_readable(fingerprint) else []
+
+
+def without_hints(fingerprint: str) -> str:
+    return fingerprint.partition("/")[0]
+
+
+def same_code(one: str | None, other: str | None) -> bool:
+    return one is not None and other is not None and without_hints(one) == without_hints(other)

@@ -1,0 +1,75 @@
+"""Judging an anchor that has only a `content_hash`, as legendary-mcp 0.2.1 wrote them."""
+
+from __future__ import annotations
+
+from legendary_engine.anchors import content_hash
+from legendary_engine.anchors.judging import symbol_not_found
+from legendary_engine.anchors.outline import Outline
+from legendary_engine.model import Anchor, AnchorCheck, Lines
+
+_MAX_LINES_SEARCHED = 2_000_000
+_SHORTEST_FOLLOWED = 16
+"""Shorter text, such as `return None`, found elsewhere is more likely a twin than the original."""
+
+
+def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
+    if not anchor.symbol:
+        return _check_lines(outline, anchor)
+    if region := outline.legacy_region(anchor.symbol):
+        same = _holds(outline, anchor, region)
+        return AnchorCheck(anchor, "fresh" if same else "stale", region)
+    definition = outline.locate(anchor)
+    if definition is None and outline.file.endswith(content_hash.PARSED_SUFFIXES):
+        return symbol_not_found(outline, anchor)
+    # Here 0.2.1 took the symbol for a label, and hashed the lines or the whole file.
+    if definition and _holds(outline, anchor, definition.lines):
+        return AnchorCheck(anchor, "fresh", definition.lines)
+    by_lines = _check_lines(outline, anchor)
+    if by_lines.verdict == "fresh" and not (definition and _outgrew(definition.lines, by_lines)):
+        return by_lines
+    if definition:
+        return AnchorCheck(anchor, "stale", definition.lines)
+    return symbol_not_found(outline, anchor) if outline.language else by_lines
+
+
+def _outgrew(definition: Lines, found: AnchorCheck) -> bool:
+    """Whether a whole file was hashed, and the definition has since run on past its end."""
+    return found.lines is not None and found.lines[0] == 1 and definition[0] > found.lines[1]
+
+
+def _holds(outline: Outline, anchor: Anchor, region: Lines | None) -> bool:
+    return content_hash.of_region(outline.legacy_lines, region) == anchor.content_hash
+
+
+def _check_lines(outline: Outline, anchor: Anchor) -> AnchorCheck:
+    if anchor.lines is None:
+        return AnchorCheck(anchor, "fresh" if _holds(outline, anchor, None) else "stale")
+    count = max(len(outline.legacy_lines), 1)
+    first, last = max(anchor.lines[0], 1), min(anchor.lines[1], count)
+    if first <= last and _holds(outline, anchor, (first, last)):
+        return AnchorCheck(anchor, "fresh", (first, last))
+    if first == 1 and _holds(outline, anchor, None):
+        return AnchorCheck(anchor, "fresh", (1, count))
+    if shifted := _follow(outline, anchor, anchor.lines[1] - first):
+        # Lines 1 to N that still reach the end were the whole file, which has gained a beginning.
+        if first == 1 and shifted[1] == count:
+            return AnchorCheck(anchor, "stale", (1, count))
+        return AnchorCheck(anchor, "fresh", shifted)
+    if first <= last:
+        return AnchorCheck(anchor, "stale", (first, last))
+    return AnchorCheck(anchor, "orphaned", reason="those lines are gone")
+
+
+def _follow(outline: Outline, anchor: Anchor, span: int) -> Lines | None:
+    """The one place where the same text stands now."""
+    lines = outline.legacy_lines
+    starts = range(1, len(lines) - span + 1)
+    if span < 0 or len(starts) * (span + 10) > _MAX_LINES_SEARCHED:
+        return None
+    found = [start for start in starts if _holds(outline, anchor, (start, start + span))]
+    if not found or any(line.strip() for line in lines[found[0] - 1 : found[-1] - 1]):
+        return None
+    start = found[-1]
+    if len(content_hash.normalised(lines[start - 1 : start + span])) < _SHORTEST_FOLLOWED:
+        return None
+    return start, start + span

@@ -1,0 +1,239 @@
+"""One version of one file: what it defines, and what stands at any place in it."""
+
+from __future__ import annotations
+
+from legendary_engine.anchors import content_hash, fingerprints
+from legendary_engine.anchors.definitions import Definition
+from legendary_engine.anchors.languages import language_of
+from legendary_engine.anchors.text import decode, split_lines, text_tokens
+from legendary_engine.model import Anchor, Excerpt, Lines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.anchors.ranges import Runs
+    from legendary_engine.anchors.syntax import Syntax
+
+__all__ = ["Definition", "Outline"]
+
+_MEMBER_ACCESS = (".", "?.", "->", "::")
+_SELF = ("self", "cls", "this", "$this", "Self", "static")
+
+
+class Outline:
+    """Everything is worked out on first use, so the file is parsed once at most.
+
+    The fingerprint in an excerpt's anchor may end in hints that `fingerprint` leaves out: compare
+    the two with `fingerprints.same_code`, or ask `matches`.
+    """
+
+    def __init__(self, file: str, data: bytes) -> None:
+        self.file = file
+        self.data = data
+        text = decode(data)
+        self.is_binary = text is None
+        self.text = text or ""
+        self.lines = split_lines(self.text)
+        self.language = None if self.is_binary else language_of(file, data)
+        self._syntax: list[Syntax | None] = []
+        self._runs: dict[bool, Runs] = {}
+        self._fingerprints: dict[Definition | None, str] = {}
+        self._legacy_lines: list[str] | None = None
+
+    @property
+    def syntax(self) -> Syntax | None:
+        """None for a file in no known language, or past the parser's limits."""
+        if self.language and not self._syntax:
+            from legendary_engine.anchors.syntax import Syntax
+
+            self._syntax.append(Syntax.parse(self.language, self.text, self.lines))
+        return self._syntax[0] if self._syntax else None
+
+    @property
+    def definitions(self) -> list[Definition]:
+        return self.syntax.definitions if self.syntax else []
+
+    def named(self, symbol: str) -> list[Definition]:
+        return self.syntax.named(symbol) if self.syntax else []
+
+    def meant_by(self, symbol: str) -> list[Definition]:
+        """The definitions of a symbol, or else of every symbol that it is short for."""
+        return self.named(symbol) or [d for d in self.definitions if _abbreviates(symbol, d.symbol)]
+
+    def locate(self, anchor: Anchor) -> Definition | None:
+        """The definition that an anchor watches, changed or not. None if it has left."""
+        if not anchor.symbol:
+            return None
+        if not fingerprints.is_readable(anchor.fingerprint):
+            found = self.meant_by(anchor.symbol)
+            # 0.2.1 saved short names, and meant the first definition that had one.
+            region = self.legacy_region(anchor.symbol) if anchor.content_hash else None
+            if region and (hashed := [d for d in self._at(region) if d.name == _last(anchor)]):
+                return hashed[-1]
+            return _nearest(found, anchor.lines)
+        found = self.named(anchor.symbol)
+        own, *siblings = fingerprints.hints_of(anchor.fingerprint) or [""]
+        if own:
+            found = [d for d in found if self._signature(d) == own] or [
+                d for d in found if self._signature(d) not in siblings
+            ]
+        if len(found) > 1:
+            found = [d for d in found if self.matches(d, anchor.fingerprint)] or found
+        return _nearest(found, anchor.lines)
+
+    def tokens(self, definition: Definition) -> list[str]:
+        return self.syntax.tokens(definition) if self.syntax else []
+
+    def fingerprint(self, definition: Definition, renamed_from: str | None = None) -> str:
+        """With `renamed_from`, the fingerprint that it would have under that dotted symbol."""
+        if renamed_from and renamed_from != definition.symbol:
+            tokens = _renamed(self.tokens(definition), definition.symbol, renamed_from)
+            return fingerprints.of_tokens(tokens)
+        if definition not in self._fingerprints:
+            self._fingerprints[definition] = fingerprints.of_tokens(self.tokens(definition))
+        return self._fingerprints[definition]
+
+    def matches(self, definition: Definition | None, fingerprint: str | None) -> bool:
+        """Whether a definition, or with None the whole file, is the code of that fingerprint."""
+        if definition and self.syntax:
+            current, text = self.fingerprint(definition), self.syntax.text_tokens(definition)
+        else:
+            current, text = self._file_fingerprint(), text_tokens(self.lines)
+        # Code that an older grammar could not read was fingerprinted as text.
+        return fingerprints.same_code(current, fingerprint) or (
+            not self.is_binary and fingerprints.same_code(fingerprints.of_tokens(text), fingerprint)
+        )
+
+    def find_range(self, anchor: Anchor) -> Lines | None:
+        """Where the unchanged code of a fingerprinted range stands today."""
+        if not (anchor.lines and anchor.fingerprint):
+            return None
+        for of_code in (True, False) if self.syntax else (False,):
+            if found := self._runs_of(of_code).find(anchor.fingerprint, anchor.lines[0]):
+                return self._with_margins(found, anchor)
+        return None
+
+    def excerpt(self, anchor: Anchor) -> Excerpt | None:
+        """Today's code at an anchor's place. A range with a hash is followed to where it is now."""
+        if anchor.symbol and (definition := self.locate(anchor)):
+            return self.excerpt_of(definition)
+        if anchor.content_hash or anchor.fingerprint:
+            from legendary_engine.anchors.judging import check
+
+            found = check(self, anchor)
+            if found.verdict == "orphaned" or (anchor.lines and not found.lines):
+                return None
+            return self.excerpt_at(found.lines if anchor.lines else None)
+        if anchor.symbol and self.language:
+            return None
+        return self.excerpt_at(anchor.lines)
+
+    def excerpt_of(self, definition: Definition) -> Excerpt:
+        fingerprint = self.fingerprint(definition)
+        if definition.signature:
+            siblings = [d.signature for d in self.named(definition.symbol) if d != definition]
+            fingerprint = fingerprints.with_hints(fingerprint, [definition.signature, *siblings])
+        region = self.legacy_region(definition.symbol) or definition.lines
+        return self._excerpt(definition.symbol, definition.lines, region, fingerprint)
+
+    def excerpt_at(self, lines: Lines | None) -> Excerpt | None:
+        """Of a range, or with None of the whole file. None if the file has no such lines."""
+        if lines is None:
+            return self._excerpt(None, None, None, self._file_fingerprint())
+        if not 1 <= lines[0] <= lines[1] <= len(self.lines):
+            return None
+        from legendary_engine.anchors.ranges import sketch
+
+        for of_code in (True, False) if self._is_code else (False,):
+            if fingerprint := self._runs_of(of_code).fingerprint(lines, sketch(self.lines, lines)):
+                return self._excerpt(None, lines, lines, fingerprint)
+        return None
+
+    @property
+    def legacy_lines(self) -> list[str]:
+        if self._legacy_lines is None:
+            self._legacy_lines = content_hash.lines_of(self.data)
+        return self._legacy_lines
+
+    def legacy_region(self, symbol: str) -> Lines | None:
+        if not (self.file.endswith(content_hash.PARSED_SUFFIXES) and self.syntax):
+            return None
+        return content_hash.symbol_region(self.syntax.tree.root_node, self.syntax.source, symbol)
+
+    @property
+    def _is_code(self) -> bool:
+        return self.syntax is not None and self.syntax.can_be_tokenised
+
+    def _at(self, region: Lines) -> list[Definition]:
+        return [d for d in self.definitions if d.lines[0] <= region[0] <= d.lines[1]]
+
+    def _signature(self, definition: Definition) -> str:
+        return self.syntax.signature(definition) if self.syntax else ""
+
+    def _excerpt(
+        self, symbol: str | None, lines: Lines | None, region: Lines | None, fingerprint: str
+    ) -> Excerpt:
+        first, last = lines or (1, len(self.lines))
+        hashed = content_hash.of_region(self.legacy_lines, region)
+        anchor = Anchor(self.file, symbol, lines, None, hashed, fingerprint)
+        return Excerpt("\n".join(self.lines[first - 1 : last]), first, anchor)
+
+    def _file_fingerprint(self) -> str:
+        if None not in self._fingerprints:
+            if self.is_binary:
+                found = fingerprints.of_bytes(b"\xfe" + self.data)
+            elif self.syntax and self._is_code and (tokens := self.syntax.file_tokens()):
+                found = fingerprints.of_tokens([token[0] for token in tokens])
+            else:
+                found = fingerprints.of_tokens(text_tokens(self.lines))
+            self._fingerprints[None] = found
+        return self._fingerprints[None]
+
+    def _runs_of(self, of_code: bool) -> Runs:
+        from legendary_engine.anchors.ranges import Runs
+
+        if of_code not in self._runs:
+            if of_code and self.syntax:
+                self._runs[of_code] = Runs.of_code(self.syntax.file_tokens(), self.syntax.source)
+            else:
+                self._runs[of_code] = Runs.of_text(self.lines)
+        return self._runs[of_code]
+
+    def _with_margins(self, found: Lines, anchor: Anchor) -> Lines:
+        """A range may begin or end in a comment, or in the middle of a long string."""
+        first, last = anchor.lines or found
+        span = last - first
+        if span != found[1] - found[0]:
+            low, high = sorted((found[0], found[1] - span))
+            for start in sorted(range(max(low, 1), high + 1), key=lambda n: abs(n - first))[:200]:
+                region = start, start + span
+                if content_hash.of_region(self.lines, region) == anchor.content_hash:
+                    return region if region[1] <= len(self.lines) else found
+        return found
+
+
+def _last(anchor: Anchor) -> str:
+    return (anchor.symbol or "").rpartition(".")[2]
+
+
+def _abbreviates(short: str, symbol: str) -> bool:
+    return symbol.endswith((f".{short}", f"impl {short}", f" for {short}", f"extension {short}"))
+
+
+def _nearest(found: list[Definition], lines: Lines | None) -> Definition | None:
+    first, last = lines or (0, 0)
+    return min(found, key=lambda d: abs(d.lines[0] - first) + abs(d.lines[1] - last), default=None)
+
+
+def _renamed(tokens: list[str], symbol: str, old_symbol: str) -> list[str]:
+    """Another object's member is left alone: `put` calling `db.put` is not `get` renamed."""
+    parts = symbol.split(".")
+    old_names = dict(reversed(list(zip(parts[::-1], old_symbol.split(".")[::-1], strict=False))))
+    own = {*_SELF, *parts[:-1]}
+    if tokens[:2] == ["func", "("]:
+        own.add(tokens[2])  # a Go receiver
+    return [
+        token
+        if n > 1 and tokens[n - 1] in _MEMBER_ACCESS and tokens[n - 2] not in own
+        else old_names.get(token, token)
+        for n, token in enumerate(tokens)
+    ]

@@ -1,0 +1,42 @@
+"""Anchors as people type them: `file`, `file::Class.method`, `file:10-20` and `file:10`."""
+
+from __future__ import annotations
+
+from legendary_engine.errors import Refused
+from legendary_engine.model import Anchor, Lines
+
+_FORMS = "write file, file::Class.method or file:10-20"
+
+
+def clean_path(text: str) -> str:
+    """Forward slashes, with no `./` or doubled slash. A slash at either end stays."""
+    path = text.strip().replace("\\", "/")
+    inner = "/".join(part for part in path.split("/") if part not in ("", "."))
+    lead = "/" if path.startswith("/") else ""
+    if not inner:
+        return lead or ("." if path else "")
+    return lead + inner + ("/" if path.endswith("/") else "")
+
+
+def parse_anchor(text: str) -> Anchor:
+    """A symbol may be followed by lines, as in `Cart.java::Cart.add:40`, to pick an overload."""
+    place, lines = _split_lines(text.strip())
+    path, separator, symbol = place.partition("::")
+    file = clean_path(path)
+    if not file or "\0" in text or "\n" in place:
+        raise Refused(f"the anchor {text!r} names no file; {_FORMS}")
+    if separator and not symbol.strip():
+        raise Refused(f"the anchor {text!r} has no symbol after '::'; {_FORMS}")
+    if lines and not 1 <= lines[0] <= lines[1]:
+        raise Refused(f"the anchor {text!r} has no such lines; count from 1, first line first")
+    return Anchor(file, symbol.strip() or None, lines)
+
+
+def _split_lines(text: str) -> tuple[str, Lines | None]:
+    place, colon, tail = text.rpartition(":")
+    first, dash, last = tail.partition("-")
+    numbers = (first.strip(), last.strip() if dash else first.strip())
+    counts = all(number.isascii() and number.isdigit() and len(number) < 12 for number in numbers)
+    if not colon or place.endswith(":") or not counts:
+        return text, None
+    return place, (int(numbers[0]), int(numbers[1]))

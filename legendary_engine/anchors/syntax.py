@@ -1,0 +1,172 @@
+"""A parsed file: its definitions, and the tokens of each."""
+
+from __future__ import annotations
+
+from legendary_engine.anchors import fingerprints, parsing
+from legendary_engine.anchors.definitions import Definition, Site, find_sites, last_line
+from legendary_engine.anchors.dialects import END
+from legendary_engine.anchors.languages import Language
+from legendary_engine.anchors.text import indent_of, text_tokens
+from legendary_engine.anchors.tokens import Tokeniser
+from legendary_engine.model import Lines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from legendary_engine.anchors.dialects import Token
+
+_BODIES = ("function_body", "block", "compound_statement", "constructor_body")
+
+
+class Syntax:
+    def __init__(self, language: Language, source: bytes, tree: Tree, lines: list[str]) -> None:
+        self.language = language
+        self.source = source
+        self.tree = tree
+        self._lines = lines
+        self._dialect = parsing.load(language)[1]
+        self._tokeniser = Tokeniser(source, language, self._dialect)
+        self._sites: dict[Definition, list[Site]] = {}
+        self._all: list[Definition] | None = None
+        self._named: dict[str, list[Definition]] = {}
+
+    @classmethod
+    def parse(cls, language: Language, text: str, lines: list[str]) -> Syntax | None:
+        # Several grammars stumble over a last line that does not end.
+        source = (text if text.endswith("\n") else text + "\n").encode()
+        tree = parsing.parse(language, source)
+        return cls(language, source, tree, lines) if tree else None
+
+    @property
+    def has_error(self) -> bool:
+        return self.tree.root_node.has_error
+
+    @property
+    def can_be_tokenised(self) -> bool:
+        return not self.has_error or self._dialect.lexer is not None
+
+    @property
+    def definitions(self) -> list[Definition]:
+        if self._all is None:
+            self._all = self._define(self._find())
+        return self._all
+
+    def named(self, symbol: str) -> list[Definition]:
+        """The definitions of one symbol, found without a walk over the whole tree if possible."""
+        if symbol not in self._named:
+            found = []
+            word = symbol.rpartition(".")[2]
+            if self._all is None and word.isidentifier():
+                found = self._define([s for s in self._find(word.encode()) if s.symbol == symbol])
+            self._named[symbol] = found or [d for d in self.definitions if d.symbol == symbol]
+        return self._named[symbol]
+
+    def file_tokens(self) -> list[Token]:
+        return self._tokeniser.read([self.tree.root_node])
+
+    def tokens(self, definition: Definition) -> list[str]:
+        """From the grammar, unless it cannot be trusted with this definition."""
+        sites = self._sites[definition]
+        tokens: list[str] = []
+        for site in sites:
+            if self._is_broken(site) and not self._dialect.lexer:
+                return self.text_tokens(definition)
+            if tokens:
+                tokens.append(END)
+            tokens += [token[0] for token in self._site_tokens(site)]
+        return tokens
+
+    def signature(self, definition: Definition) -> str:
+        """What would tell it from an overload, whether or not it has one today."""
+        return definition.signature or self._signature(self._sites[definition][0])
+
+    def text_tokens(self, definition: Definition) -> list[str]:
+        first, last = definition.lines
+        lines = self._lines[first - 1 : last]
+        return text_tokens(lines, indent_of(lines[0]))
+
+    def is_damaged_around(self, word: str) -> bool:
+        """Whether a word stands in or after text that the grammar could not read."""
+        pending = [self.tree.root_node]
+        while pending:
+            node = pending.pop()
+            if node.is_error or node.is_missing:
+                return self.source.find(word.encode(errors="replace"), node.start_byte) >= 0
+            pending += [child for child in reversed(node.children) if child.has_error]
+        return False
+
+    def _site_tokens(self, site: Site) -> list[Token]:
+        lexer = self._dialect.lexer
+        if lexer and self._is_broken(site):
+            last = self._extent(site)[1]
+            end = len(self.source) - len(self.source.split(b"\n", last)[-1])
+            return lexer(self.source, site.nodes[0].start_byte, end)
+        return self._tokeniser.read([*site.extra, *site.nodes])
+
+    def _find(self, word: bytes = b"") -> list[Site]:
+        return find_sites(self.tree.root_node, self.source, self.language, self._dialect, word)
+
+    def _define(self, sites: list[Site]) -> list[Definition]:
+        by_symbol: dict[str, list[Site]] = {}
+        for site in sites:
+            by_symbol.setdefault(site.symbol, []).append(site)
+        definitions = []
+        for namesakes in by_symbol.values():
+            things = self._tell_apart(
+                [site for site in namesakes if site.kind != "prototype"] or namesakes
+            )
+            for signature, group in things.items():
+                main = next((site for site in group if site.kind != "variable"), group[0])
+                extents = [self._extent(site) for site in group]
+                definition = Definition(
+                    main.symbol,
+                    main.name,
+                    main.kind,
+                    (extents[0][0], max(last for _, last in extents)),
+                    signature if len(things) > 1 else "",
+                )
+                self._sites[definition] = group
+                definitions.append(definition)
+        return sorted(definitions, key=lambda definition: definition.lines[0])
+
+    def _tell_apart(self, namesakes: list[Site]) -> dict[str, list[Site]]:
+        if len(namesakes) == 1 or not self.language.overloads:
+            return {"": namesakes}
+        things: dict[str, list[Site]] = {}
+        for site in namesakes:
+            things.setdefault(self._signature(site), []).append(site)
+        return things
+
+    def _signature(self, site: Site) -> str:
+        heading: list[Node] = []
+        if site.kind in ("function", "method", "prototype"):
+            if site.owner and self.language.definitions[site.owner.type] == "impl":
+                heading += _heading(site.owner)
+            heading += _heading(site.node)
+        tokens = [token for node in heading for token in self._tokeniser.read([node])]
+        return fingerprints.short_hash(b"".join(fingerprints.encode(token[0]) for token in tokens))
+
+    def _is_broken(self, site: Site) -> bool:
+        return self.has_error and (
+            any(node.has_error for node in site.nodes) or self._extent(site) != site.lines
+        )
+
+    def _extent(self, site: Site) -> Lines:
+        """After a syntax error a node may end early, so take in what is indented beneath it."""
+        first, last = site.lines
+        if not self.has_error:
+            return first, min(last, len(self._lines))
+        margin = len(indent_of(self._lines[first - 1]))
+        for number in range(last_line(site.nodes[-1]), len(self._lines)):
+            line = self._lines[number]
+            if line.strip() and not line.lstrip().startswith(("#", "//")):
+                if len(indent_of(line)) <= margin:
+                    break
+                last = number + 1
+        return first, min(last, len(self._lines))
+
+
+def _heading(node: Node) -> list[Node]:
+    body = node.child_by_field_name("body")
+    return [child for child in node.children if child != body and child.type not in _BODIES]

@@ -1,0 +1,47 @@
+"""Decoding a source file, and the rule for text that no grammar reads."""
+
+from __future__ import annotations
+
+TEXT_RULE = "\0text"
+"""Leads the tokens of the textual rule, so that they never equal tokens from a grammar."""
+
+
+def decode(data: bytes) -> str | None:
+    """The text with LF line ends and no BOM, or None for a binary file. No byte is lost."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        try:
+            text = data.decode("utf-16")
+        except UnicodeDecodeError:
+            return None
+    elif b"\0" in data[:8000]:  # git's own test
+        return None
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("latin-1")
+    return text.replace("\r\n", "\n")
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as editors count them; `splitlines` would also break at a form feed."""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def trimmed(line: str) -> str:
+    """Without trailing white space, unless that keeps a backslash from joining two lines."""
+    short = line.rstrip()
+    return line if short.endswith("\\") else short
+
+
+def text_tokens(lines: list[str], margin: str = "") -> list[str]:
+    """Each line that is not blank, with its indentation beyond `margin`."""
+    kept = filter(None, map(trimmed, lines))
+    return [
+        TEXT_RULE,
+        *(line[len(margin) :] if line.startswith(margin) else "\0" + line for line in kept),
+    ]

@@ -1,0 +1,134 @@
+"""From a syntax tree to the tokens that are hashed. No token is the name of a node type."""
+
+from __future__ import annotations
+
+from legendary_engine.anchors.dialects import DEDENT, END, INDENT, Dialect, text_of
+from legendary_engine.anchors.languages import Language
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tree_sitter import Node
+
+    from legendary_engine.anchors.dialects import Part, Token
+
+NOWHERE = -1
+"""The position of a mark."""
+
+_CONTINUES_AFTER = {"(", "[", "{", ",", "=", "&&", "||", "|", ".", "?:", "=>", "->"}
+_CONTINUES_BEFORE = {")", "]", "}", ".", "?.", "&.", "?:"}
+
+
+def is_comment(node_type: str) -> bool:
+    return node_type.endswith("comment")
+
+
+def is_directive(comment: Node, language: Language) -> bool:
+    if comment.start_byte == 0 and text_of(comment).startswith("#!"):
+        return True
+    return bool(language.directives) and text_of(comment).startswith(language.directives)
+
+
+class Tokeniser:
+    def __init__(self, source: bytes, language: Language, dialect: Dialect) -> None:
+        self._source = source
+        self._language = language
+        self._dialect = dialect
+        self._literals = frozenset(language.literals.split())
+        self._blocks = frozenset(language.blocks.split())
+
+    def read(self, nodes: Sequence[Node]) -> list[Token]:
+        if lexer := self._dialect.lexer:
+            return [
+                t for node in nodes for t in lexer(self._source, node.start_byte, node.end_byte)
+            ]
+        tokens = [token for node in nodes for token in self._walk(node)]
+        if self._language.line_breaks or self._dialect.gap:
+            return self._with_gaps(tokens)
+        return tokens
+
+    def _walk(self, top: Node) -> list[Token]:
+        source, rules, literals = self._source, self._dialect.rules, self._literals
+        tokens: list[Token] = []
+        # A stack of our own, since generated code nests deeper than Python may recurse.
+        stack = [(top.parent or top, iter((top,)))]
+        parts: Sequence[Part]
+        while stack:
+            parent, pending = stack[-1]
+            part: Part
+            for part in pending:
+                if isinstance(part, str):
+                    tokens.append((part, NOWHERE, NOWHERE))
+                    continue
+                if isinstance(part, tuple):
+                    tokens.append(part)
+                    continue
+                kind = part.type
+                if is_comment(kind):
+                    if is_directive(part, self._language):
+                        tokens.append((text_of(part).rstrip(), part.start_byte, part.end_byte))
+                    continue
+                if kind in rules and part.is_named and not part.has_error:
+                    parts = rules[kind](part, parent)
+                elif kind in literals or not part.child_count:
+                    start, end = part.byte_range
+                    if start < end:
+                        tokens.append((source[start:end].decode("utf-8", "replace"), start, end))
+                    continue
+                else:
+                    parts = self._with_hidden_text(part)
+                if kind in self._blocks:
+                    parts = [INDENT, *parts, DEDENT]
+                stack.append((part, iter(parts)))
+                break
+            else:
+                stack.pop()
+        return tokens
+
+    def _with_hidden_text(self, node: Node) -> list[Part]:
+        """The children, and any text between them that the grammar gives no node."""
+        parts: list[Part] = []
+        done = node.start_byte
+        for child in node.children:
+            start, end = child.byte_range
+            if start > done and not self._source[done:start].isspace():
+                parts += self._hidden(done, start)
+            parts.append(child)
+            done = end
+        if done < node.end_byte:
+            parts += self._hidden(done, node.end_byte)
+        return parts
+
+    def _hidden(self, start: int, end: int) -> list[Token]:
+        between = self._source[start:end]
+        text = between.replace(b"\\\n", b"").strip()
+        start += len(between) - len(between.lstrip())
+        return [(text.decode("utf-8", "replace"), start, start + len(text))] if text else []
+
+    def _with_gaps(self, tokens: list[Token]) -> list[Token]:
+        """Adds a mark wherever the white space between two tokens can mean something."""
+        marked: list[Token] = []
+        before, done = "", NOWHERE
+        for token in tokens:
+            text, start, end = token
+            if start != NOWHERE:
+                if done != NOWHERE and (mark := self._gap(before, done, token)):
+                    marked.append((mark, NOWHERE, NOWHERE))
+                before, done = text, end
+            marked.append(token)
+        return marked
+
+    def _gap(self, before: str, done: int, token: Token) -> str:
+        text, start, end = token
+        between = self._source[done:start]
+        # A backslash joins two lines, unless it ends a comment.
+        if self._language.line_breaks and b"\n" in between:
+            rows = between.split(b"\n")[:-1]
+            if any(row.strip() != b"\\" for row in rows):
+                continues = before in _CONTINUES_AFTER or text in _CONTINUES_BEFORE
+                if not continues:
+                    return END
+        if gap := self._dialect.gap:
+            return gap(before, between, text, self._source[end : end + 1])
+        return ""
