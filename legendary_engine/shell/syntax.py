@@ -10,6 +10,7 @@ from legendary_engine.records import Record
 
 MAX_COMMAND_CHARS = 20_000
 
+_MAX_NESTING = 8
 _BREAKS = frozenset(" \t\r\n;&|()<>")
 _SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
 _KEYWORDS = frozenset(("if", "then", "elif", "else", "fi", "while", "until", "do", "done"))
@@ -24,6 +25,8 @@ class Command(Record):
     writes: tuple[str, ...] = ()
     """The files that standard output is sent to."""
     heredoc: str = ""
+    scope: tuple[int, ...] = ()
+    """The subshells around it, outermost first. A `cd` lasts only as long as its own."""
 
     @property
     def program(self) -> str:
@@ -33,30 +36,39 @@ class Command(Record):
 Pipeline = tuple[Command, ...]
 
 
-def pipelines(line: str, _depth: int = 0) -> list[Pipeline]:
+def pipelines(line: str) -> list[Pipeline]:
     """The pipelines in order, whatever joins them. Those inside `bash -c '...'` are taken out."""
+    return _pipelines(line, (), depth=0)
+
+
+def _pipelines(line: str, scope: tuple[int, ...], depth: int) -> list[Pipeline]:
     found: list[Pipeline] = []
-    for pipeline in _assemble(_Scanner(line[:MAX_COMMAND_CHARS]).scan()):
-        script = _inline_script(pipeline[0]) if len(pipeline) == 1 and _depth < 3 else None
-        found += [pipeline] if script is None else pipelines(script, _depth + 1)
+    for pipeline in _assemble(_Scanner(line[:MAX_COMMAND_CHARS]).scan(), scope):
+        script = inline_script(pipeline[0].words) if len(pipeline) == 1 and depth < 3 else None
+        if script is None:
+            found.append(pipeline)
+        else:
+            found += _pipelines(script, (*pipeline[0].scope, -1 - len(found)), depth + 1)
     return found
 
 
-def _inline_script(command: Command) -> str | None:
-    if command.program in _SHELLS:
-        for flag, script in zip(command.words[1:], command.words[2:], strict=False):
+def inline_script(words: tuple[str, ...]) -> str | None:
+    """The script of `bash -c SCRIPT`, or None for any other command."""
+    if words and words[0].rpartition("/")[2] in _SHELLS:
+        for position, flag in enumerate(words[1:-1], 1):
             if flag.startswith("-") and not flag.startswith("--") and flag.endswith("c"):
-                return script
+                return words[position + 1]
     return None
 
 
-def _assemble(tokens: list[list[str]]) -> list[Pipeline]:
+def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]:
     found: list[Pipeline] = []
     stages: list[Command] = []
     words: list[str] = []
     writes: list[str] = []
     stdin = heredoc = ""
-    for kind, text in [*tokens, [";", ""]]:
+    opened: list[int] = []
+    for position, (kind, text) in enumerate([*tokens, [";", ""]]):
         if kind == "word":
             if words or not (text in _WRAPPERS or _is_assignment(text)):
                 words.append(text)
@@ -68,11 +80,16 @@ def _assemble(tokens: list[list[str]]) -> list[Pipeline]:
             writes.append(text)
         elif kind in "|;":
             if words or writes:
-                stages.append(Command(tuple(words), stdin, tuple(writes), heredoc))
+                scope = (*outer, *opened[:_MAX_NESTING])
+                stages.append(Command(tuple(words), stdin, tuple(writes), heredoc, scope))
             words, writes, stdin, heredoc = [], [], "", ""
             if kind == ";" and stages:
                 found.append(tuple(stages))
                 stages = []
+            if text == "(":
+                opened.append(position)
+            elif text == ")" and opened:
+                opened.pop()
     return found
 
 
@@ -102,7 +119,7 @@ class _Scanner:
                 self._redirection()
             elif char in _BREAKS:
                 self.at += 2 if pair in ("||", "&&", "|&") else 1
-                self.tokens.append(["|" if char == "|" and pair != "||" else ";", ""])
+                self.tokens.append(["|" if char == "|" and pair != "||" else ";", char])
                 if char == "\n":
                     self._heredoc_bodies()
             else:

@@ -1,0 +1,20 @@
+from legendary_hooks.hosts.claude import FILE_TOOLS, SHELL_TOOLS
+from legendary_hooks.install.json_pieces import JsonHooks, JsonServer
+from legendary_hooks.install.wiring import Wiring, hook_group
+
+WIRING = Wiring(
+    title="Claude Code",
+    hooks=JsonHooks(
+        paths=(".claude/settings.json",),
+        entries={
+            "SessionStart": hook_group("claude"),
+            "SubagentStart": hook_group("claude"),
+            "PostToolUse": hook_group("claude", "|".join(FILE_TOOLS + SHELL_TOOLS)),
+            "PostToolUseFailure": hook_group("claude", "|".join(SHELL_TOOLS)),
+        },
+    ),
+    server=JsonServer(paths=(".mcp.json",)),
+    programs=("claude",),
+    signs=(".claude", "CLAUDE.md", "~/.claude"),
+    next_step="start it at the repository's root, and approve the legendary server when it asks.",
+)

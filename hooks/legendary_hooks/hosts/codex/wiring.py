@@ -1,0 +1,20 @@
+from legendary_hooks.install.json_pieces import JsonHooks
+from legendary_hooks.install.text_pieces import TomlServer
+from legendary_hooks.install.wiring import Wiring, hook_group
+
+WIRING = Wiring(
+    title="Codex",
+    hooks=JsonHooks(
+        paths=(".codex/hooks.json",),
+        entries={
+            "SessionStart": hook_group("codex"),
+            "SubagentStart": hook_group("codex"),
+            "PostToolUse": hook_group("codex", "Bash|apply_patch"),
+        },
+    ),
+    server=TomlServer(paths=(".codex/config.toml",), section="mcp_servers"),
+    programs=("codex",),
+    signs=(".codex", "~/.codex"),
+    next_step="trust this project, then approve the hooks with /hooks. Until then it skips them "
+    "without a word.",
+)

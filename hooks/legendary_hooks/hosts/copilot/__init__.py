@@ -1,0 +1,95 @@
+"""GitHub Copilot CLI. Light.
+
+It words a payload in one of two ways: its own, or close to Claude Code's when it runs a hook from
+Claude Code's settings. Both are read here.
+"""
+
+from __future__ import annotations
+
+import os
+
+from legendary_engine import fastjson
+from legendary_engine.events import Event
+from legendary_hooks.hosts import payloads
+from legendary_hooks.hosts.payloads import table, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_hooks.hosts.payloads import Payload
+
+MAX_CONTEXT_CHARS = 10_000
+HOOKS_FILE = ".github/hooks/legendary.json"
+
+_SHELL_TOOLS = ("bash", "powershell", "read_bash", "read_powershell")
+_RESULT_KEYS = ("textResultForLlm", "text_result_for_llm")
+_CUT = "Output too large to read at once"
+
+
+def to_event(payload: Payload, event_name: str) -> Event | None:
+    name = (text(payload, "hook_event_name") or event_name or _guess_name(payload)).lower()
+    # A subagent's id is also its session's, though its start is announced in its parent's.
+    session = text(payload, "agentId", "agent_id", "sessionId", "session_id")
+    base = Event("tool", "copilot", text(payload, "cwd"), session)
+    if name in ("sessionstart", "subagentstart"):
+        return base.replace(kind="start")
+    if name == "precompact":
+        return base.replace(kind="compact")
+    result = table(payload, "toolResult", "tool_result")
+    if name != "posttooluse" or text(result, "resultType", "result_type") not in ("success", ""):
+        return None
+    if session and os.path.basename(session) == session:
+        base = base.replace(transcript=os.path.join(sessions_folder(), session, "events.jsonl"))
+    tool, content = text(payload, "toolName", "tool_name"), text(result, *_RESULT_KEYS)
+    return finished_call(base, tool, arguments_of(payload, "toolArgs", "tool_input"), content)
+
+
+def to_reply(context: str, payload: Payload, event_name: str) -> str:
+    return fastjson.dumps({"additionalContext": context})
+
+
+def sessions_folder() -> str:
+    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+    return os.path.join(home, "session-state")
+
+
+def arguments_of(call: Payload, *keys: str) -> Payload:
+    """A tool's arguments. A patch comes as bare text, and is put under `input`."""
+    given = text(call, *keys)
+    return {"input": given} if given.startswith("***") else payloads.decoded(call, *keys)
+
+
+def finished_call(base: Event, tool: str, arguments: Payload, content: str) -> Event | None:
+    tool, path = tool.lower(), text(arguments, "path")
+    if tool in _SHELL_TOOLS:
+        return payloads.ran(base, text(arguments, "command"), *_unwrap(content))
+    if tool in ("view", "read"):
+        span = arguments.get("view_range")
+        bounds = dict(zip(("first", "last"), span, strict=False)) if isinstance(span, list) else {}
+        first, last = payloads.number(bounds, "first"), payloads.number(bounds, "last")
+        return payloads.viewed(base, path, first, last=last)
+    if tool in ("edit", "create", "write") and path:
+        change = text(arguments, "old_str"), text(arguments, "new_str", "file_text")
+        return payloads.edited(base, path, change)
+    if tool in ("apply_patch", "edit"):
+        return payloads.patched(base, text(arguments, "input", "patch"))
+    return None
+
+
+def _guess_name(payload: Payload) -> str:
+    if "toolResult" in payload:
+        return "postToolUse"
+    return "sessionStart" if "source" in payload else "preCompact" if "trigger" in payload else ""
+
+
+def _unwrap(content: str) -> tuple[str, int | None]:
+    output, code = content, None
+    rest, _, last = content.rstrip().rpartition("\n")
+    if last.startswith("<") and last.endswith(">") and " exit code " in last:
+        output, code = rest, payloads.integer(last[:-1].rpartition(" ")[2])
+    if output.startswith(_CUT):
+        saved_to = output.partition("\n")[0].partition("Saved to: ")[2]
+        preview = output.partition("\nPreview")[2].partition("\n")[2]
+        # The path comes from text, which a command could have printed itself.
+        is_copilots = "copilot-tool-output" in os.path.basename(saved_to)
+        output = payloads.with_saved_end(preview, saved_to if is_copilots else "")
+    return output, code

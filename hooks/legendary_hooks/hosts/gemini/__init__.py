@@ -1,0 +1,76 @@
+"""Gemini CLI. Light."""
+
+from __future__ import annotations
+
+from legendary_engine import fastjson
+from legendary_hooks.hosts import payloads
+from legendary_hooks.hosts.payloads import number, table, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.events import Event
+    from legendary_hooks.hosts.payloads import Payload
+
+MAX_CONTEXT_CHARS = 60_000
+
+TOOLS = ("read_file", "replace", "write_file", "run_shell_command")
+
+_STATUS_LINES = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")
+
+
+def to_event(payload: Payload, event_name: str) -> Event | None:
+    base = payloads.base_event("gemini", payload)
+    name = text(payload, "hook_event_name") or event_name
+    if name == "SessionStart":
+        return payloads.started(base, text(payload, "source"))
+    # With the trigger `auto` this fires before every model call, even if nothing is dropped.
+    if name == "PreCompress" and payload.get("trigger") == "manual":
+        return base.replace(kind="compact")
+    response = table(payload, "tool_response")
+    if name != "AfterTool" or response.get("error"):  # a reply to a tool's error is thrown away
+        return None
+    tool, arguments = text(payload, "tool_name"), table(payload, "tool_input")
+    result, display = text(response, "llmContent"), table(response, "returnDisplay")
+    return finished_call(base, tool, arguments, result, display)
+
+
+def to_reply(context: str, payload: Payload, event_name: str) -> str:
+    name = text(payload, "hook_event_name") or event_name
+    return fastjson.dumps(payloads.nested_reply(context, name))
+
+
+def finished_call(
+    base: Event, tool: str, arguments: Payload, result: str, display: Payload
+) -> Event | None:
+    path = text(arguments, "file_path")
+    if tool == "run_shell_command":
+        base = payloads.within(base, text(arguments, "dir_path"))
+        output, code = _unwrap(result)
+        code = None if arguments.get("is_background") else code
+        return payloads.ran(base, text(arguments, "command"), output, code)
+    if tool == "read_file":
+        first, last = number(arguments, "start_line"), number(arguments, "end_line")
+        return payloads.viewed(base, path, first, last=last)
+    if tool == "replace":
+        change = text(arguments, "old_string"), text(arguments, "new_string")
+        return payloads.edited(base, path, change)
+    if tool == "write_file":
+        change = text(display, "originalContent"), text(arguments, "content")
+        return payloads.edited(base, path, change)
+    return None
+
+
+def _unwrap(result: str) -> tuple[str, int | None]:
+    """The output and exit code of a command. One that was cancelled or timed out has no code."""
+    body = result.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
+    status = {}
+    for label in _STATUS_LINES:
+        rest, _, line = body.rpartition("\n")
+        if line.startswith(f"{label}: "):
+            body, status[label] = rest, line.partition(": ")[2]
+    output = body.removeprefix("Output: ")
+    if "Exit Code" in status:
+        code = payloads.integer(status["Exit Code"])
+    else:
+        code = 0 if output != body and "Signal" not in status else None
+    return "" if output == "(empty)" else output, code

@@ -1,0 +1,23 @@
+from legendary_hooks.hosts.gemini import TOOLS
+from legendary_hooks.install.json_pieces import JsonHooks, JsonServer
+from legendary_hooks.install.wiring import HOOK_SECONDS, Wiring, hook_group
+
+_SETTINGS = (".gemini/settings.json",)
+_MILLISECONDS = HOOK_SECONDS * 1000
+
+WIRING = Wiring(
+    title="Gemini CLI",
+    hooks=JsonHooks(
+        paths=_SETTINGS,
+        comments=True,
+        entries={
+            "SessionStart": hook_group("gemini", timeout=_MILLISECONDS),
+            "AfterTool": hook_group("gemini", "|".join(TOOLS), _MILLISECONDS),
+            "PreCompress": hook_group("gemini", "manual", _MILLISECONDS),
+        },
+    ),
+    server=JsonServer(paths=_SETTINGS, comments=True),
+    programs=("gemini",),
+    signs=(".gemini", "GEMINI.md", "~/.gemini"),
+    next_step="trust this folder, and start it at the repository's root.",
+)

@@ -1,0 +1,25 @@
+from importlib.resources import files
+
+from legendary_hooks.install.json_pieces import JsonServer
+from legendary_hooks.install.text_pieces import WholeFile
+from legendary_hooks.install.wiring import SERVER_COMMAND, Wiring
+
+_SETTINGS = ("opencode.json", "opencode.jsonc")
+
+WIRING = Wiring(
+    title="opencode",
+    hooks=WholeFile(
+        paths=(".opencode/plugins/legendary.js",),
+        snippet=files("legendary_hooks.hosts.opencode").joinpath("plugin.js").read_text("utf-8"),
+    ),
+    server=JsonServer(
+        paths=_SETTINGS,
+        comments=True,
+        # opencode writes this into a file that lacks it, which would leave the checkout dirty.
+        preamble={"$schema": "https://opencode.ai/config.json"},
+        section="mcp",
+        entry={"type": "local", "command": list(SERVER_COMMAND)},
+    ),
+    programs=("opencode",),
+    signs=(".opencode", *_SETTINGS, "~/.config/opencode"),
+)

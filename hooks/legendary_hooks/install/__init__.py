@@ -1,0 +1,160 @@
+"""Wires legendary into the hosts of a repository, takes it out again, and reports on it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from legendary_engine import files
+from legendary_engine.errors import Refused, StorageError
+from legendary_engine.layout import STORE, Layout
+from legendary_hooks import hosts
+from legendary_hooks.install.checkout import Change, Checkout
+from legendary_hooks.install.wiring import HOOK_PROGRAM, Piece, Unmergeable, Wiring
+
+__all__ = ["Change", "HostStatus", "Report", "detect", "init", "status", "uninstall"]
+
+DEFAULT_HOST = "claude"
+
+# git keeps no empty folder, and hooks are silent in a clone that has no store.
+_STORE_README = """\
+# Memories
+
+Decisions and failed attempts, one markdown file each in `memories/`, kept for the coding agents
+that work in this repository. Commit them with the code. Run `legendary` to look through them.
+"""
+
+
+@dataclass(frozen=True)
+class Report:
+    hosts: tuple[str, ...]
+    changes: tuple[Change, ...]
+    defaulted: bool = False
+    """No host was named or detected, so `DEFAULT_HOST` was wired."""
+    next_steps: tuple[str, ...] = ()
+
+    @property
+    def refused(self) -> tuple[Change, ...]:
+        return tuple(change for change in self.changes if change.action == "refuse")
+
+
+@dataclass(frozen=True)
+class HostStatus:
+    host: str
+    title: str
+    detected: bool
+    wired: bool
+    """Its hooks are in place."""
+    mcp: bool
+    on_path: bool
+    """`legendary-hook` can be found."""
+    problem: str
+    """Why its settings could not be read."""
+    last_ran: float | None
+    last_failed: float | None
+    last_failure: str
+
+
+def detect(layout: Layout) -> tuple[str, ...]:
+    """The hosts that this repository or this machine shows signs of."""
+    return tuple(name for name, wiring in _wirings(hosts.NAMES) if _in_use(layout, wiring))
+
+
+def init(layout: Layout, names: Sequence[str] = (), *, dry_run: bool = False) -> Report:
+    """Creates the store and wires the named hosts, or else those in use.
+
+    A file that cannot be changed safely is left alone and reported, and the rest are still done.
+    """
+    chosen = tuple(dict.fromkeys(names)) or detect(layout)
+    wirings = _wirings(chosen or (DEFAULT_HOST,))
+    checkout = Checkout(layout)
+    _create_store(layout, checkout, dry_run)
+    steps = []
+    if not shutil.which(HOOK_PROGRAM):
+        steps.append(f"Put {HOOK_PROGRAM} on PATH: until then the hooks do nothing.")
+    for _, wiring in wirings:
+        checkout.add(wiring.hooks)
+        checkout.add(wiring.server)
+        steps += [f"{wiring.title}: {wiring.next_step}"] if wiring.next_step else []
+    wired = tuple(name for name, _ in wirings)
+    return Report(wired, checkout.save(dry_run=dry_run), not chosen, tuple(steps))
+
+
+def uninstall(layout: Layout, names: Sequence[str] = (), *, dry_run: bool = False) -> Report:
+    """Removes the wiring of the named hosts, or else of all. Memories are never touched."""
+    chosen = tuple(dict.fromkeys(names)) or hosts.NAMES
+    checkout = Checkout(layout)
+    staying = _wirings([name for name in hosts.NAMES if name not in chosen])
+    shared = [wiring.server for _, wiring in staying if _look(checkout, wiring.hooks)[0]]
+    for _, wiring in _wirings(chosen):
+        checkout.remove(wiring.hooks)
+        if wiring.server not in shared:
+            checkout.remove(wiring.server)
+    return Report(chosen, checkout.save(dry_run=dry_run))
+
+
+def status(layout: Layout) -> list[HostStatus]:
+    checkout, found = Checkout(layout), []
+    for name, wiring in _wirings(hosts.NAMES):
+        wired, hooks_problem = _look(checkout, wiring.hooks)
+        mcp, server_problem = _look(checkout, wiring.server)
+        last_failed, last_failure = _trace(layout, f"{name}.failure")
+        found.append(
+            HostStatus(
+                host=name,
+                title=wiring.title,
+                detected=_in_use(layout, wiring),
+                wired=wired,
+                mcp=mcp,
+                on_path=bool(shutil.which(HOOK_PROGRAM)),
+                problem=hooks_problem or server_problem,
+                last_ran=_trace(layout, f"{name}.ran")[0],
+                last_failed=last_failed,
+                last_failure=last_failure,
+            )
+        )
+    return found
+
+
+def _wirings(names: Sequence[str]) -> list[tuple[str, Wiring]]:
+    try:
+        return [(name, hosts.load(name).wiring) for name in names]
+    except ValueError as error:
+        raise Refused(str(error)) from None
+
+
+def _in_use(layout: Layout, wiring: Wiring) -> bool:
+    signs = (layout.path(os.path.expanduser(sign)) for sign in wiring.signs)
+    return any(map(os.path.lexists, signs)) or any(map(shutil.which, wiring.programs))
+
+
+def _create_store(layout: Layout, checkout: Checkout, dry_run: bool) -> None:
+    for folder in (layout.store, layout.memories):
+        if os.path.lexists(folder) and not files.is_folder(folder):
+            raise StorageError(f"{folder} must be a folder, not a link or a file. Move it away.")
+    if not os.path.isdir(layout.memories) and not os.path.lexists(f"{layout.store}/README.md"):
+        checkout.put(f"{STORE}/README.md", _STORE_README)
+    try:
+        if not dry_run:
+            os.makedirs(layout.memories, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"Cannot create {layout.memories}: {error.strerror}.") from error
+
+
+def _look(checkout: Checkout, piece: Piece) -> tuple[bool, str]:
+    """Whether a piece is in place, and what is wrong with its file."""
+    try:
+        return checkout.holds(piece), ""
+    except Unmergeable as problem:
+        return False, f"{piece.paths[0]}: {problem}"
+
+
+def _trace(layout: Layout, name: str) -> tuple[float | None, str]:
+    """When the hook last wrote one of its files, and what it says."""
+    try:
+        path = os.path.join(layout.local("hosts", create=False), name)
+        return os.lstat(path).st_mtime, files.read(path, 1_000_000).decode(errors="replace").strip()
+    except OSError:
+        return None, ""

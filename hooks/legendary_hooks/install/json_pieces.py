@@ -1,0 +1,162 @@
+"""Our hooks and our MCP server, as entries in a host's JSON settings."""
+
+from __future__ import annotations
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from legendary_hooks.install import wiring
+from legendary_hooks.install.json_text import Address, Document, Node
+from legendary_hooks.install.wiring import HOOK_PROGRAM, SERVER_NAME, Hollows, Unmergeable
+
+_LEGENDARY_MCP_HOOK = re.compile(r"[^;&|]*\blegendary (surface|guard)( --repo[ =].*)?")
+_HOLLOW = re.compile(r"\{\s*\}|\[\s*\]")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _JsonPiece(ABC):
+    paths: tuple[str, ...]
+    comments: bool = False
+    """Whether the host reads a file that has them."""
+    preamble: Mapping[str, object] = field(default_factory=dict)
+    """What the host wants in a new file."""
+
+    @property
+    def snippet(self) -> str:
+        return self.add(None, {})
+
+    def add(self, text: str | None, hollows: Hollows) -> str:
+        if text is not None and self._holds_nothing(text):
+            hollows[""] = text
+        if not (text and text.strip()):
+            text = json.dumps(self.preamble, indent=2) + "\n"
+        document = self._open(text)
+        self._add(document, hollows)
+        return document.text
+
+    def remove(self, text: str, hollows: Hollows) -> str | None:
+        if "legendary" not in text:
+            return text
+        document = self._open(text)
+        self._remove(document, hollows)
+        if document.text == text or not self._holds_nothing(document.text):
+            return document.text
+        return hollows[""] if "" in hollows and self._holds_nothing(hollows[""]) else None
+
+    @abstractmethod
+    def _add(self, document: Document, hollows: Hollows) -> None: ...
+
+    @abstractmethod
+    def _remove(self, document: Document, hollows: Hollows) -> None: ...
+
+    def _open(self, text: str) -> Document:
+        document = Document(text, comments=self.comments)
+        if not isinstance(document.root.value, dict):
+            raise Unmergeable("it should hold an object, as in {...}")
+        return document
+
+    def _holds_nothing(self, text: str) -> bool:
+        try:
+            return not text.strip() or json.loads(text) in ({}, self.preamble)
+        except (ValueError, RecursionError):
+            return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class JsonHooks(_JsonPiece):
+    entries: Mapping[str, Mapping[str, object]]
+    """For each event, our item in its list: a handler, or a group with a list of `hooks`."""
+
+    def _add(self, document: Document, hollows: Hollows) -> None:
+        while outdated := next(self._outdated(document), None):
+            _take_out(document, outdated, hollows)
+        for event, entry in self.entries.items():
+            present = _reach(document, ("hooks", event), list, hollows)
+            if HOOK_PROGRAM not in document.source(present):  # perhaps run in the user's own way
+                document.append(present, entry)
+
+    def _remove(self, document: Document, hollows: Hollows) -> None:
+        while ours := next(_our_entries(document), None):
+            _take_out(document, ours[0], hollows)
+
+    def _outdated(self, document: Document) -> Iterator[Address]:
+        for address, node in _our_entries(document):
+            if len(address) > 3 or node.value != self.entries.get(str(address[1])):
+                yield address
+
+
+@dataclass(frozen=True, kw_only=True)
+class JsonServer(_JsonPiece):
+    section: str = "mcpServers"
+    entry: Mapping[str, object] = field(default_factory=wiring.stdio_server)
+
+    def _add(self, document: Document, hollows: Hollows) -> None:
+        present = document.find((self.section, SERVER_NAME))
+        if present and not wiring.is_outdated_server(present.value):
+            return
+        self._remove(document, hollows)
+        document.append(_reach(document, (self.section,), dict, hollows), self.entry, SERVER_NAME)
+
+    def _remove(self, document: Document, hollows: Hollows) -> None:
+        present = document.find((self.section, SERVER_NAME))
+        if present and wiring.is_our_server(present.value):
+            _take_out(document, (self.section, SERVER_NAME), hollows)
+
+
+def _our_entries(document: Document) -> Iterator[tuple[Address, Node]]:
+    """Whole entries that are ours, and our handlers in groups that also hold someone else's."""
+    hooks = document.find(("hooks",))
+    for event in hooks.items if hooks and isinstance(hooks.value, dict) else ():
+        for position, entry in enumerate(event.items if isinstance(event.value, list) else ()):
+            address = ("hooks", event.key, position)
+            group = document.find((*address, "hooks"))
+            handlers = group.items if group else [entry]
+            ours = [at for at, handler in enumerate(handlers) if _is_our_handler(handler.value)]
+            if ours and len(ours) == len(handlers):
+                yield address, entry
+            else:
+                yield from (((*address, "hooks", at), handlers[at]) for at in ours)
+
+
+def _is_our_handler(handler: object) -> bool:
+    command = handler.get("command", handler.get("bash")) if isinstance(handler, dict) else None
+    return isinstance(command, str) and (
+        command.startswith(f"{HOOK_PROGRAM} ") or bool(_LEGENDARY_MCP_HOOK.fullmatch(command))
+    )
+
+
+def _reach(document: Document, keys: tuple[str, ...], kind: type, hollows: Hollows) -> Node:
+    """The list or object at `keys`, made if need be, which the caller is about to add to."""
+    node, made = document.root, False
+    for depth, key in enumerate(keys, 1):
+        expected = kind if depth == len(keys) else dict
+        if not document.find(keys[:depth]):
+            document.append(node, expected(), key)
+            made = True
+        found = document.find(keys[:depth])
+        if not found or not isinstance(found.value, expected):
+            raise Unmergeable(f'"{key}" should be {"a list" if expected is list else "an object"}')
+        node = found
+        if not made and document.is_hollow(node):
+            hollows[_name(keys[:depth])] = document.source(node)
+    return node
+
+
+def _take_out(document: Document, address: Address, hollows: Hollows) -> None:
+    """Removes an item, and with it each container that was only there to hold it."""
+    document.remove(address)
+    parent = document.find(address := address[:-1])
+    if not (address and parent and document.is_hollow(parent)):
+        return
+    original = hollows.get(_name(address), "")
+    if _HOLLOW.fullmatch(original):
+        document.replace(parent, original)
+    else:
+        _take_out(document, address, hollows)
+
+
+def _name(address: Address) -> str:
+    return ".".join(map(str, address))
