@@ -1,0 +1,115 @@
+"""Finds where a line's message starts, after its time, level, location, program or test name."""
+
+from __future__ import annotations
+
+from legendary_engine.triggers import shapes
+from legendary_engine.triggers.vocabulary import LEAD_WORDS, LEVELS, RUNNERS, UNITS, word_set
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.triggers.tokens import Token
+
+_BEFORE_CODES = word_set("""
+    errno error err code status statuscode status_code exit exited exitcode signal sqlstate http
+    http/1.0 http/1.1 http/2 response returned winerror hresult rc returncode
+""")
+_BEFORE_COUNTS = word_set("line port position pid id row column col offset index size length len")
+_HTTP_FAILURES = word_set(
+    "400 401 402 403 404 405 406 407 408 409 410 412 413 415 422 429 500 501 502 503 504"
+)
+_LONGEST_LEAD = 40
+
+
+def is_status(tokens: list[Token], at: int) -> bool:
+    """Whether a number names the failure (an errno, an exit or HTTP status) or merely counts."""
+    token = tokens[at]
+    text = token.text.removeprefix("-")
+    if not text.isdigit() and not (text[:1].isdigit() and len(text) == 5 and token.raw.isupper()):
+        return text.startswith(("0x8", "0xc")) and len(text) == 10  # Windows
+    earlier = [t.text for t in tokens[max(0, at - 3) : at] if t.text not in ("=", "of", "with")]
+    previous = earlier[-1] if earlier else ""
+    if previous in _BEFORE_CODES:
+        # After "error:" a message starts, and may well start with a count.
+        starts_message = previous in LEVELS and ":" in token.before and token.after.isspace()
+        if not starts_message and len(text) < 7 and "[" not in token.before:
+            return True
+    if token.before == ": (" and token.after == ") ":
+        return True  # curl: (7) Failed to connect
+    counts = previous in _BEFORE_COUNTS or (at > 0 and is_location(tokens, at - 1))
+    return text in _HTTP_FAILURES and not counts
+
+
+def is_location(tokens: list[Token], at: int) -> bool:
+    """Whether a token is a file with a position: `a.py:3`, `a.ts(1,7)`, `a.sh: line 3`."""
+    text = tokens[at].text
+    if text.isalpha() or not shapes.is_file(text):
+        return False
+    if shapes.without_position(text) != text:
+        return True
+    following = [token.text for token in tokens[at + 1 : at + 3]]
+    if following[:1] == ["line"]:
+        return following[-1].isdigit()
+    if not following or tokens[at].after not in ("(", ":(", ": ", ":["):
+        return False
+    ends_position = tokens[at + 1].after[:1] in (":", ",", ")")
+    return (following[0].isdigit() and ends_position) or "+0x" in following[0]
+
+
+def is_filler(tokens: list[Token], at: int) -> bool:
+    """Whether a token could be part of any line's lead."""
+    token = tokens[at]
+    if token.text in LEAD_WORDS or token.is_operator or "+0x" in token.text:
+        return not token.opens_quote or token.before[:-1] == ""
+    if shapes.shape(token.raw) == shapes.VARIES:
+        return not is_status(tokens, at)
+    return is_location(tokens, at)
+
+
+def lead_length(tokens: list[Token]) -> int:
+    """How many tokens come before the message."""
+    length = at = 0
+    while at < min(len(tokens) - 1, _LONGEST_LEAD):
+        label = _label_length(tokens, at)
+        if not label and not is_filler(tokens, at):
+            break
+        at += label or 1
+        if label or _may_end_lead(tokens[at - 1]):
+            length = at
+    return min(length, len(tokens))
+
+
+def _may_end_lead(token: Token) -> bool:
+    """A word that runs on into the message, as in "failed to open", is part of it."""
+    if token.text.isalpha() and token.after == " ":
+        return token.text in LEVELS and (token.raw.isupper() or token.text == "error")
+    counts = token.text.isdigit() or token.text.rpartition(" ")[2] in UNITS
+    return not (counts and token.after == " ")
+
+
+def _label_length(tokens: list[Token], at: int) -> int:
+    """The tokens of a name that only says who is speaking: a test, thread, service or program."""
+    token, following = tokens[at], tokens[at + 1]
+    previous = tokens[at - 1].text if at else ""
+    if token.after == "::" and shapes.is_source(token.text):
+        return _length_up_to(tokens, at, " - ")
+    if token.opens_quote and previous in ("thread", "in"):
+        return _length_up_to(tokens, at, " ")
+    if shapes.is_exception_type(token.raw) or shapes.is_code(token.raw):
+        return 0
+    if token.before.endswith("[") and token.after.startswith("]"):
+        return int(token.text == "main" or shapes.shape(token.raw) != token.text)
+    if at > 0:
+        return 0
+    if following.text == "|" and token.after.isspace():
+        return 2
+    if token.after[:1] not in (":", "["):
+        return 0
+    speaks_for_another = token.text.rpartition("/")[2] in RUNNERS
+    return int(speaks_for_another or following.text in LEVELS or is_location(tokens, 1))
+
+
+def _length_up_to(tokens: list[Token], start: int, mark: str) -> int:
+    for at in range(start, min(len(tokens) - 1, start + 12)):
+        if mark in tokens[at].after:
+            return at + 1 - start
+    return 0

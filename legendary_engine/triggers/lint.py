@@ -1,0 +1,97 @@
+"""Judges a trigger before it is saved."""
+
+from __future__ import annotations
+
+from legendary_engine.records import Record
+from legendary_engine.triggers import leads, shapes
+from legendary_engine.triggers.signatures import (
+    EXACT_PREFIX,
+    MAX_TRIGGER_CHARS,
+    WILDCARD,
+    Phrase,
+    signature,
+)
+from legendary_engine.triggers.tokens import WILD, Token, tokenize
+from legendary_engine.triggers.vocabulary import BROAD_TYPES, COMMON
+from legendary_engine.triggers.words import without_colour
+
+_CURE = "Use the line of the error that names its cause, such as \"KeyError: 'region'\"."
+_REGEX_SIGNS = (".*", ".+", "\\d", "\\w+", "\\s+", "[0-9]", "[a-z]")
+
+
+class Lint(Record):
+    refusal: str = ""
+    """Why the trigger cannot be saved; empty if it can."""
+    advice: str = ""
+    suggestion: str = ""
+    """A better trigger, where one can be made from this one."""
+
+
+def lint(trigger: str) -> Lint:
+    wanted = signature(trigger)
+    text = without_colour(trigger).strip()
+    if not text.removeprefix(EXACT_PREFIX).strip():
+        return Lint(refusal=f"The trigger is empty. {_CURE}")
+    if wanted.generic:
+        shown = text if len(text) < 80 else text[:79] + "…"
+        problem = f"The trigger {shown!r} is too generic: it would fire on unrelated output."
+        return Lint(refusal=f"{problem} {_CURE}")
+    if len(text) > MAX_TRIGGER_CHARS:
+        return Lint(advice=f"Only the first {MAX_TRIGGER_CHARS} characters are matched. {_CURE}")
+    if len(wanted.phrases) > 3:
+        return Lint(advice=f"Every one of its lines has to come back for it to fire. {_CURE}")
+    if wanted.exact or len(wanted.phrases) > 1:
+        return Lint()
+    advice, suggestion = _advice(text, wanted.phrases[0])
+    if suggestion == text or signature(suggestion).generic:
+        suggestion = ""
+    return Lint(advice=advice, suggestion=suggestion)
+
+
+def _advice(text: str, phrase: Phrase) -> tuple[str, str]:
+    if any(sign in text for sign in _REGEX_SIGNS):
+        for pattern in (".*?", ".*", ".+", "\\d+", "\\w+", "[0-9]+"):
+            text = text.replace(pattern, WILDCARD)
+        advice = f"A trigger is plain text, not a regular expression; {WILDCARD} is any text."
+        return advice, text.replace("\\s+", " ").replace("\\", "").strip("^$")
+    tokens = tokenize(text.replace(WILDCARD, WILD))
+    if any(map(_names_test, tokens)) and ("::" in text or len(tokens) < 5):
+        advice = "It names one test, so it misses the same failure in any other."
+        return f"{advice} Prefer the error's message.", text.partition(" - ")[2].strip()
+    if phrase.vague:
+        advice = "Only its numbers set it apart, and they tend to change."
+        return f"{advice} Prefer a line that names what failed.", _generalised(tokens, phrase)
+    kept = [word for step in phrase.label + phrase.steps for word in step.words()]
+    if all(word in COMMON or word in BROAD_TYPES for word in kept):
+        return "Many different failures print this. Add the name of what failed.", ""
+    varies = any(step.kind == "place" or _is_incidental(step.token) for step in phrase.steps
+                 if step.kind in ("place", "shape"))  # fmt: skip
+    if varies or any(leads.is_location(tokens, at) for at in range(len(phrase.lead))):
+        advice = (
+            "It holds a number, id or location from one occurrence, which is allowed to differ."
+        )
+        return f"{advice} Start it with {EXACT_PREFIX} if that matters.", _generalised(
+            tokens, phrase
+        )
+    return "", ""
+
+
+def _names_test(token: Token) -> bool:
+    name = token.raw.rpartition("/")[2]
+    if token.opens_quote:
+        return False
+    is_camel_case = name.startswith(("Test", "test")) and name[4:5].isupper()
+    return is_camel_case or name.startswith("test_") or ".test." in name or "_test." in name
+
+
+def _is_incidental(token: Token) -> bool:
+    return shapes.shape(token.raw) != token.text or token.text == shapes.VARIES
+
+
+def _generalised(tokens: list[Token], phrase: Phrase) -> str:
+    """The message alone, with a wildcard for each thing that varies."""
+    varying = {step.token.raw for step in phrase.steps if step.is_number or step.kind == "place"}
+    message = tokens[len(phrase.lead) :]
+    parts = [(WILD if token.raw in varying else token.raw) + token.after for token in message]
+    opening = message[0].before.rpartition(" ")[2] if message else ""
+    return (opening.lstrip(":") + "".join(parts)).strip().replace(WILD, WILDCARD)

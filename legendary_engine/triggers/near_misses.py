@@ -1,0 +1,126 @@
+"""For the tester: the triggers that almost matched, and what stood in the way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from legendary_engine.events import Run
+from legendary_engine.records import Record
+from legendary_engine.triggers.alignment import fits
+from legendary_engine.triggers.matching import match
+from legendary_engine.triggers.pages import Page, pages
+from legendary_engine.triggers.signatures import WILDCARD, Phrase, signature
+from legendary_engine.triggers.tokens import WILD, Token, tokenize
+from legendary_engine.triggers.words import split_words, words
+
+_CLOSE_ENOUGH = 0.5
+_SHORTLIST = 8
+"""Triggers compared closely for each near miss that is asked for."""
+_ROWS_TRIED = 5
+_TOKENS_COMPARED = 120
+
+
+class NearMiss(Record):
+    trigger: str
+    line: str
+    line_number: int
+    reason: str
+    """What did not match."""
+
+
+def near_misses(triggers: Iterable[str], run: Run, limit: int = 5) -> list[NearMiss]:
+    """The closest first. A trigger that matched, even if it was held back, is not among them."""
+    present = words(run.output)
+    shares = {trigger: _share_present(trigger, present) for trigger in triggers}
+    matched = {found.trigger for found in match([t for t in shares if shares[t] >= 0.5], run)}
+    hopeful = [t for t, share in shares.items() if share >= 0.3 and t not in matched]
+    hopeful.sort(key=lambda trigger: -shares[trigger])
+    readings = pages(run.output) if hopeful else []
+    scored = [
+        miss for trigger in hopeful[: limit * _SHORTLIST] if (miss := _closest(trigger, readings))
+    ]
+    scored.sort(key=lambda miss: -miss[0])
+    return [miss for _, miss in scored[:limit]]
+
+
+def _share_present(trigger: str, present: set[bytes]) -> float:
+    wanted = signature(trigger)
+    if wanted.generic or not wanted.keys:
+        return 0
+    return len(present.intersection(wanted.keys)) / len(wanted.keys)
+
+
+def _closest(trigger: str, readings: list[Page]) -> tuple[float, NearMiss] | None:
+    """Of a trigger with several lines, the one that is furthest from the output is to blame."""
+    wanted = signature(trigger)
+    found = []
+    for phrase in wanted.phrases[:5]:
+        tried = [
+            (*_compare(phrase, page.tokens(row)), page, row)
+            for page in readings
+            for row in _likely_rows(phrase, page)
+        ]
+        found.append(max(tried, key=lambda each: each[0], default=None))
+    compared = [each for each in found if each]
+    if not compared or max(each[0] for each in compared) < _CLOSE_ENOUGH:
+        return None
+    score, reason, page, row = min(compared, key=lambda each: each[0])
+    if None in found:
+        absent = wanted.phrases[found.index(None)].text.replace(WILD, WILDCARD)
+        reason = f"the output has no line like {absent!r}"
+    elif not reason:
+        reason = "its text is there, but not in one piece"
+    if wanted.exact:
+        reason += "; exact: lets nothing differ"
+    return score, NearMiss(trigger, page.shown(row), page.numbers[row], reason)
+
+
+def _likely_rows(phrase: Phrase, page: Page) -> list[int]:
+    votes: dict[int, float] = {}
+    for word in list(phrase.keys)[:20]:
+        rows = page.rows_with(word)
+        for row in rows[:100] + rows[100:][-100:]:
+            votes[row] = votes.get(row, 0) + 1
+    ranked = sorted(votes, key=lambda row: -votes[row])[: _ROWS_TRIED * 4]
+    keys = {word.encode() for word in phrase.keys}
+    return sorted(ranked, key=lambda row: -len(keys & split_words(page.rows[row])))[:_ROWS_TRIED]
+
+
+def _compare(phrase: Phrase, line: list[Token]) -> tuple[float, str]:
+    """The share of the phrase that the line has, and the first things that differ."""
+    steps = [step for step in phrase.label + phrase.steps if step.kind != "gap"][:_TOKENS_COMPARED]
+    mine = [step.token for step in steps] or tokenize(phrase.text)[:_TOKENS_COMPARED]
+    line = line[:_TOKENS_COMPARED]
+    # What may differ is spelt alike on both sides, so that only real differences are left.
+    loose = [step for step in steps if step.kind != "word"]
+    fixed = {step.text for step in steps if step.kind == "word"}
+
+    def spelling(token: Token) -> str:
+        if token.text in fixed:
+            return token.text
+        return next((step.text for step in loose if fits(step, token)), token.text)
+
+    matcher = SequenceMatcher(None, [*map(spelling, mine)], [*map(spelling, line)], autojunk=False)
+    reasons = []
+    for change, start, end, first, last in matcher.get_opcodes():
+        wanted = _quoted(mine[start:end])
+        if change == "replace":
+            if start == 0:
+                first = max(first, last - end)
+            elif end == len(mine):
+                last = min(last, first + end - start)
+            reasons.append(
+                f"the trigger has {wanted} where the line has {_quoted(line[first:last])}"
+            )
+        elif change == "delete":
+            reasons.append(f"the line lacks {wanted}")
+        elif change == "insert" and 0 < start < len(mine):
+            reasons.append(f"the line also has {_quoted(line[first:last])}")
+    same = sum(block.size for block in matcher.get_matching_blocks())
+    return same / max(1, len(mine)), "; ".join(reasons[:3])
+
+
+def _quoted(tokens: list[Token]) -> str:
+    text = " ".join(token.raw for token in tokens).replace(WILD, WILDCARD)
+    return repr(text if len(text) <= 60 else text[:59] + "…")

@@ -1,0 +1,100 @@
+"""One reading of an output, as lines that can be searched many times over."""
+
+from __future__ import annotations
+
+from legendary_engine.triggers import words
+from legendary_engine.triggers.tokens import Token, tokenize
+
+LONGEST_ROW = 2000
+SHOWN_CHARS = 400
+
+
+class Page:
+    """A row is a line, or a piece of one that was long or held carriage returns."""
+
+    def __init__(self, undone: str, text: str, gap: tuple[int, int]) -> None:
+        self.undone = undone
+        """What was taken off to get this reading; empty for the plain one."""
+        self.rows: list[str] = []
+        self.numbers: list[int] = []
+        head_lines, left_out = gap
+        blank = True
+        for number, line in enumerate(text.replace("\0", " ").split("\n"), 1):
+            if line or not blank:
+                plain = len(line) <= LONGEST_ROW and "\r" not in line
+                for row in (line,) if plain else _pieces(line):
+                    self.rows.append(row)
+                    self.numbers.append(number + left_out * (number > head_lines))
+            blank = not line
+        self._text = "\n".join(self.rows).casefold()
+        self._rows_with: dict[str, list[int]] = {}
+        self._tokens: dict[int, list[Token]] = {}
+        self._folded: dict[int, str] = {}
+
+    def rows_with(self, word: str) -> list[int]:
+        found = self._rows_with.get(word)
+        if found is None:
+            found = self._rows_with[word] = []
+            text, row, start = self._text, 0, 0
+            while (at := text.find(word, start)) >= 0:
+                row += text.count("\n", start, at)
+                found.append(row)
+                start = text.find("\n", at) + 1
+                if not start:
+                    break
+                row += 1
+        return found
+
+    def around(self, row: int, reach: int) -> range:
+        """The rows over which a message in this one could be wrapped."""
+        first = last = row
+        while first > max(0, row - reach) and self.folded(first - 1):
+            first -= 1
+        while last < min(len(self.rows) - 1, row + reach) and self.folded(last + 1):
+            last += 1
+        return range(first, last + 1)
+
+    def folded(self, row: int) -> str:
+        if row not in self._folded:
+            self._folded[row] = " ".join(self.rows[row].casefold().split())
+        return self._folded[row]
+
+    def tokens(self, row: int) -> list[Token]:
+        if row not in self._tokens:
+            self._tokens[row] = tokenize(self.rows[row], row)
+        return self._tokens[row]
+
+    def shown(self, row: int, word: str = "") -> str:
+        """A row fit to print; of a long one, the part around a word."""
+        text = self.rows[row].strip()
+        if len(text) > SHOWN_CHARS:
+            start = max(0, text.casefold().find(word) - SHOWN_CHARS // 2)
+            more = start + SHOWN_CHARS < len(text)
+            text = "…" * (start > 0) + text[start : start + SHOWN_CHARS] + "…" * more
+        return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def pages(output: str) -> list[Page]:
+    """The plain reading first."""
+    gap = (0, 0)
+    if len(output) > words.MAX_OUTPUT_CHARS:
+        head, tail = words.ends(output)
+        gap = (head.count("\n") + 1, output.count("\n", len(head), len(output) - len(tail)) - 1)
+    return [Page(undone, text, gap) for undone, text in words.readings(output).items()]
+
+
+def _pieces(line: str) -> list[str]:
+    """Cut between words where there are any, so that the pieces read as a wrapped line."""
+    found = []
+    for part in line.split("\r"):
+        start = 0
+        while len(part) - start > LONGEST_ROW:
+            end = part.rfind(" ", start + LONGEST_ROW // 2, start + LONGEST_ROW)
+            if end < 0:
+                end = start + LONGEST_ROW
+                while end < len(part) and words.is_word(part[end]):
+                    end += 1
+            found.append(part[start:end])
+            start = end
+        found.append(part[start:])
+    return found

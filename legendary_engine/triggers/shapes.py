@@ -1,0 +1,155 @@
+"""What one token is, and what is left of it once the parts that change from run to run are gone."""
+
+from __future__ import annotations
+
+from legendary_engine.triggers.vocabulary import CALENDAR, SOURCE_SUFFIXES, UNITS, word_set
+
+VARIES = "0"
+"""Stands in a shape for a number, hash, id or random name, or several in a row."""
+
+_DIGITS = "0123456789"
+_HEX = _DIGITS + "abcdef"
+_NO_DIGITS = str.maketrans(_DIGITS, " " * 10)
+_NUMBER_LETTERS = UNITS | word_set("t z x st nd rd th e")
+_NUMBERED_NAMES = word_set("utf ucs latin iso sha aes x86 cp windows http tls ipv")
+_DOMAINS = word_set("com org net io dev app local internal svc test invalid example cloud co")
+_TEMPORARY = ("/tmp/", "/temp/", "/t/")
+_TYPE_ENDINGS = ("Error", "Exception", "Warning", "Fault", "Failure", "Violation")
+
+
+def shape(raw: str) -> str:
+    """`worker-12.log` and `worker-7.log` have one shape; `E0432` and `E0433` do not."""
+    text = raw.casefold()
+    if raw.isalpha() and raw[1:].islower() and len(raw) < 9:
+        return VARIES if text in CALENDAR and raw.istitle() else text
+    if is_code(raw):
+        return text
+    if "@" in text[1:] and text.rpartition(".")[2] in _DOMAINS and ":" not in text:
+        return VARIES  # an e-mail address
+    kept: list[str] = []
+    previous = ""
+    for joiner, atom in _atoms(raw):
+        if previous in _NUMBERED_NAMES or not _varies(atom, joiner, previous, kept):
+            kept += (joiner, atom.casefold())
+        elif not kept or kept[-1] != VARIES or joiner == "/":
+            kept += (joiner, VARIES)
+        previous = atom.casefold() if joiner != "" or not raw.startswith("http:") else ""
+    found = "".join(kept)
+    return VARIES if not found.strip("0/-.$") else found
+
+
+def _atoms(raw: str) -> list[tuple[str, str]]:
+    """Each run of letters and digits, with the punctuation before it."""
+    found = []
+    joiner = atom = ""
+    for char in raw:
+        if char.isalnum():
+            atom += char
+        elif atom:
+            found.append((joiner, atom))
+            joiner, atom = char, ""
+        else:
+            joiner += char
+    return [*found, (joiner, atom)] if joiner or atom else found
+
+
+def _varies(atom: str, joiner: str, previous: str, kept: list[str]) -> bool:
+    text = atom.casefold()
+    after_varying = kept[-1:] == [VARIES]
+    if text.isdigit():
+        if joiner == "_":
+            return len(text) > 2 or after_varying  # order_88213, but not address_2
+        # python3.11 and GLIBC_2.34 are names.
+        return joiner != "." or after_varying or not previous[-1:].isdigit()
+    if text == "localhost" or (joiner == " " and text in UNITS):
+        return True
+    if text in CALENDAR:
+        return atom.istitle()
+    if not text.strip(_HEX) and text:
+        has_digit = not text.isalpha()
+        in_uuid = after_varying and joiner in ("-", ":") and len(text) in (2, 4)
+        return in_uuid or len(text) >= (6 if has_digit else 8)
+    if text.startswith("0x"):
+        return True
+    if text[:1].isdigit() and _NUMBER_LETTERS.issuperset(text.translate(_NO_DIGITS).split()):
+        return True
+    return (previous == "tmp" and joiner == "." and len(text) > 5) or _looks_random(atom)
+
+
+def _looks_random(atom: str) -> bool:
+    """Whether letters, capitals and digits alternate more than in a name that someone chose."""
+    if len(atom) < 5 or not atom.isascii():
+        return False
+    if atom.startswith("tmp") and len(atom) > 8 and not atom.startswith("tmpl"):
+        return True
+    stem = atom.rstrip(_DIGITS)
+    if len(atom) - len(stem) > 4 and stem.islower():
+        return True  # go-build1234567
+    kinds = "".join("9" if c.isdigit() else "A" if c.isupper() else "a" for c in atom)
+    if kinds.count("a9") + kinds.count("A9") + kinds.startswith("9") > 1:
+        return not any(size in atom for size in ("32", "64", "256", "k8s")) or len(atom) > 19
+    return "aaa" not in kinds and kinds.count("aA") + kinds.count("a9") + kinds.count("9a") > 1
+
+
+def is_code(raw: str) -> bool:
+    """`E0432`, `TS2550`, `ORA-00942`, `ENOENT`, `ERR_REQUIRE_ESM`."""
+    if not raw.isupper() or not raw[0].isalpha():
+        return False
+    letters = raw.rstrip(_DIGITS)
+    if letters != raw:
+        return letters.removesuffix("-").isalpha() and 2 < len(raw) - len(letters) < 6
+    return raw.startswith("ERR_") or (raw[0] == "E" and raw.isalpha() and raw[:5] != "ERROR")
+
+
+def is_exception_type(raw: str) -> bool:
+    return raw.endswith(_TYPE_ENDINGS) and raw not in _TYPE_ENDINGS and "/" not in raw
+
+
+def without_position(text: str) -> str:
+    """`a.py` for `a.py:3:10`."""
+    name = text.rstrip(_DIGITS + ":")
+    return text[: text.find(":", len(name))] if ":" in text[len(name) :] else text
+
+
+def suffix(text: str) -> str:
+    name = without_position(text).replace("\\", "/").rpartition("/")[2]
+    _, dot, ending = name.rpartition(".")
+    return ending if dot and ending[:1].isalpha() and ending.isalnum() and len(ending) < 7 else ""
+
+
+def is_path(text: str) -> bool:
+    """A path of the file system: not `@babel/core`, `Europe/Paris` or a URL."""
+    if "://" in text:
+        return text.startswith("file:")
+    if text.startswith(("/", "./", "../", "~/", ".\\", "..\\")) or text[1:3] in (":\\", ":/"):
+        return True
+    first, slash, _ = text.replace("\\", "/").partition("/")
+    return bool(slash and suffix(text)) and first[:1] != "@" and suffix(first) not in _DOMAINS
+
+
+def is_file(text: str) -> bool:
+    """A path, or a name such as `notes.txt` or `Makefile`: not a host."""
+    if is_path(text):
+        return True
+    name, ending = without_position(text), suffix(text)
+    named = bool(ending) and ending not in _DOMAINS and "/" not in name
+    return named or (name.endswith("file") and name != "file")
+
+
+def is_source(text: str) -> bool:
+    return is_path(text) or (suffix(text) in SOURCE_SUFFIXES and "/" not in text)
+
+
+def file_shape(raw: str) -> str:
+    """The shape of a path's last part; of its last two, if the last is only an id."""
+    path = without_position(raw).replace("\\", "/")
+    folder, _, name = path.rpartition("/")
+    if f"{folder}/".casefold().endswith(_TEMPORARY):
+        stem, dot, ending = name.partition(".")
+        last = stem.rpartition("-")[2]
+        if len(last) > 5 and not (last.isalpha() and last[1:].islower()):
+            return shape(stem.removesuffix(last) + VARIES + dot + ending)
+    found = shape(name)
+    if found == VARIES and not f"{folder}/".casefold().endswith(_TEMPORARY):
+        return f"{shape(folder.rpartition('/')[2])}/{VARIES}"
+    return found

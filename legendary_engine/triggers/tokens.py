@@ -1,0 +1,118 @@
+"""Cuts a line into tokens: a name, number, path or address whole, and each operator.
+
+Quotes, brackets, colons and commas are no tokens, because tools disagree about them, but a token
+remembers those around it.
+"""
+
+from __future__ import annotations
+
+from legendary_engine.triggers.vocabulary import CALENDAR, UNITS
+from legendary_engine.triggers.words import is_word, stands_alone
+
+WILD = "\0"
+"""Stands for `<*>` in a trigger."""
+QUOTES = frozenset("'\"`‘’“”«»„「」")
+
+_JOINERS = frozenset("./\\-@~$" + WILD)
+_OPERATORS = frozenset("=<>!&|+*?^%{};")
+
+
+class Token:
+    __slots__ = ("after", "before", "raw", "row", "text")
+
+    def __init__(self, raw: str, before: str, row: int) -> None:
+        self.raw = raw
+        self.text = raw.casefold()
+        self.before = before
+        self.after = ""
+        self.row = row
+
+    @property
+    def opens_quote(self) -> bool:
+        return self.before[-1:] in QUOTES
+
+    @property
+    def closes_quote(self) -> bool:
+        return self.after.lstrip("\\./")[:1] in QUOTES
+
+    @property
+    def is_operator(self) -> bool:
+        return not any(map(is_word, self.text)) and WILD not in self.text
+
+
+def tokenize(line: str, row: int = 0) -> list[Token]:
+    tokens: list[Token] = []
+    at = done = 0
+    while at < len(line):
+        end = _token_end(line, at)
+        if end == at:
+            at += 1
+            continue
+        raw = line[at:end].rstrip("./\\-") or (line[at:end] if _is_quoted(line, at, end) else "")
+        if raw:
+            _append(tokens, Token(raw, line[done:at], row))
+            done = at + len(raw)
+        at = end
+    if tokens:
+        tokens[-1].after = line[done:]
+    return tokens
+
+
+def _token_end(line: str, start: int) -> int:
+    char = line[start]
+    if char == " ":
+        return start
+    at = start
+    if char in _OPERATORS:
+        while line[at : at + 1] in _OPERATORS:
+            at += 1
+        return at
+    if stands_alone(char):
+        return start + is_word(char)
+    for at in range(start, len(line)):
+        char = line[at]
+        if char.isalnum():
+            if char > "~" and stands_alone(char):
+                return at
+        elif char != "_" and char not in _JOINERS and not (at > start and _joins(line, at)):
+            break
+    else:
+        return len(line)
+    if at == start and line.startswith("[]", at):
+        return at + 2
+    # In "expected ')'" the punctuation is the whole point.
+    return at + (at == start and _is_quoted(line, at, at + 1))
+
+
+def _joins(line: str, at: int) -> bool:
+    """Whether a `:` or `+` is inside something: `a.py:3`, `http://`, `C:\\`, `.text+0x23`."""
+    following = line[at + 1 : at + 2]
+    if line[at] == ":":
+        return following.isdigit() or following in ("/", "\\")
+    return line[at] == "+" and following.isdigit()
+
+
+def _is_quoted(line: str, start: int, end: int) -> bool:
+    return (
+        line[end : end + 1] in QUOTES
+        and line[start - 1 : start] in QUOTES
+        and not line[max(0, start - 2) : start - 1].strip()
+    )
+
+
+def _append(tokens: list[Token], token: Token) -> None:
+    """Adds a token, or joins it to the last where they make one quantity: `300 ms`, `Dec 25`."""
+    if tokens:
+        last = tokens[-1]
+        if token.before.isspace() and (
+            (token.text in UNITS and last.text.replace(".", "").isdigit())
+            or (last.text[-3:] in CALENDAR and _continues_date(last.text, token.text))
+        ):
+            tokens[-1] = Token(f"{last.raw} {token.raw}", last.before, last.row)
+            return
+        last.after = token.before
+    tokens.append(token)
+
+
+def _continues_date(date: str, following: str) -> bool:
+    return CALENDAR.issuperset(date.split()) and (following in CALENDAR or following[0].isdigit())
