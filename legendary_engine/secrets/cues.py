@@ -47,22 +47,22 @@ VENDORS = (
     Vendor("Google OAuth secret", "ya29. GOCSPX-", r"[\w-]{20,}(?:\.[\w-]+)*+"),
     Vendor("npm token", "npm_", r"[^\W_]{36,}"),
     Vendor("PyPI token", "pypi-Ag", r"[\w-]{30,}"),
-    Vendor("RubyGems key", "rubygems_", r"[0-9a-f]{48}"),
+    Vendor("RubyGems key", "rubygems_", r"[0-9a-f]{48}\b"),
     Vendor("Docker token", "dckr_pat_", r"[\w-]{20,}"),
     Vendor("Hugging Face token", "hf_", r"[^\W_]{30,}"),
     Vendor("Groq API key", "gsk_", r"[^\W_]{40,}"),
     Vendor("xAI API key", "xai-", r"[^\W_]{40,}"),
     Vendor("SendGrid key", "SG.", r"[\w-]{20,24}\.[\w-]{30,}"),
-    Vendor("Shopify token", "shpat_ shpss_ shpca_ shppa_", r"[0-9a-fA-F]{32}"),
-    Vendor("DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", r"[0-9a-f]{64}"),
-    Vendor("Databricks token", "dapi", r"[0-9a-f]{32}(?:-\d)?"),
+    Vendor("Shopify token", "shpat_ shpss_ shpca_ shppa_", r"[0-9a-fA-F]{32}\b"),
+    Vendor("DigitalOcean token", "dop_v1_ doo_v1_ dor_v1_", r"[0-9a-f]{64}\b"),
+    Vendor("Databricks token", "dapi", r"[0-9a-f]{32}(?:-\d)?\b"),
     Vendor("Vault token", "hvs. hvb.", r"[\w-]{24,}"),
     Vendor("Grafana token", "glsa_ glc_", r"[\w+/]{32,}=*"),
     Vendor("Sentry token", "sntrys_ sntryu_", r"[\w+/=]{40,}"),
     Vendor("Linear API key", "lin_api_", r"[^\W_]{40,}"),
     Vendor("Atlassian token", "ATATT3", r"[\w=-]{40,}"),
     Vendor("Supabase key", "sbp_ sb_secret_", r"[\w-]{30,}"),
-    Vendor("age private key", "AGE-SECRET-KEY-1", r"[A-Z0-9]{58}"),
+    Vendor("age private key", "AGE-SECRET-KEY-1", r"[A-Z0-9]{58}\b"),
     Vendor("JSON web token", "eyJ", r"[\w-]{8,}+\.[\w-]{3,}+(?:\.[\w-]*+){1,3}(?<!\.)"),
 )
 _PREFIXES = [(prefix, vendor) for vendor in VENDORS for prefix in vendor.prefixes.split()]
@@ -105,7 +105,7 @@ def cued_rules(text: str) -> list[str]:
     cued = [rule for rule, phrases in _PHRASES.items() for phrase in phrases if phrase in lower]
     if "@" in text and any(map(_holds_login, _after("://", lower))):
         cued.append("url")
-    if "curl" in text and " -" in text and ":" in text and any(map(_is_user_flag, text.split())):
+    if "curl" in text and " -" in text and any(map(_is_user_flag, text.split())):
         cued.append("curl")
     if any(name in text and f" {flag}" in text for name, flag in PASSWORD_FLAGS.items()):
         cued.append("short flag")
@@ -130,14 +130,19 @@ def _rule_for_name(text: str, start: int, end: int, shortest: int) -> str | None
     if following.startswith(("=", ":", "?=", ">")):
         value = following.lstrip("=:?>* \t").partition("\n")[0]
         quoted = "'" in value or '"' in value or "`" in value
-        return "assignment" if quoted or len(value.partition(" ")[0]) >= shortest else None
+        is_long = len(value.partition(" ")[0]) >= shortest
+        return "assignment" if quoted or is_long or _is_flag(text, start, end) else None
     if not rest.startswith((" ", "\t")):
         return None
-    if text[max(0, start - _LOOKAHEAD) : end].split()[-1].lstrip("\"'`(").startswith("-"):
+    if _is_flag(text, start, end):
         return "argument"
     word = next((word for word in rest.split(None, 2) if word not in LINKING_WORDS), "")
     is_mixed = word.strip("0123456789.,") and any(digit in word for digit in "0123456789")
     return "argument" if is_mixed and len(word) >= shortest else None
+
+
+def _is_flag(text: str, start: int, end: int) -> bool:
+    return text[max(0, start - _LOOKAHEAD) : end].split()[-1].lstrip("\"'`([").startswith("-")
 
 
 def _is_user_flag(word: str) -> bool:
@@ -151,10 +156,8 @@ def _holds_login(address: str) -> bool:
 
 def _begins(prefix: str, text: str) -> bool:
     # A letter before the prefix may end an escape: \n in JSON, or a colour code.
-    return any(
-        not text[index - 1 : index].isalpha() or text[index - 1] in "nrtmD"
-        for index in _indexes(prefix, text)
-    )
+    letters = (text[index - 1 : index] for index in _indexes(prefix, text))
+    return any(not (c.isascii() and c.isalpha()) or c in "nrtmD" for c in letters)
 
 
 def _after(cue: str, text: str) -> Iterator[str]:

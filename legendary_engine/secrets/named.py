@@ -19,7 +19,7 @@ _NAME_END = (
 )
 _SIGNS = (
     r"\s{1,80}+value: ",  # Kubernetes puts the name and the value on two lines
-    r"(?::[ ]?[\w&\[\]| ]{1,24}? )?[:?]?=(?![=~])>?",  # with or without a type
+    r"(?:: ?&?[A-Za-z]{1,16}(?:\[\w{1,16}\]|\?| \| \w{1,16})? )?[:?]?=(?![=~])>?",  # perhaps typed
     r":(?!:)(?:\*\*|-(?=\S))?",  # YAML, a bold label, a shell default
     r">(?=[^<\s]{1,200}+</)",
     r"""(?<=["']),(?=[ ]?["'])""",

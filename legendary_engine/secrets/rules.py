@@ -38,7 +38,7 @@ def spans(text: str, rules: list[str], vendors: list[Vendor]) -> list[Span]:
 
 def _vendor_tokens(text: str, vendor: Vendor) -> Iterator[Span]:
     prefixes = "|".join(map(re.escape, vendor.prefixes.split()))
-    start = r"(?:(?<![\w-])|(?<=:-)|(?<=\\[nrt])|(?<=[\d\[]m)(?<!\w{4})|(?<=%3D)|(?<= -\w))"
+    start = r"(?:(?<![\w-])|(?<=:-)|(?<=\\[nrt])|(?<=[\d\[]m)(?<!\w{4})|(?<=%3D))"
     for match in re.finditer(rf"(?={prefixes}){start}(?:{prefixes})({vendor.rest})", text, re.A):
         rest = match[1]
         is_words = rest.islower() and not is_random(rest) and ("_" in rest or "-" in rest)

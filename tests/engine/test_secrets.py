@@ -45,6 +45,8 @@ PASSWORD_PLACES = [
     '{"log": "starting\\nPASSWORD=§\\ndone"}',
     "connect(host='db', password='§')",
     'password: str = "§"',
+    'password: Optional[str] = "§"',
+    "password: § retries = 3",
     'dbPassword := "§"',
     "'password' => '§',",
     'os.environ["DB_PASSWORD"] = "§"',
