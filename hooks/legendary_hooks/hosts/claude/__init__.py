@@ -78,7 +78,9 @@ def failed_call(base: Event, tool: str, arguments: Payload, error: str) -> Event
         return None
     heading, _, output = error.partition("\n")
     code = payloads.integer(heading.removeprefix("Exit code")) if "Exit code" in heading else None
-    return payloads.ran(base, text(arguments, "command"), error if code is None else output, code)
+    event = payloads.ran(base, text(arguments, "command"), error if code is None else output, code)
+    # With no exit code it may have been refused, and never have touched its files.
+    return event.replace(reads=(), edits=()) if code is None else event
 
 
 def _viewed(base: Event, arguments: Payload) -> Event | None:

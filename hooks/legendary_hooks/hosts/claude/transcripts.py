@@ -1,0 +1,68 @@
+"""One JSON Lines file a session, and one for each of its subagents in a folder beside it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from legendary_engine.events import Event
+from legendary_hooks.hosts import claude, transcripts
+from legendary_hooks.hosts.payloads import table, tables, text
+from legendary_hooks.hosts.transcripts import Row, Skipped
+
+revision = transcripts.revision
+
+_OTHER_ROWS = (
+    *("attachment", "system", "summary", "progress", "queue-operation", "last-prompt"),
+    *("file-history-", "api-request", "atis-latch", "tools-used", "call-started", "cost-state"),
+    *("custom-title", "ai-title", "agent-", "permission-mode", "mode", "tag", "pr-link"),
+)
+
+
+def find(root: str) -> Iterator[str]:
+    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+    repository = transcripts.Repository(root)
+    # A project folder's name cannot tell `/src/shop/api` from `/src/shop-api`, but its rows can.
+    for path in transcripts.listed(os.path.join(home, "projects"), "*/**/*.jsonl"):
+        if repository.holds(text(transcripts.opening_row(path, _is_message), "cwd")):
+            yield path
+
+
+def recognises(path: str) -> bool:
+    return bool(transcripts.opening_row(path, _is_message))
+
+
+def read(path: str, skipped: Skipped) -> Iterator[Event]:
+    calls = transcripts.WaitingCalls()
+    for row in transcripts.rows(path, skipped):
+        if not _is_message(row):
+            if not text(row, "type").startswith(_OTHER_ROWS):
+                skipped()
+            continue
+        for block in tables(row["message"], "content"):
+            if block.get("type") == "tool_use":
+                # The result's own row may bear the folder that the command moved to.
+                calls.put(text(block, "id"), {**block, "cwd": text(row, "cwd")})
+            elif (call := calls.take(text(block, "tool_use_id"))) and (
+                event := _event(path, row, call, block)
+            ):
+                yield event
+
+
+def _is_message(row: Row) -> bool:
+    return row.get("type") in ("user", "assistant") and bool(table(row, "message"))
+
+
+def _event(path: str, row: Row, call: Row, result: Row) -> Event | None:
+    session, agent = text(row, "sessionId"), text(row, "agentId")
+    if row.get("isSidechain") and not agent:
+        agent = "sidechain"
+    cwd, time = text(call, "cwd"), transcripts.seconds(row)
+    base = Event("tool", "claude", cwd, session, agent, transcript=path, time=time)
+    tool, arguments = text(call, "name"), table(call, "input")
+    parts = [text(part, "text") for part in tables(result, "content")]
+    content = (text(result, "content") or "\n".join(parts)).partition("\n<system-reminder>")[0]
+    if result.get("is_error"):
+        return claude.failed_call(base, tool, arguments, content)
+    response = table(row, "toolUseResult") or {"stdout": content}
+    return claude.finished_call(base, tool, arguments, response)

@@ -1,0 +1,87 @@
+"""One `rollout-*.jsonl` file a thread.
+
+Models call tools from JavaScript, so what happened is read from the `item_completed` rows.
+"""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from legendary_engine.events import Event, FileEdit
+from legendary_engine.shell import patches, syntax
+from legendary_hooks.hosts import payloads, transcripts
+from legendary_hooks.hosts.payloads import number, table, text
+from legendary_hooks.hosts.transcripts import Row, Skipped
+
+revision = transcripts.revision
+
+_ROWS = (
+    *("session_meta", "turn_context", "event_msg", "response_item"),
+    *("compacted", "world_state", "token_usage_record"),
+)
+
+
+def find(root: str) -> Iterator[str]:
+    home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+    repository = transcripts.Repository(root)
+    for path in transcripts.listed(home, "*sessions/**/rollout-*.jsonl"):  # archived ones too
+        opening = transcripts.opening_row(path, lambda row: "cwd" in table(row, "payload"))
+        if repository.holds(text(table(opening, "payload"), "cwd")):
+            yield path
+
+
+def recognises(path: str) -> bool:
+    return bool(transcripts.opening_row(path, _is_known))
+
+
+def read(path: str, skipped: Skipped) -> Iterator[Event]:
+    base = Event("tool", "codex", "", transcript=path)
+    for row in transcripts.rows(path, skipped):
+        body = table(row, "payload")
+        if not _is_known(row):
+            skipped()
+        elif row["type"] == "session_meta" and not base.session:  # a fork repeats its parent's
+            session, thread = text(body, "session_id", "id"), text(body, "id")
+            agent = "" if thread == session else thread
+            base = base.replace(cwd=text(body, "cwd"), session=session, agent=agent)
+        elif row["type"] == "turn_context":
+            base = base.replace(cwd=text(body, "cwd") or base.cwd)
+        elif body.get("type") == "item_completed" and (event := _event(base, table(body, "item"))):
+            yield event.replace(time=transcripts.seconds(row))
+
+
+def _is_known(row: Row) -> bool:
+    return row.get("type") in _ROWS and "payload" in row
+
+
+def _event(base: Event, item: Row) -> Event | None:
+    if item.get("type") == "CommandExecution" and item.get("status") != "declined":
+        base = payloads.within(base, _folder(text(item, "cwd")))
+        output, code = text(item, "aggregated_output"), number(item, "exit_code")
+        return payloads.ran(base, _command_line(item), output, code)
+    if item.get("type") == "FileChange" and item.get("status") == "completed":
+        changes = table(item, "changes")
+        edits = [edit for path in changes for edit in _edits(path, table(changes, path))]
+        return base.replace(edits=tuple(edits))
+    return None
+
+
+def _folder(place: str) -> str:
+    return url2pathname(urlsplit(place).path) if place.startswith("file:///") else place
+
+
+def _command_line(item: Row) -> str:
+    if not isinstance(item.get("command"), list):
+        return text(item, "command")
+    words = tuple(map(str, item["command"]))
+    return syntax.inline_script(words) or shlex.join(words)
+
+
+def _edits(path: str, change: Row) -> tuple[FileEdit, ...]:
+    if change.get("type") == "add":
+        return (FileEdit(path, new=text(change, "content")),)
+    return patches.diff_edits(text(change, "unified_diff"), text(change, "move_path") or path)

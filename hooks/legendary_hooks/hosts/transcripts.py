@@ -1,0 +1,114 @@
+"""What every transcript reader needs: rows in bounded memory, and the folders of a repository."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Generator
+from contextlib import closing
+from datetime import datetime
+from glob import glob
+from itertools import islice
+from typing import Any
+
+from legendary_engine import files, git
+from legendary_engine.layout import Layout
+
+Row = dict[str, Any]
+Skipped = Callable[[], None]
+
+MAX_ROW_BYTES = 4_000_000
+_MAX_WAITING_CALLS = 200
+_MAX_WAITING_BYTES = 8_000_000
+_OPENING_ROWS = 200
+_OPENING_BYTES = 16_000_000
+
+
+def rows(path: str, skipped: Skipped, limit: float = float("inf")) -> Generator[Row, None, None]:
+    """The objects of a JSON Lines file, or of about its first `limit` bytes."""
+    with open(files.open_regular(os.path.realpath(path)), "rb") as file:
+        while file.tell() < limit and (line := file.readline(MAX_ROW_BYTES)):
+            if len(line) < MAX_ROW_BYTES:
+                if row := parse(line):
+                    yield row
+                elif line.strip():
+                    skipped()
+                continue
+            while line and not line.endswith(b"\n") and file.tell() < limit:
+                line = file.readline(MAX_ROW_BYTES)
+            skipped()
+
+
+def parse(line: object) -> Row:
+    """Empty for anything but a JSON object."""
+    try:
+        source = line.decode(errors="replace") if isinstance(line, bytes) else str(line)
+        row = json.loads(source, strict=False)
+    except (ValueError, RecursionError):
+        return {}
+    return row if isinstance(row, dict) else {}
+
+
+def opening_row(path: str, wanted: Callable[[Row], object]) -> Row:
+    """The first wanted row near the top of a file. Empty if there is none, or no such file."""
+    try:
+        with closing(rows(path, lambda: None, _OPENING_BYTES)) as found:
+            return next(filter(wanted, islice(found, _OPENING_ROWS)), {})
+    except (OSError, ValueError):
+        return {}
+
+
+def revision(path: str) -> str:
+    status = os.stat(path)
+    return f"{status.st_size}-{status.st_mtime_ns}"
+
+
+def seconds(row: Row) -> float:
+    """When a row was written. Never 0, which would mean "now"."""
+    try:
+        return datetime.fromisoformat(row["timestamp"]).timestamp()
+    except (KeyError, TypeError, ValueError, OverflowError, OSError):
+        return 1.0
+
+
+def listed(folder: str, pattern: str) -> list[str]:
+    names = glob(pattern, root_dir=folder, recursive=True)
+    return sorted(os.path.join(folder, name) for name in names)
+
+
+class WaitingCalls:
+    """Tool calls whose results have not come yet. Some never do, so the oldest are let go."""
+
+    def __init__(self) -> None:
+        self._calls: dict[str, str] = {}
+        self._size = 0
+
+    def put(self, call_id: str, call: Row) -> None:
+        self.take(call_id)
+        self._calls[call_id] = encoded = json.dumps(call)
+        self._size += len(encoded) + len(call_id)
+        while len(self._calls) > _MAX_WAITING_CALLS or self._size > _MAX_WAITING_BYTES:
+            self.take(next(iter(self._calls)))
+
+    def take(self, call_id: str) -> Row:
+        if (encoded := self._calls.pop(call_id, None)) is None:
+            return {}
+        self._size -= len(encoded) + len(call_id)
+        return parse(encoded)
+
+
+class Repository:
+    """Says whether a folder that an agent worked in is one of a repository's."""
+
+    def __init__(self, root: str) -> None:
+        listing = git.ask(root, "worktree", "list", "--porcelain") or b""
+        lines = os.fsdecode(listing).split("\n")
+        trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
+        self.roots = {os.path.realpath(tree) for tree in (root, *trees)}
+
+    def holds(self, folder: str) -> bool:
+        """True too for a subfolder that is gone, but not for another clone kept inside."""
+        if not os.path.isabs(folder) or "\0" in folder:
+            return False
+        layout = Layout.find_store(folder) or Layout.find(folder)
+        return (layout.root if layout else os.path.realpath(folder)) in self.roots
