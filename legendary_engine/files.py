@@ -47,25 +47,34 @@ def read(path: str, limit: int) -> bytes:
         return file.read()
 
 
-def append(path: str, data: bytes) -> int:
+def append(path: str, data: bytes, *, durable: bool = False) -> int:
     """Add to a file in one write, so that parallel writers never interleave. Returns its size."""
     descriptor = open_regular(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     try:
-        os.write(descriptor, data)
+        if os.write(descriptor, data) < len(data):
+            raise OSError(f"no room to add to {path}")
+        if durable:
+            os.fsync(descriptor)
         return os.fstat(descriptor).st_size
     finally:
         os.close(descriptor)
 
 
-def write(path: str, data: bytes, *, staging: str | None = None, durable: bool = True) -> None:
-    """Replace a file in one step, keeping its permissions.
-
-    The new content is prepared in `staging` (default: beside the file), which is where a killed
-    process leaves its remains. With `durable`, it survives a power cut once this returns.
-    """
+def write(path: str, data: bytes, *, durable: bool = True) -> None:
+    """Replace a file in one step. With `durable`, it survives a power cut once this returns."""
     folder = os.path.dirname(path)
-    if staging is None or os.stat(staging).st_dev != os.stat(folder).st_dev:
-        staging = folder
+    aside = prepare(path, data, folder, durable=durable)
+    try:
+        os.replace(aside, path)
+    except OSError:
+        remove(aside)
+        raise
+    if durable:
+        flush_folder(folder)
+
+
+def prepare(path: str, data: bytes, staging: str, *, durable: bool = True) -> str:
+    """Write the next version of `path` into `staging`, ready to be renamed over it."""
     aside = os.path.join(staging, f".{os.urandom(8).hex()}.tmp")
     try:
         with open(open_regular(aside, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
@@ -75,12 +84,10 @@ def write(path: str, data: bytes, *, staging: str | None = None, durable: bool =
                 os.fsync(file.fileno())
         if os.path.isfile(path) and not os.path.islink(path):
             os.chmod(aside, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(aside, path)
     except BaseException:
         remove(aside)
         raise
-    if durable:
-        flush_folder(folder)
+    return aside
 
 
 def remove(path: str) -> None:

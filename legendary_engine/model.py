@@ -36,6 +36,14 @@ class Anchor(Record):
         return f"{self.file}:{self.lines[0]}-{self.lines[1]}" if self.lines else self.file
 
 
+class Flaw(Record):
+    """Something in a readable memory file that a person should look at."""
+
+    line: int
+    problem: str
+    is_secret: bool = False
+
+
 class Memory(Record):
     id: str
     type: MemoryType
@@ -55,6 +63,7 @@ class Memory(Record):
     distinct_from: tuple[str, ...] = ()
     path: str = ""
     """The memory's file, relative to the root of the repository."""
+    flaws: tuple[Flaw, ...] = ()
 
     @property
     def active(self) -> bool:
