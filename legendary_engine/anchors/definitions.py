@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.anchors.dialects import Dialect, Name, text_of
+from legendary_engine.anchors.dialects import CONSTRUCTOR, Dialect, Name, text_of
 from legendary_engine.anchors.languages import Language
 from legendary_engine.anchors.tokens import is_comment, is_directive
 from legendary_engine.model import Lines
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _MAX_SCOPE_DEPTH = 32
+_HAVE_LOCALS = ("function", "method", "variable")
 
 
 class Definition(Record):
@@ -37,8 +38,10 @@ class Site(Record):
     nodes: tuple[Node, ...]
     """The node with all that belongs to it, such as decorators."""
     extra: tuple[Node, ...]
-    owner: Node | None
+    owner: Site | None
     """The definition around it."""
+    hidden: int = 0
+    """How many nameless things, such as callbacks, stand between it and its owner."""
 
     @property
     def lines(self) -> Lines:
@@ -50,56 +53,72 @@ def last_line(node: Node) -> int:
     return row if column == 0 and row > node.start_point[0] else row + 1
 
 
-def join(path: tuple[str, ...]) -> str:
-    return ".".join(path)
-
-
 def find_sites(
     root: Node, source: bytes, language: Language, dialect: Dialect, word: bytes = b""
 ) -> list[Site]:
-    """In the order of the source. With `word`, skips the nodes that do not hold it."""
+    """In the order of the source. With `word`, may skip the nodes that do not hold it."""
+    if dialect.sections:
+        return [
+            Site(_dotted(path), path[-1], "heading", nodes[0], tuple(nodes), (), None)
+            for path, nodes in dialect.sections(root)
+        ]
     kinds = language.definitions
-    wrappers = language.wrappers.split()
-    sites = []
-    stack: list[tuple[Node, Node, tuple[str, ...], Site | None]] = [(root, root, (), None)]
+    wrappers, closures = language.wrappers.split(), language.closures.split()
+    sequences = language.sequences.split()
+    sites: list[Site] = []
+    stack: list[tuple[Node, Node, tuple[str, ...], Site | None, int]] = [(root, root, (), None, 0)]
     while stack:
-        node, whole, scope, around = stack.pop()
+        node, whole, scope, owner, hidden = stack.pop()
         node_type = node.type
         if kind := kinds.get(node_type):
-            local = around is not None and around.kind in ("function", "method")
-            inner_scope, inner_around = scope, around
-            for name in dialect.names.get(node_type, _plain_name)(node, kind):
-                if name.kind == "variable" and local:
-                    continue
-                member = name.kind == "function" and (
-                    len(name.path) > 1 or (around and not local and around.kind != "module")
+            names = dialect.names.get(node_type, _plain_name)(node, kind)
+            if hidden or (owner and owner.kind in _HAVE_LOCALS):
+                names = [name for name in names if name.kind not in ("variable", "prototype")]
+            for name in names:
+                sites.append(_site(name, node, name.whole or whole, scope, owner, hidden, language))
+            if names:
+                scope += names[-1].path if names[-1].scope is None else names[-1].scope
+                owner, hidden = sites[-1], 0
+        if len(scope) > _MAX_SCOPE_DEPTH:
+            continue
+        hidden += node_type in closures
+        children = [child for child in node.named_children if not child.is_extra or child.is_error]
+        for position in reversed(range(len(children))):
+            child = children[position]
+            if child.child_count and (not word or source.find(word, *child.byte_range) >= 0):
+                inner = (*scope, str(position)) if node_type in sequences else scope
+                stack.append(
+                    (child, whole if node_type in wrappers else child, inner, owner, hidden)
                 )
-                inner_around = Site(
-                    join(scope + name.path),
-                    name.path[-1],
-                    "method" if member else name.kind,
-                    node,
-                    (*_prefixes(whole, language), whole),
-                    name.extra,
-                    around and around.node,
-                )
-                sites.append(inner_around)
-                inner_scope = scope + (name.path if name.scope is None else name.scope)
-            scope, around = inner_scope, inner_around
-            if len(scope) > _MAX_SCOPE_DEPTH:
-                continue
-        wraps = node_type in wrappers
-        for child in reversed(node.named_children):
-            if (child.child_count or child.type in kinds) and (
-                not word or source.find(word, *child.byte_range) >= 0
-            ):
-                stack.append((child, whole if wraps else child, scope, around))
     return sites
 
 
+def _site(
+    name: Name,
+    node: Node,
+    whole: Node,
+    scope: tuple[str, ...],
+    owner: Site | None,
+    hidden: int,
+    language: Language,
+) -> Site:
+    path = scope + name.path
+    if name.path == (CONSTRUCTOR,):
+        path = (*scope, *scope[-1:]) or ("constructor",)
+    in_type = owner is not None and owner.kind not in ("function", "method", "module")
+    kind = "method" if name.kind == "function" and (in_type or len(name.path) > 1) else name.kind
+    nodes = (*_prefixes(whole, language), whole, *name.after)
+    return Site(_dotted(path), path[-1], kind, node, nodes, name.extra, owner, hidden)
+
+
+def _dotted(path: tuple[str, ...]) -> str:
+    """A part that holds a dot is quoted, as in TOML."""
+    return ".".join(f'"{part}"' if "." in part or not part else part for part in path)
+
+
 def _plain_name(node: Node, kind: str) -> list[Name]:
-    names = node.children_by_field_name("name")
-    return [Name((text_of(name),), kind) for name in names if name.is_named and not name.is_missing]
+    name = node.child_by_field_name("name")
+    return [Name((text_of(name),), kind)] if name and not name.is_missing else []
 
 
 def _prefixes(node: Node, language: Language) -> list[Node]:

@@ -13,7 +13,7 @@ class Language(Record):
     grammar: str = ""
     """`module.function` of the wheel, if not `tree_sitter_<name>.language`."""
     dialect: str = ""
-    """The module of `dialects` that knows more than this table can say."""
+    """`module.NAME` in `dialects`, where a language needs more than this table can say."""
     literals: str = ""
     """Node types that are taken whole, white space and all."""
     wrappers: str = ""
@@ -26,13 +26,52 @@ class Language(Record):
     """How the comments begin that change what is built or run."""
     overloads: bool = False
     """Whether functions that share a name are separate things."""
-    line_breaks: bool = False
-    """Whether a line break can end a statement, where the dialect does not mark those ends."""
+    closures: str = ""
+    """Node types that hide what they define, though they have no name."""
+    sequences: str = ""
+    """Node types whose items are named by their position."""
 
 
 def _kinds(**node_types: str) -> dict[str, str]:
     return {name: kind.rstrip("_") for kind, names in node_types.items() for name in names.split()}
 
+
+_JAVASCRIPT = Language(
+    "javascript",
+    ".js .jsx .mjs .cjs",
+    _kinds(
+        function="function_declaration generator_function_declaration function_signature"
+        " method_definition method_signature abstract_method_signature pair export_statement",
+        class_="class_declaration abstract_class_declaration",
+        variable="variable_declarator field_definition public_field_definition"
+        " assignment_expression",
+        interface="interface_declaration",
+        type="type_alias_declaration",
+        enum="enum_declaration",
+        module="internal_module module",
+    ),
+    dialect="javascript.JAVASCRIPT",
+    literals="regex template_literal_type",
+    wrappers="export_statement lexical_declaration variable_declaration ambient_declaration"
+    " expression_statement",
+    prefixes="decorator",
+    directives=("/// <reference", "/** @jsx", "/* @jsx", "// @jsx", "/* webpack", "/* @vite-"),
+    closures="arrow_function function_expression generator_function object statement_block",
+)
+_C = Language(
+    "c",
+    ".c",
+    _kinds(
+        function="function_definition preproc_function_def",
+        class_="struct_specifier union_specifier class_specifier",
+        variable="declaration field_declaration preproc_def",
+        type="type_definition alias_declaration concept_definition",
+        enum="enum_specifier",
+    ),
+    dialect="c.C",
+    wrappers="template_declaration",
+    closures="compound_statement",
+)
 
 LANGUAGES = (
     Language(
@@ -44,8 +83,202 @@ LANGUAGES = (
             variable="assignment augmented_assignment",
             type="type_alias_statement",
         ),
-        dialect="python",
-        wrappers="decorated_definition",
+        dialect="python.PYTHON",
+        wrappers="decorated_definition expression_statement",
+    ),
+    _JAVASCRIPT,
+    _JAVASCRIPT.replace(
+        name="typescript",
+        suffixes=".ts .mts .cts",
+        grammar="tree_sitter_typescript.language_typescript",
+    ),
+    _JAVASCRIPT.replace(name="tsx", suffixes=".tsx", grammar="tree_sitter_typescript.language_tsx"),
+    Language(
+        "go",
+        ".go",
+        _kinds(
+            function="function_declaration method_declaration method_elem",
+            variable="const_spec var_spec",
+            type="type_spec type_alias",
+        ),
+        dialect="go.GO",
+        literals="interpreted_string_literal raw_string_literal rune_literal",
+        directives=("//go:", "// +build", "//export "),
+    ),
+    Language(
+        "rust",
+        ".rs",
+        _kinds(
+            function="function_item function_signature_item macro_definition",
+            class_="struct_item union_item",
+            variable="const_item static_item",
+            interface="trait_item",
+            type="type_item associated_type",
+            enum="enum_item",
+            module="mod_item",
+            impl="impl_item",
+        ),
+        dialect="rust.RUST",
+        literals="string_literal raw_string_literal char_literal",
+        prefixes="attribute_item",
+        overloads=True,
+    ),
+    Language(
+        "java",
+        ".java",
+        _kinds(
+            function="method_declaration constructor_declaration compact_constructor_declaration"
+            " annotation_type_element_declaration",
+            class_="class_declaration record_declaration",
+            variable="field_declaration constant_declaration enum_constant",
+            interface="interface_declaration annotation_type_declaration",
+            enum="enum_declaration",
+        ),
+        dialect="plain.JAVA",
+        literals="string_literal character_literal",
+        overloads=True,
+        closures="object_creation_expression",
+    ),
+    Language(
+        "kotlin",
+        ".kt .kts",
+        _kinds(
+            function="function_declaration secondary_constructor primary_constructor",
+            class_="class_declaration object_declaration",
+            variable="property_declaration",
+            type="type_alias",
+        ),
+        dialect="plain.KOTLIN",
+        literals="string_literal multiline_string_literal character_literal",
+        overloads=True,
+        closures="lambda_literal anonymous_initializer object_literal",
+    ),
+    _C,
+    _C.replace(name="cpp", suffixes=".cpp .cc .cxx .c++ .h .hpp .hh .hxx .ipp", overloads=True),
+    Language(
+        "c_sharp",
+        ".cs",
+        _kinds(
+            function="method_declaration constructor_declaration destructor_declaration"
+            " local_function_statement operator_declaration indexer_declaration",
+            class_="class_declaration struct_declaration record_declaration",
+            variable="field_declaration event_field_declaration property_declaration"
+            " event_declaration",
+            interface="interface_declaration",
+            type="delegate_declaration",
+            enum="enum_declaration",
+        ),
+        dialect="plain.C_SHARP",
+        literals="string_literal verbatim_string_literal raw_string_literal character_literal"
+        " interpolated_string_expression",
+        overloads=True,
+    ),
+    Language(
+        "ruby",
+        ".rb .rake .gemspec",
+        _kinds(
+            function="method singleton_method",
+            class_="class",
+            variable="assignment",
+            module="module",
+        ),
+        dialect="plain.RUBY",
+        literals="string character subshell regex delimited_symbol string_array symbol_array"
+        " heredoc_body",
+        directives=("# frozen_string_literal:", "# encoding:", "# coding:"),
+    ),
+    Language(
+        "php",
+        ".php",
+        _kinds(
+            function="function_definition method_declaration",
+            class_="class_declaration trait_declaration",
+            variable="const_declaration property_declaration enum_case",
+            interface="interface_declaration",
+            enum="enum_declaration",
+        ),
+        grammar="tree_sitter_php.language_php",
+        dialect="plain.PHP",
+        literals="string encapsed_string heredoc nowdoc shell_command_expression"
+        " text_interpolation",
+        closures="anonymous_class",
+    ),
+    Language(
+        "swift",
+        ".swift",
+        _kinds(
+            function="function_declaration protocol_function_declaration init_declaration"
+            " deinit_declaration subscript_declaration",
+            class_="class_declaration",
+            variable="property_declaration",
+            interface="protocol_declaration",
+            type="typealias_declaration",
+        ),
+        dialect="plain.SWIFT",
+        literals="line_string_literal multi_line_string_literal raw_string_literal regex_literal",
+        directives=("// swift-tools-version",),
+        overloads=True,
+        closures="lambda_literal",
+    ),
+    Language(
+        "scala",
+        ".scala .sc",
+        _kinds(
+            function="function_definition function_declaration",
+            class_="class_definition object_definition",
+            variable="val_definition var_definition val_declaration given_definition",
+            interface="trait_definition",
+            type="type_definition",
+            enum="enum_definition",
+        ),
+        dialect="plain.SCALA",
+        literals="string interpolated_string_expression character_literal",
+        blocks="indented_block indented_cases template_body with_template_body enum_body"
+        " extension_definition colon_argument case_clause",
+        directives=("//> using",),
+        overloads=True,
+        closures="block",
+    ),
+    Language(
+        "bash",
+        ".sh .bash",
+        _kinds(function="function_definition", variable="variable_assignment"),
+        dialect="plain.SHELL",
+        literals="string raw_string ansi_c_string translated_string heredoc_redirect expansion",
+        wrappers="declaration_command",
+        closures="command",
+    ),
+    Language(
+        "yaml",
+        ".yaml .yml",
+        _kinds(key="block_mapping_pair flow_pair"),
+        dialect="data.YAML",
+        blocks="block_mapping block_sequence",
+        directives=("#cloud-config",),
+        sequences="block_sequence flow_sequence",
+    ),
+    Language(
+        "json",
+        ".json .jsonc",
+        _kinds(key="pair"),
+        dialect="data.JSON",
+        literals="string",
+        sequences="array",
+    ),
+    Language(
+        "toml",
+        ".toml",
+        _kinds(key="pair table table_array_element"),
+        dialect="data.TOML",
+        literals="quoted_key",
+        sequences="array",
+    ),
+    Language(
+        "markdown",
+        ".md .markdown",
+        {},
+        dialect="markdown.MARKDOWN",
+        blocks="list_item block_quote",
     ),
 )
 

@@ -15,6 +15,8 @@ _SHORTEST_FOLLOWED = 16
 def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
     if not anchor.symbol:
         return _check_lines(outline, anchor)
+    if _is_plainly_unchanged(outline, anchor):
+        return AnchorCheck(anchor, "fresh", anchor.lines)
     if region := outline.legacy_region(anchor.symbol):
         same = _holds(outline, anchor, region)
         return AnchorCheck(anchor, "fresh" if same else "stale", region)
@@ -25,16 +27,22 @@ def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
     if definition and _holds(outline, anchor, definition.lines):
         return AnchorCheck(anchor, "fresh", definition.lines)
     by_lines = _check_lines(outline, anchor)
-    if by_lines.verdict == "fresh" and not (definition and _outgrew(definition.lines, by_lines)):
+    if by_lines.verdict == "fresh":
         return by_lines
     if definition:
         return AnchorCheck(anchor, "stale", definition.lines)
     return symbol_not_found(outline, anchor) if outline.language else by_lines
 
 
-def _outgrew(definition: Lines, found: AnchorCheck) -> bool:
-    """Whether a whole file was hashed, and the definition has since run on past its end."""
-    return found.lines is not None and found.lines[0] == 1 and definition[0] > found.lines[1]
+def _is_plainly_unchanged(outline: Outline, anchor: Anchor) -> bool:
+    if not (anchor.symbol and anchor.lines and outline.file.endswith(".py")):
+        return False
+    numbered_alike = len(outline.lines) == len(outline.legacy_lines)
+    return (
+        numbered_alike
+        and _holds(outline, anchor, anchor.lines)
+        and outline.python_layout.spans_exactly(anchor.symbol, anchor.lines)
+    )
 
 
 def _holds(outline: Outline, anchor: Anchor, region: Lines | None) -> bool:

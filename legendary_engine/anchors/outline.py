@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from legendary_engine.anchors import content_hash, fingerprints
 from legendary_engine.anchors.definitions import Definition
 from legendary_engine.anchors.languages import language_of
@@ -12,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.anchors.ranges import Runs
     from legendary_engine.anchors.syntax import Syntax
+    from legendary_engine.anchors.unchanged import PythonLayout
 
 __all__ = ["Definition", "Outline"]
 
@@ -34,19 +37,23 @@ class Outline:
         self.text = text or ""
         self.lines = split_lines(self.text)
         self.language = None if self.is_binary else language_of(file, data)
-        self._syntax: list[Syntax | None] = []
         self._runs: dict[bool, Runs] = {}
         self._fingerprints: dict[Definition | None, str] = {}
-        self._legacy_lines: list[str] | None = None
 
-    @property
+    @cached_property
     def syntax(self) -> Syntax | None:
         """None for a file in no known language, or past the parser's limits."""
-        if self.language and not self._syntax:
-            from legendary_engine.anchors.syntax import Syntax
+        if self.language is None:
+            return None
+        from legendary_engine.anchors.syntax import Syntax
 
-            self._syntax.append(Syntax.parse(self.language, self.text, self.lines))
-        return self._syntax[0] if self._syntax else None
+        return Syntax.parse(self.language, self.text, self.lines)
+
+    @cached_property
+    def python_layout(self) -> PythonLayout:
+        from legendary_engine.anchors.unchanged import PythonLayout
+
+        return PythonLayout(self.text, self.lines)
 
     @property
     def definitions(self) -> list[Definition]:
@@ -148,11 +155,9 @@ class Outline:
                 return self._excerpt(None, lines, lines, fingerprint)
         return None
 
-    @property
+    @cached_property
     def legacy_lines(self) -> list[str]:
-        if self._legacy_lines is None:
-            self._legacy_lines = content_hash.lines_of(self.data)
-        return self._legacy_lines
+        return content_hash.lines_of(self.data)
 
     def legacy_region(self, symbol: str) -> Lines | None:
         if not (self.file.endswith(content_hash.PARSED_SUFFIXES) and self.syntax):
@@ -216,7 +221,11 @@ def _last(anchor: Anchor) -> str:
 
 
 def _abbreviates(short: str, symbol: str) -> bool:
-    return symbol.endswith((f".{short}", f"impl {short}", f" for {short}", f"extension {short}"))
+    """Outer scopes, quotes, a field's sigil and the word before an `impl` may be left out."""
+    if symbol.startswith(("impl ", "extension ")) and symbol.endswith(f" {short}"):
+        return True
+    plain = symbol.replace('"', "").replace(".$", ".")
+    return f".{symbol}".endswith(f".{short}") or f".{plain}".endswith(f".{short}")
 
 
 def _nearest(found: list[Definition], lines: Lines | None) -> Definition | None:

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import sys
+from importlib.machinery import PathFinder
 
 import tree_sitter
 
 from legendary_engine.anchors.dialects import Dialect
 from legendary_engine.anchors.languages import Language
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
 
 MAX_PARSED_BYTES = 2_000_000
 
@@ -16,15 +21,13 @@ _loaded: dict[str, tuple[tree_sitter.Language, Dialect]] = {}
 
 def load(language: Language) -> tuple[tree_sitter.Language, Dialect]:
     if language.name not in _loaded:
-        wheel, _, entry = (language.grammar or f"tree_sitter_{language.name}.language").partition(
-            "."
-        )
-        grammar = tree_sitter.Language(getattr(__import__(wheel), entry)())
+        wheel, entry = (language.grammar or f"tree_sitter_{language.name}.language").split(".")
+        grammar = tree_sitter.Language(getattr(_grammar_module(wheel), entry)())
         dialect = Dialect()
         if language.dialect:
-            module = f"{Dialect.__module__}.{language.dialect}"
+            module, _, name = f"{Dialect.__module__}.{language.dialect}".rpartition(".")
             __import__(module)
-            dialect = sys.modules[module].DIALECT
+            dialect = getattr(sys.modules[module], name)
         _loaded[language.name] = grammar, dialect
     return _loaded[language.name]
 
@@ -34,3 +37,14 @@ def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
     if len(source) > MAX_PARSED_BYTES:
         return None
     return tree_sitter.Parser(load(language)[0]).parse(source)
+
+
+def _grammar_module(wheel: str) -> ModuleType:
+    """Its compiled part alone, if possible: the rest imports more than the hook can afford."""
+    package = PathFinder.find_spec(wheel)
+    folders = package.submodule_search_locations if package else None
+    spec = PathFinder.find_spec(f"{wheel}._binding", folders) if folders else None
+    if spec and spec.loader and (module := spec.loader.create_module(spec)):
+        spec.loader.exec_module(module)
+        return module
+    return __import__(wheel)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from legendary_engine.anchors import fingerprints, parsing
-from legendary_engine.anchors.definitions import Definition, Site, find_sites, last_line
+from legendary_engine.anchors.definitions import Definition, Site, find_sites
 from legendary_engine.anchors.dialects import END
 from legendary_engine.anchors.languages import Language
 from legendary_engine.anchors.text import indent_of, text_tokens
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from legendary_engine.anchors.dialects import Token
 
+_MAX_LINES_RECLAIMED = 2_000
 _BODIES = ("function_body", "block", "compound_statement", "constructor_body")
 
 
@@ -70,11 +71,11 @@ class Syntax:
         sites = self._sites[definition]
         tokens: list[str] = []
         for site in sites:
-            if self._is_broken(site) and not self._dialect.lexer:
+            if self._is_broken(site):
                 return self.text_tokens(definition)
             if tokens:
                 tokens.append(END)
-            tokens += [token[0] for token in self._site_tokens(site)]
+            tokens += [token[0] for token in self._tokeniser.read([*site.extra, *site.nodes])]
         return tokens
 
     def signature(self, definition: Definition) -> str:
@@ -96,14 +97,6 @@ class Syntax:
             pending += [child for child in reversed(node.children) if child.has_error]
         return False
 
-    def _site_tokens(self, site: Site) -> list[Token]:
-        lexer = self._dialect.lexer
-        if lexer and self._is_broken(site):
-            last = self._extent(site)[1]
-            end = len(self.source) - len(self.source.split(b"\n", last)[-1])
-            return lexer(self.source, site.nodes[0].start_byte, end)
-        return self._tokeniser.read([*site.extra, *site.nodes])
-
     def _find(self, word: bytes = b"") -> list[Site]:
         return find_sites(self.tree.root_node, self.source, self.language, self._dialect, word)
 
@@ -113,8 +106,11 @@ class Syntax:
             by_symbol.setdefault(site.symbol, []).append(site)
         definitions = []
         for namesakes in by_symbol.values():
+            # A prototype gives way to its body, and what a callback defines to what is in the open.
+            ranks = [(site.kind == "prototype", site.hidden) for site in namesakes]
+            best = min(ranks)
             things = self._tell_apart(
-                [site for site in namesakes if site.kind != "prototype"] or namesakes
+                [site for site, rank in zip(namesakes, ranks, strict=True) if rank == best]
             )
             for signature, group in things.items():
                 main = next((site for site in group if site.kind != "variable"), group[0])
@@ -122,7 +118,7 @@ class Syntax:
                 definition = Definition(
                     main.symbol,
                     main.name,
-                    main.kind,
+                    "function" if main.kind == "prototype" else main.kind,
                     (extents[0][0], max(last for _, last in extents)),
                     signature if len(things) > 1 else "",
                 )
@@ -141,30 +137,37 @@ class Syntax:
     def _signature(self, site: Site) -> str:
         heading: list[Node] = []
         if site.kind in ("function", "method", "prototype"):
-            if site.owner and self.language.definitions[site.owner.type] == "impl":
-                heading += _heading(site.owner)
+            if site.owner and site.owner.kind == "impl":
+                heading += _heading(site.owner.node)
             heading += _heading(site.node)
         tokens = [token for node in heading for token in self._tokeniser.read([node])]
         return fingerprints.short_hash(b"".join(fingerprints.encode(token[0]) for token in tokens))
 
     def _is_broken(self, site: Site) -> bool:
-        return self.has_error and (
-            any(node.has_error for node in site.nodes) or self._extent(site) != site.lines
+        return not self.can_be_tokenised and (
+            any(node.has_error for node in site.nodes) or self._extent(site) != self._lines_of(site)
         )
+
+    def _lines_of(self, site: Site) -> Lines:
+        first, last = site.lines
+        last = min(last, len(self._lines))
+        while last > first and not self._lines[last - 1].strip():
+            last -= 1
+        return first, last
 
     def _extent(self, site: Site) -> Lines:
         """After a syntax error a node may end early, so take in what is indented beneath it."""
-        first, last = site.lines
-        if not self.has_error:
-            return first, min(last, len(self._lines))
+        first, last = self._lines_of(site)
+        if self.can_be_tokenised:
+            return first, last
         margin = len(indent_of(self._lines[first - 1]))
-        for number in range(last_line(site.nodes[-1]), len(self._lines)):
+        for number in range(last, min(len(self._lines), last + _MAX_LINES_RECLAIMED)):
             line = self._lines[number]
             if line.strip() and not line.lstrip().startswith(("#", "//")):
                 if len(indent_of(line)) <= margin:
                     break
                 last = number + 1
-        return first, min(last, len(self._lines))
+        return first, last
 
 
 def _heading(node: Node) -> list[Node]:

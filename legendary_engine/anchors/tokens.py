@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from legendary_engine.anchors.dialects import DEDENT, END, INDENT, Dialect, text_of
+from legendary_engine.anchors.dialects import DEDENT, INDENT, Dialect, text_of
 from legendary_engine.anchors.languages import Language
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from tree_sitter import Node
 
@@ -15,9 +15,6 @@ if TYPE_CHECKING:
 
 NOWHERE = -1
 """The position of a mark."""
-
-_CONTINUES_AFTER = {"(", "[", "{", ",", "=", "&&", "||", "|", ".", "?:", "=>", "->"}
-_CONTINUES_BEFORE = {")", "]", "}", ".", "?.", "&.", "?:"}
 
 
 def is_comment(node_type: str) -> bool:
@@ -44,19 +41,16 @@ class Tokeniser:
                 t for node in nodes for t in lexer(self._source, node.start_byte, node.end_byte)
             ]
         tokens = [token for node in nodes for token in self._walk(node)]
-        if self._language.line_breaks or self._dialect.gap:
-            return self._with_gaps(tokens)
-        return tokens
+        return self._with_gaps(tokens)
 
     def _walk(self, top: Node) -> list[Token]:
         source, rules, literals = self._source, self._dialect.rules, self._literals
         tokens: list[Token] = []
         # A stack of our own, since generated code nests deeper than Python may recurse.
-        stack = [(top.parent or top, iter((top,)))]
+        stack: list[tuple[Node, Iterator[Part]]] = [(top.parent or top, iter((top,)))]
         parts: Sequence[Part]
         while stack:
             parent, pending = stack[-1]
-            part: Part
             for part in pending:
                 if isinstance(part, str):
                     tokens.append((part, NOWHERE, NOWHERE))
@@ -108,27 +102,18 @@ class Tokeniser:
 
     def _with_gaps(self, tokens: list[Token]) -> list[Token]:
         """Adds a mark wherever the white space between two tokens can mean something."""
+        gap, source = self._dialect.gap, self._source
+        if gap is None:
+            return tokens
         marked: list[Token] = []
         before, done = "", NOWHERE
         for token in tokens:
             text, start, end = token
             if start != NOWHERE:
-                if done != NOWHERE and (mark := self._gap(before, done, token)):
+                if before and (
+                    mark := gap(before, source[done:start], text, source[end : end + 1])
+                ):
                     marked.append((mark, NOWHERE, NOWHERE))
                 before, done = text, end
             marked.append(token)
         return marked
-
-    def _gap(self, before: str, done: int, token: Token) -> str:
-        text, start, end = token
-        between = self._source[done:start]
-        # A backslash joins two lines, unless it ends a comment.
-        if self._language.line_breaks and b"\n" in between:
-            rows = between.split(b"\n")[:-1]
-            if any(row.strip() != b"\\" for row in rows):
-                continues = before in _CONTINUES_AFTER or text in _CONTINUES_BEFORE
-                if not continues:
-                    return END
-        if gap := self._dialect.gap:
-            return gap(before, between, text, self._source[end : end + 1])
-        return ""

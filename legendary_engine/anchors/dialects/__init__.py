@@ -11,9 +11,11 @@ from legendary_engine.records import Record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
+    from typing import TypeVar
 
     from tree_sitter import Node
 
+    T = TypeVar("T")
     Token = tuple[str, int, int]
     """Text, and the bytes of the source that it stands for."""
     Part = Node | Token | str
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     """Takes a node and its parent."""
 
 INDENT, DEDENT, END = "\0{", "\0}", "\0;"
+CONSTRUCTOR = "\0new"
+"""Stands for the name of the class around it."""
 
 
 class Name(Record):
@@ -34,12 +38,18 @@ class Name(Record):
     """What it adds to the symbols inside it, if not `path`."""
     extra: tuple[Node, ...] = ()
     """Nodes elsewhere that are part of its meaning."""
+    after: tuple[Node, ...] = ()
+    """Nodes that follow it and belong to it."""
+    whole: Node | None = None
+    """A node around it that stands for it."""
 
 
 class Dialect(Record):
     rules: Mapping[str, Rule] = {}
     names: Mapping[str, Callable[[Node, str], list[Name]]] = {}
     """By node type, for those that have no plain `name` field. Takes the node and its kind."""
+    sections: Callable[[Node], list[tuple[tuple[str, ...], list[Node]]]] | None = None
+    """For a document whose parts are runs of nodes: the path and the nodes of each."""
     lexer: Callable[[bytes, int, int], list[Token]] | None = None
     """Reads a span of the source in place of the tree."""
     gap: Callable[[str, bytes, str, bytes], str] | None = None
@@ -91,5 +101,48 @@ def comma_list(node: Node, _parent: Node) -> list[Part]:
     return listed(node.children)
 
 
-def for_each(node_types: str, rule: Rule) -> dict[str, Rule]:
-    return dict.fromkeys(node_types.split(), rule)
+def tuple_items(children: Sequence[Node]) -> list[Part]:
+    """Where a comma makes a tuple, the one after a lone item stays."""
+    lone = sum(child.is_named and not child.is_extra for child in children) == 1
+    return list(children) if lone else listed(children)
+
+
+def tuple_list(node: Node, _parent: Node) -> list[Part]:
+    return tuple_items(node.children)
+
+
+def terminated(children: Sequence[Node]) -> list[Part]:
+    """Each item ends in one mark, whether a line break, a semicolon or a comma ended it."""
+    parts: list[Part] = []
+    for child in children:
+        if child.type not in (";", ",", "\n", "empty_statement"):
+            parts += [child, END] if child.is_named and not child.is_extra else [child]
+    return parts
+
+
+def statements(node: Node, _parent: Node) -> list[Part]:
+    return terminated(node.children)
+
+
+def nothing(_node: Node, _parent: Node) -> list[Part]:
+    return []
+
+
+def named_by(*node_types: str) -> Callable[[Node, str], list[Name]]:
+    """Finds names by going down through children of these types, one level for each."""
+
+    def names(node: Node, kind: str) -> list[Name]:
+        level = [node]
+        for node_type in node_types:
+            found = [[c for c in parent.named_children if c.type == node_type] for parent in level]
+            # Below the name itself may come a value of the same type.
+            level = [
+                c for group in found for c in group[: 1 if node_type is node_types[-1] else None]
+            ]
+        return [Name((text_of(name),), kind) for name in level]
+
+    return names
+
+
+def for_each(node_types: str, value: T) -> dict[str, T]:
+    return dict.fromkeys(node_types.split(), value)

@@ -12,8 +12,11 @@ from legendary_engine.anchors.dialects import (
     comma_list,
     for_each,
     listed,
+    nothing,
     operands,
     text_of,
+    tuple_items,
+    tuple_list,
     unwrapped,
 )
 from legendary_engine.anchors.dialects.python_literals import is_docstring, number, string
@@ -117,12 +120,6 @@ def _parentheses(node: Node, parent: Node) -> Sequence[Part]:
     return [node.children[0], inner, node.children[-1]]
 
 
-def _items(children: Sequence[Node]) -> list[Part]:
-    """Where a comma makes a tuple, the one after a lone item stays."""
-    lone = sum(child.is_named and not child.is_extra for child in children) == 1
-    return list(children) if lone else listed(children)
-
-
 def _tuple(node: Node, parent: Node, outermost: Node | None = None) -> Sequence[Part]:
     children = code_in(node)
     leads = (outermost or node).start_byte == parent.start_byte
@@ -140,13 +137,13 @@ def _tuple(node: Node, parent: Node, outermost: Node | None = None) -> Sequence[
         bare = False
     items = children[1:-1]
     if bare and items and not any(item.type == "named_expression" for item in items):
-        return _items(items)
-    return _items(children)
+        return tuple_items(items)
+    return tuple_items(children)
 
 
 def _subscript(node: Node, _parent: Node) -> Sequence[Part]:
     value, *rest = code_in(node)
-    return [value, *_items(rest)]
+    return [value, *tuple_items(rest)]
 
 
 def _arguments(node: Node, parent: Node) -> Sequence[Part]:
@@ -206,7 +203,7 @@ def _module(node: Node, parent: Node) -> Sequence[Part]:
 
 
 def _simple_line(node: Node, _parent: Node) -> Sequence[Part]:
-    parts = _items(node.children)
+    parts = tuple_items(node.children)
     if node.start_point[0] != node.end_point[0] and _breaks_outside_brackets(node):
         parts.append("\0broken")
     return parts
@@ -246,16 +243,14 @@ def _alias_name(node: Node, kind: str) -> list[Name]:
     return [Name((name,), kind)] if name.isidentifier() else []
 
 
-DIALECT = Dialect(
+PYTHON = Dialect(
     rules={
         **for_each("string concatenated_string", string),
         **for_each("integer float", number),
         **for_each("tuple tuple_pattern", _tuple),
         **for_each("list set dictionary list_pattern dict_pattern class_pattern", comma_list),
         **for_each("parameters lambda_parameters", comma_list),
-        **for_each(
-            "expression_list pattern_list type_parameter", lambda node, _: _items(node.children)
-        ),
+        **for_each("expression_list pattern_list type_parameter", tuple_list),
         **for_each(
             "import_from_statement future_import_statement with_clause", _without_parentheses
         ),
@@ -267,7 +262,7 @@ DIALECT = Dialect(
         "case_pattern": _case_pattern,
         "block": _block,
         "module": _module,
-        "line_continuation": lambda *_: [],
+        "line_continuation": nothing,
     },
     names={
         "assignment": _assigned_names,
