@@ -1,0 +1,88 @@
+"""What stands today, set against what stood when the anchor was made."""
+
+from __future__ import annotations
+
+import posixpath
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from legendary_engine.anchors.following.quests import Quest, Sighting, similarity
+from legendary_engine.anchors.following.survey import Survey
+from legendary_engine.anchors.following.trees import Tree
+
+Age = Literal["new", "edited", "unchanged"]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """When an anchor was made, as well as that can be told."""
+
+    commit: str | None
+    is_witness: bool
+    """Whether that commit holds the anchored code, and so presumably any twin that it had."""
+    snapshot_ns: int | None
+
+
+@dataclass
+class Evidence:
+    quest: Quest
+    moment: Moment
+    survey: Survey
+    today: Tree
+    before: Tree
+    sightings: list[Sighting]
+    earlier: list[Sighting]
+    """What the quest sights in the old versions of changed files, the anchored code aside."""
+    complete: bool
+    """Whether every file that could hold a copy was searched, then and now."""
+
+    def age(self, sighting: Sighting) -> Age:
+        """Whether that code, or at least its place, is newer than the anchor."""
+        if self._is_untouched(sighting.file):
+            return "unchanged"
+        there = [old for old in self.earlier if old.place == sighting.place]
+        if any(old.tokens == sighting.tokens or (old.exact and sighting.exact) for old in there):
+            return "unchanged"
+        if sighting.exact:
+            return "new"
+        if sighting.symbol is None:
+            model = self.quest.model
+            if sighting.lines and model:
+                likeness = similarity(model, sighting)
+                return "edited" if any(similarity(model, o) >= likeness for o in there) else "new"
+            return "edited" if sighting.file in self.before.files else "new"
+        then = self.before.count(sighting.file, sighting.symbol)
+        then -= sighting.place == (self.quest.anchor.file, self.quest.anchor.symbol)
+        return "new" if self.today.count(sighting.file, sighting.symbol) > then else "edited"
+
+    @cached_property
+    def departed(self) -> list[Sighting]:
+        """Other code like the anchor's that has left its place too, and so may be what arrived."""
+        return [old for old in self.earlier if not self._remains(old)]
+
+    def kinship(self, old: Sighting, new: Sighting) -> float:
+        return self.survey.kinship(old.file, new.file, self.moment.commit)
+
+    def _remains(self, old: Sighting) -> bool:
+        if not self.survey.exists(old.file):
+            return False
+        if old.exact:
+            return any(new.exact and new.place == old.place for new in self.sightings)
+        if old.symbol is None:
+            return True
+        now = self.today.count(old.file, old.symbol)
+        return (now >= self.before.count(old.file, old.symbol) and now > 0) or any(
+            new.place == old.place and new.tokens == old.tokens for new in self.sightings
+        )
+
+    def _is_untouched(self, file: str) -> bool:
+        anchor, moment, survey = self.quest.anchor, self.moment, self.survey
+        if file not in survey.changed_since(moment.commit):
+            return True
+        # Git cannot date what was not committed then, but the file system can. Renaming a folder
+        # leaves no mark on its files, though.
+        undated = not moment.is_witness or file in survey.uncommitted
+        if not (undated and moment.snapshot_ns and survey.exists(posixpath.dirname(anchor.file))):
+            return False
+        return survey.written_ns(file) < moment.snapshot_ns

@@ -1,0 +1,103 @@
+"""Looking for a range of lines, or for a whole file."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import replace
+
+from legendary_engine.anchors import fingerprints
+from legendary_engine.anchors.following.quests import Quest, Sighting
+from legendary_engine.anchors.following.words import MAX_FILE_BYTES, words_in, words_of
+from legendary_engine.anchors.judging import check
+from legendary_engine.anchors.outline import Outline
+from legendary_engine.anchors.realign import realign
+from legendary_engine.model import Lines
+
+_PLAIN_HINTS = 2
+"""A range has more hints than these only if its file holds it twice."""
+
+
+class RangeQuest(Quest):
+    _passage: Sequence[str] = ()
+
+    def find_model(self, old: Outline) -> Sighting | None:
+        lines = check(old, self.anchor).lines
+        return _passage(old, lines) if lines else None
+
+    def adopt(self, model: Sighting, holder: Outline) -> None:
+        super().adopt(model, holder)
+        self.required &= _code_words(holder, model.lines)
+        first, last = model.lines or (1, 0)
+        self._passage = holder.lines[first - 1 : last]
+
+    def look(self, outline: Outline) -> list[Sighting]:
+        same = self._find_same(outline)
+        if same and (excerpt := outline.excerpt_at(same)):
+            repeated = len(fingerprints.hints_of(excerpt.anchor.fingerprint)) > _PLAIN_HINTS
+            return [replace(_passage(outline, same), exact=True, copies=1 + repeated)]
+        alike = realign(self._passage, (1, len(self._passage)), outline.lines)
+        return [_passage(outline, alike)] if alike else []
+
+    def _find_same(self, outline: Outline) -> Lines | None:
+        if self.model and not self.required.issubset(words_of(outline.text)):
+            return None
+        anywhere = self.anchor.replace(symbol=None)
+        if self.fingerprint and self.is_provable:
+            hints = fingerprints.hints_of(self.fingerprint)[:_PLAIN_HINTS]
+            plain = fingerprints.with_hints(fingerprints.without_hints(self.fingerprint), hints)
+            return outline.find_range(anywhere.replace(fingerprint=plain))
+        found = check(outline, anywhere)
+        return found.lines if found.verdict == "fresh" else None
+
+
+class FileQuest(Quest):
+    def find_model(self, old: Outline) -> Sighting:
+        return _whole(old)
+
+    def adopt(self, model: Sighting, holder: Outline) -> None:
+        super().adopt(model, holder)
+        self.required &= _code_words(holder, None)
+        if holder.is_binary or len(holder.data) > MAX_FILE_BYTES:
+            self.required = frozenset(words_in(holder.data))
+            self.words = dict.fromkeys(self.required, 1.0)
+
+    def look(self, outline: Outline) -> list[Sighting]:
+        exact = check(outline, self.anchor.replace(lines=None, symbol=None)).verdict == "fresh"
+        return [replace(_whole(outline), exact=exact)]
+
+    @property
+    def size(self) -> int:
+        return 100 if self.model and self.model.kind == "binary" else super().size
+
+
+def _passage(outline: Outline, lines: Lines) -> Sighting:
+    rows = outline.lines[lines[0] - 1 : lines[1]]
+    return Sighting(outline.file, None, lines, _tokens(rows))
+
+
+def _whole(outline: Outline) -> Sighting:
+    folder, name = posixpath.split(outline.file)
+    if outline.is_binary:
+        tokens = tuple(word.decode() for word in words_in(outline.data))
+        return Sighting(outline.file, None, None, tokens, name, folder, "binary")
+    return Sighting(outline.file, None, None, _tokens(outline.lines), name, folder)
+
+
+def _tokens(rows: list[str]) -> tuple[str, ...]:
+    """Words serve for tokens here."""
+    return tuple(word.decode("utf-8", "replace") for word in words_of("\n".join(rows)))
+
+
+def _code_words(outline: Outline, lines: Lines | None) -> set[bytes]:
+    """The words that are not in comments, which a copy need not have."""
+    syntax = outline.syntax
+    if not (syntax and syntax.can_be_tokenised):
+        return set(words_of(outline.text))
+    first, last = lines or (1, len(outline.lines))
+    start, end = (len("\n".join(outline.lines[:row]).encode()) for row in (first - 1, last))
+    return {
+        text.encode()
+        for text, at, _ in syntax.file_tokens()
+        if start <= at < end and text.isidentifier()
+    }

@@ -1,0 +1,111 @@
+"""From sightings to candidates, best first."""
+
+from __future__ import annotations
+
+from legendary_engine.anchors.following.certainty import SUBSTANTIAL, certain_move
+from legendary_engine.anchors.following.evidence import Evidence
+from legendary_engine.anchors.following.quests import Sighting, similarity
+from legendary_engine.anchors.following.words import words_of
+from legendary_engine.model import Candidate
+
+MAX_CANDIDATES = 5
+LEAST_CONFIDENCE = 0.25
+MOST_CONFIDENCE = 0.95
+"""Of a candidate that is not certain."""
+
+_BY_AGE = {"new": 1.0, "edited": 0.5, "unchanged": 0.45}
+_IF_SPOKEN_FOR = 0.5
+_IF_TIED = 0.8
+_UNKNOWN_LIKENESS = 0.55
+
+
+def rank(evidence: Evidence) -> tuple[Candidate, ...]:
+    certain = certain_move(evidence)
+    anchor = evidence.quest.anchor
+    weighed = sorted(
+        ((_weight(evidence, sighting), sighting) for sighting in evidence.sightings),
+        key=lambda pair: -pair[0],
+    )
+    scored: list[tuple[float, float, Sighting]] = []
+    for weight, sighting in weighed:
+        # Most of the likeliest may have stood there all along, so go on until enough are new.
+        if sum(confidence >= _confidence(weight) for confidence, _, _ in scored) >= MAX_CANDIDATES:
+            break
+        is_sibling = sighting.symbol and sighting.place == (anchor.file, anchor.symbol)
+        if _confidence(weight) < LEAST_CONFIDENCE and not is_sibling:
+            continue
+        confidence = _confidence(weight) * _BY_AGE[evidence.age(sighting)]
+        if confidence >= LEAST_CONFIDENCE and _is_spoken_for(evidence, sighting):
+            confidence *= _IF_SPOKEN_FOR
+        if confidence >= LEAST_CONFIDENCE or is_sibling:
+            scored.append((confidence, weight, sighting))
+    scored.sort(key=lambda entry: (-entry[0], -entry[1]))
+
+    candidates = [_candidate(certain, 1, certain=True)] if certain else []
+    tied = len(scored) > 1 and scored[0][0] == scored[1][0] and scored[0][1] - scored[1][1] < 0.05
+    for confidence, _, sighting in scored:
+        if sighting is not certain:
+            doubt = _IF_SPOKEN_FOR if certain else _IF_TIED if tied else 1
+            candidates.append(_candidate(sighting, confidence * doubt))
+    return tuple(candidates[:MAX_CANDIDATES])
+
+
+def _weight(evidence: Evidence, sighting: Sighting) -> float:
+    """Likeness of the code from 0 to about 1, and up to 0.6 for its name and surroundings."""
+    quest, model = evidence.quest, evidence.quest.model
+    if model is None:
+        file, symbol = quest.anchor.file, quest.anchor.symbol
+        scope = (symbol or "").rpartition(".")[0]
+        blank = Sighting(file, symbol, None, (), quest.name or file.rpartition("/")[2], scope)
+        kin = evidence.kinship(blank, sighting)
+        if not symbol and not sighting.lines:  # a file is known only by its kinship
+            return 0.4 + 0.7 * kin
+        return _UNKNOWN_LIKENESS + _context(evidence, blank, sighting)
+    if sighting.exact:
+        likeness = 1.15
+    else:
+        recall = quest.recall(words_of(" ".join(sighting.tokens)))
+        likeness = 0.6 * similarity(model, sighting) + 0.4 * recall
+    # Any two short functions look alike, so likeness alone proves less of them.
+    return likeness * (0.8 + 0.2 * min(1, quest.size / (2 * SUBSTANTIAL))) + _context(
+        evidence, model, sighting
+    )
+
+
+def _context(evidence: Evidence, old: Sighting, new: Sighting) -> float:
+    weight = 0.1 * evidence.kinship(old, new)
+    if not old.name:
+        return weight + 0.15
+    if old.name == new.name:
+        rarity = max(map(evidence.today.rarity, words_of(old.name)), default=0)
+        weight += 0.2 + 0.1 * rarity
+    if old.scope and old.scope == new.scope:
+        weight += 0.05
+    if old.siblings and new.siblings:
+        weight += 0.05 * len(old.siblings & new.siblings) / len(old.siblings | new.siblings)
+        pairs = zip(old.neighbours, new.neighbours, strict=True)
+        weight += sum(0.05 if one else 0.01 for one, other in pairs if one == other)
+    return weight
+
+
+def _is_spoken_for(evidence: Evidence, sighting: Sighting) -> bool:
+    """Whether other code that left its place explains this arrival better."""
+    model = evidence.quest.model
+    if model is None:
+        return False
+
+    def claim(old: Sighting) -> float:
+        return similarity(old, sighting) + _context(evidence, old, sighting)
+
+    own = claim(model)
+    return any(claim(rival) > own + 0.02 for rival in evidence.departed)
+
+
+def _confidence(weight: float) -> float:
+    return min(MOST_CONFIDENCE, max(0.1, (weight - 0.4) / 0.9))
+
+
+def _candidate(sighting: Sighting, confidence: float, *, certain: bool = False) -> Candidate:
+    return Candidate(
+        sighting.file, sighting.symbol, sighting.lines, round(float(confidence), 2), certain
+    )

@@ -1,0 +1,125 @@
+"""Looking for a function, a class or any other definition."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+from legendary_engine.anchors import fingerprints
+from legendary_engine.anchors.following.quests import OWN_NAME, Quest, Sighting
+from legendary_engine.anchors.following.words import words_of
+from legendary_engine.anchors.judging import check
+from legendary_engine.anchors.outline import Definition, Outline
+
+_MOST_ALIKE = 3
+_LEAST_RECALL = 0.4
+_MAX_NAMESAKES = 40
+_SORTS = {"method": "function", "interface": "class", "enum": "class", "type": "class"}
+
+
+class SymbolQuest(Quest):
+    @property
+    def name(self) -> str:
+        return (self.anchor.symbol or "").rpartition(".")[2]
+
+    def find_model(self, old: Outline) -> Sighting | None:
+        definition = old.locate(self.anchor)
+        if definition is None:
+            return None
+        if not self.is_provable:
+            self.fingerprint = old.fingerprint(definition)
+        return _contents(old).sighting(old, definition)
+
+    def look(self, outline: Outline) -> list[Sighting]:
+        contents = _contents(outline)
+        namesakes = [d for d in outline.definitions if d.name == self.name][:_MAX_NAMESAKES]
+        if self.model is None:
+            suspects, alike = outline.definitions, []
+        else:
+            sort = _sort(self.model.kind)
+            words = {d: found for d, found in contents.words.items() if _sort(d.kind) == sort}
+            suspects = [d for d, found in words.items() if self.required <= found]
+            alike = self._most_alike(words)
+        exact = [d for d in suspects if self._is_same_code(outline, d, contents)]
+        return [
+            replace(contents.sighting(outline, definition), exact=definition in exact)
+            for definition in dict.fromkeys([*exact, *namesakes, *alike])
+        ]
+
+    def _most_alike(self, words: dict[Definition, frozenset[bytes]]) -> list[Definition]:
+        recalls = {d: r for d, found in words.items() if (r := self.recall(found)) >= _LEAST_RECALL}
+        size = len(self.words) + 3
+
+        def fit(definition: Definition) -> float:
+            """A long function holds many words by chance."""
+            return recalls[definition] * math.pow(
+                min(1, size / max(1, len(words[definition]))), 0.3
+            )
+
+        return sorted(recalls, key=fit, reverse=True)[:_MOST_ALIKE]
+
+    def _is_same_code(self, outline: Outline, definition: Definition, contents: _Contents) -> bool:
+        if not fingerprints.is_readable(self.fingerprint):
+            there = self.anchor.replace(symbol=definition.symbol, lines=definition.lines)
+            return definition.name == self.name and check(outline, there).verdict == "fresh"
+        if self.model and len(contents.sighting(outline, definition).tokens) != len(
+            self.model.tokens
+        ):
+            return False
+        # A method that moved may or may not have changed the class that it mentions.
+        return any(
+            fingerprints.same_code(outline.fingerprint(definition, old), self.fingerprint)
+            for old in (self.anchor.symbol, self.name)
+        )
+
+
+class _Contents:
+    """What is worth knowing of a file's definitions, for as long as its outline is kept."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.words = {
+            d: frozenset(words_of("\n".join(outline.lines[d.lines[0] - 1 : d.lines[1]])))
+            for d in outline.definitions
+        }
+        scopes: dict[str, list[Definition]] = defaultdict(list)
+        for definition in outline.definitions:
+            scopes[_scope(definition)].append(definition)
+        self._siblings = {scope: frozenset(d.name for d in ds) for scope, ds in scopes.items()}
+        self._neighbours: dict[Definition, tuple[str, str]] = {}
+        for members in scopes.values():
+            names = ["", *(member.name for member in members), ""]
+            self._neighbours |= zip(members, zip(names, names[2:], strict=False), strict=True)
+        self._sightings: dict[Definition, Sighting] = {}
+
+    def sighting(self, outline: Outline, definition: Definition) -> Sighting:
+        if definition not in self._sightings:
+            name = definition.name
+            self._sightings[definition] = Sighting(
+                outline.file,
+                definition.symbol,
+                definition.lines,
+                tuple(OWN_NAME if t == name else t for t in outline.tokens(definition)),
+                name,
+                _scope(definition),
+                definition.kind,
+                neighbours=self._neighbours[definition],
+                siblings=self._siblings[_scope(definition)],
+            )
+        return self._sightings[definition]
+
+
+_known: WeakKeyDictionary[Outline, _Contents] = WeakKeyDictionary()
+
+
+def _contents(outline: Outline) -> _Contents:
+    return _known.get(outline) or _known.setdefault(outline, _Contents(outline))
+
+
+def _scope(definition: Definition) -> str:
+    return definition.symbol.removesuffix(definition.name).rstrip(".")
+
+
+def _sort(kind: str) -> str:
+    return _SORTS.get(kind, kind)

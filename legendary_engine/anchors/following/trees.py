@@ -1,0 +1,121 @@
+"""The files of a repository at one moment, searchable by word without parsing them."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from legendary_engine.anchors.following.quests import Quest, Sighting
+from legendary_engine.anchors.following.words import words_in
+from legendary_engine.anchors.outline import Outline
+
+_MOST_ALIKE = 5
+_WITH_THE_NAME = 8
+_WITH_EVERY_WORD = 30
+_BLIND = 200
+_SAME_PHRASING = 0.7
+
+
+class Shortlist(NamedTuple):
+    files: list[str]
+    complete: bool
+    """Whether it has every file that could hold the very same code."""
+
+
+class Tree:
+    def __init__(
+        self,
+        vocabularies: Iterable[tuple[str, list[bytes]]],
+        wanted: frozenset[bytes],
+        outline: Callable[[str], Outline | None],
+    ) -> None:
+        """Only the `wanted` words are indexed."""
+        self.outline = outline
+        self.files: set[str] = set()
+        self._holders: dict[bytes, set[str]] = defaultdict(set)
+        self._symbols: dict[str, Counter[str]] = {}
+        self._phrases = lru_cache(512)(self._read_phrases)
+        for file, words in vocabularies:
+            self.files.add(file)
+            for word in wanted.intersection(words):
+                self._holders[word].add(file)
+
+    def rarity(self, word: bytes) -> float:
+        """Near 0 for a word that is everywhere, and 1 for one that a single file has."""
+        most = len(self.files) + 2
+        return math.log(most / max(1, len(self._holders.get(word, ())))) / math.log(most)
+
+    def shortlist(self, quest: Quest, among: set[str]) -> Shortlist:
+        """The few files that are likeliest to hold a quest's code, edited or not."""
+        likeness: dict[str, float] = defaultdict(float)
+        for word in {*quest.words, *quest.name_words}:
+            weight = self.rarity(word)
+            for file in among.intersection(self._holders.get(word, ())):
+                likeness[file] += weight
+
+        def best(files: Iterable[str]) -> list[str]:
+            return sorted(files, key=lambda file: (-likeness.get(file, 0), file))
+
+        named = best(self._holding(quest.name_words, among)) if quest.name_words else []
+        if quest.model is None:
+            return Shortlist([*named, *sorted(among)][:_BLIND], len(among) <= _BLIND)
+        copies, complete = self.possible_copies(quest, among, _WITH_EVERY_WORD)
+        if len(named) > _WITH_THE_NAME:
+            named = self._by_phrasing(quest, named[:_BLIND])[:_WITH_THE_NAME]
+        return Shortlist([*copies, *named, *best(likeness)[:_MOST_ALIKE]], complete)
+
+    def possible_copies(self, quest: Quest, among: set[str], limit: int) -> Shortlist:
+        holders = sorted(self._holding(quest.required, among))
+        if len(holders) <= limit:
+            return Shortlist(holders, True)
+        # Short code is made of common words, but seldom in the same order.
+        ranked = self._by_phrasing(quest, holders[: 5 * _BLIND])
+        alike = [file for file in ranked if self._phrasing(quest, file) >= _SAME_PHRASING]
+        complete = len(alike) <= limit and len(ranked) == len(holders)
+        return Shortlist(ranked[: min(limit, max(len(alike), _MOST_ALIKE))], complete)
+
+    def search(self, plan: dict[Quest, list[str]]) -> dict[Quest, list[Sighting]]:
+        """What each quest sights in its files. Each file is parsed once for all of them."""
+        seekers: dict[str, list[Quest]] = defaultdict(list)
+        for quest, files in plan.items():
+            for file in set(files):
+                seekers[file].append(quest)
+        found: dict[Quest, list[Sighting]] = {quest: [] for quest in plan}
+        for file in sorted(seekers):
+            if outline := self.outline(file):
+                for quest in seekers[file]:
+                    found[quest] += quest.look(outline)
+                if any(quest.anchor.symbol for quest in seekers[file]):
+                    self._symbols[file] = _census(outline)
+        return found
+
+    def count(self, file: str, symbol: str) -> int:
+        """How many definitions of a symbol a file has."""
+        if file not in self._symbols:
+            self._symbols[file] = _census(self.outline(file))
+        return self._symbols[file][symbol]
+
+    def _holding(self, words: Collection[bytes], among: set[str]) -> set[str]:
+        return among.intersection(*sorted((self._holders.get(w, set()) for w in words), key=len))
+
+    def _by_phrasing(self, quest: Quest, files: list[str]) -> list[str]:
+        return sorted(files, key=lambda file: -self._phrasing(quest, file))
+
+    def _phrasing(self, quest: Quest, file: str) -> float:
+        """The share of a quest's pairs of adjacent words that a file has too."""
+        text = self._phrases(file)
+        pairs = quest.phrases
+        return sum(pair in text for pair in pairs) / len(pairs) if pairs else 1
+
+    def _read_phrases(self, file: str) -> bytes:
+        outline = self.outline(file)
+        return b" %s " % b" ".join(words_in(outline.data)) if outline else b""
+
+
+def _census(outline: Outline | None) -> Counter[str]:
+    return (
+        Counter(definition.symbol for definition in outline.definitions) if outline else Counter()
+    )

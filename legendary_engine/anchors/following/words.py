@@ -1,0 +1,63 @@
+"""The words of a file, which are far cheaper to get than its syntax tree."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from legendary_engine import files
+from legendary_engine.anchors.revisions import Revisions
+from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.text import decode
+from legendary_engine.layout import Layout
+
+MAX_FILE_BYTES = 2_000_000
+MAX_KEPT_BYTES = 48_000_000
+
+_SETTLED_NS = 3_000_000_000
+"""A file written more recently could be written again with no change of timestamp."""
+_WORDS_ONLY = bytes(c if c > 127 or chr(c).isalnum() or c == 95 else 32 for c in range(256))
+
+
+def words_of(text: str) -> list[bytes]:
+    return text.encode("utf-8", "replace").translate(_WORDS_ONLY).split()
+
+
+def words_in(data: bytes) -> list[bytes]:
+    """A binary or huge file has one word, its digest."""
+    text = decode(data) if len(data) <= MAX_FILE_BYTES else None
+    return [files.digest(data).encode()] if text is None else words_of(text)
+
+
+class Vocabularies:
+    """The distinct words of files and blobs, kept from one search to the next."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._kept: dict[object, bytes] = {}
+        self._kept_bytes = 0
+
+    def of_file(self, file: str) -> list[bytes]:
+        try:
+            status = os.stat(self._layout.path(file))
+        except (OSError, ValueError):
+            return []
+        key = file, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        if key in self._kept:
+            return self._kept[key].split()
+        settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NS
+        return self._learn(key if settled else None, read_source(self._layout, file))
+
+    def of_blob(self, repository: Revisions, blob: str) -> list[bytes]:
+        if blob in self._kept:
+            return self._kept[blob].split()
+        return self._learn(blob, repository.read(blob))
+
+    def _learn(self, key: object, data: bytes | None) -> list[bytes]:
+        words = list(set(words_in(data))) if data else []
+        if key and data is not None:
+            if self._kept_bytes > MAX_KEPT_BYTES:
+                self._kept, self._kept_bytes = {}, 0
+            self._kept[key] = b" ".join(words)
+            self._kept_bytes += len(self._kept[key]) + 200
+        return words

@@ -1,0 +1,199 @@
+"""What git remembers of a work tree: old files, and the commits that changed them."""
+
+from __future__ import annotations
+
+import os
+import re
+import threading
+import weakref
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from legendary_engine import git
+from legendary_engine.model import Commit
+
+if TYPE_CHECKING:
+    from git import Git
+
+MAX_BLOB_BYTES = 8_000_000
+MAX_LOG = 200
+
+_HEX = re.compile(r"[0-9a-fA-F]{4,64}")
+_UNSPEAKABLE = re.compile(r"[\0\r\n\ud800-\udfff]")
+"""In a request to `cat-file`, these would end it early, or cannot be encoded."""
+_LOG_FORMAT = "--format=%x00%x00%H %P%x00%an%x00%aI%x00%s"
+_LOG_ENTRY = re.compile(
+    rb"\0\0([0-9a-f]{40,}) ([0-9a-f]*)\0([^\0]*)\0([^\0]*)\0([^\0]*)\0"
+    rb"\n:\d+ \d+ ([0-9a-f]+) ([0-9a-f]+) "
+)
+_PLAIN_LOG = ("log", "--no-show-signature", "--no-follow", "--no-color", "--encoding=UTF-8")
+_RAW = ("--raw", "-z", "--no-abbrev", "--ignore-submodules")
+
+
+class Step(NamedTuple):
+    """What one commit did to one file. A blob is None where the file did not exist."""
+
+    commit: Commit
+    parent: str | None
+    old_blob: str | None
+    new_blob: str | None
+
+
+class Revisions:
+    """One repository. Paths in and out begin with `prefix`, which is its place as a submodule.
+
+    Every revision given to a method must come from this class, so none can be read as an option.
+    """
+
+    def __init__(self, root: str, prefix: str = "") -> None:
+        self.root = root
+        self.prefix = prefix
+        self._objects = _Objects(root)
+        # What these answer for full commit ids never changes.
+        self.steps = lru_cache(2048)(self._steps)
+        self.changed_between = lru_cache(256)(self._changed_between)
+        self.renames = lru_cache(32)(self._renames)
+        self.before_mention = lru_cache(256)(self._before_mention)
+
+    def close(self) -> None:
+        self._objects.close()
+
+    def head(self) -> str | None:
+        return self._objects.find("HEAD", "commit")
+
+    def commit(self, name: str | None) -> str | None:
+        """The full id of a commit that an anchor records, if this clone has it."""
+        if not name or not _HEX.fullmatch(name):
+            return None
+        return self._objects.find(f"{name}^{{commit}}", "commit")
+
+    def submodule_commit(self, commit: str, folder: str) -> str | None:
+        return git.ask_line(self.root, "rev-parse", "-q", "--verify", self._entry(commit, folder))
+
+    def blob(self, commit: str, file: str) -> str | None:
+        return self._objects.find(self._entry(commit, file), "blob")
+
+    def read(self, blob: str | None) -> bytes | None:
+        return self._objects.read(blob) if blob else None
+
+    def files(self) -> list[str]:
+        return [self.prefix + file for file in git.work_tree_files(self.root)]
+
+    def uncommitted(self, head: str) -> dict[str, str | None]:
+        """Files that may differ from `head` today, each with its blob there."""
+        untracked = git.ask_paths(self.root, "ls-files", "-z", "--others", "--exclude-standard")
+        edited = self._old_blobs("diff-index", *_RAW, head, "--")
+        return dict.fromkeys(self.prefix + file for file in untracked) | edited
+
+    def _changed_between(self, old: str, new: str) -> dict[str, str | None]:
+        """Files that differ between two commits, each with its blob in the older."""
+        return {} if old == new else self._old_blobs("diff-tree", "-r", *_RAW, old, new, "--")
+
+    def _renames(self, old: str, new: str) -> dict[str, str]:
+        options = ("-r", "-z", "-M", "-l1000", "--diff-filter=R", "--name-status")
+        fields = git.ask_paths(self.root, "diff-tree", *options, old, new, "--")
+        pairs = zip(fields[1::3], fields[2::3], strict=False)
+        return {self.prefix + source: self.prefix + target for source, target in pairs}
+
+    def _steps(self, file: str, head: str, since: str | None = None) -> tuple[Step, ...]:
+        """The latest commits that touched a file, newest first."""
+        options = ("--full-history", "--topo-order", "--no-merges", "--no-renames", "--root")
+        span = f"{since}..{head}" if since else head
+        arguments = (*_PLAIN_LOG, *options, *_RAW, _LOG_FORMAT, f"-n{MAX_LOG}", span, "--")
+        printed = git.ask(self.root, *arguments, file.removeprefix(self.prefix), timeout=20)
+        return tuple(map(_step, _LOG_ENTRY.finditer(printed or b"")))
+
+    def _before_mention(self, text: str, folder: str, head: str) -> str | None:
+        """The parent of the first commit that wrote `text` into a folder."""
+        arguments = (*_PLAIN_LOG, "--format=%H %P", "--no-textconv", f"-S{text}", head, "--")
+        lines = (git.ask(self.root, *arguments, folder, timeout=20) or b"").splitlines()
+        ids = lines[-1].decode().split() if lines else []
+        return ids[1] if len(ids) > 1 else None
+
+    def _old_blobs(self, *arguments: str) -> dict[str, str | None]:
+        fields = git.ask_paths(self.root, *arguments)
+        entries = zip(fields[::2], fields[1::2], strict=False)
+        return {self.prefix + file: _present(status.split()[2]) for status, file in entries}
+
+    def _entry(self, commit: str, file: str) -> str:
+        return f"{commit}:{file.removeprefix(self.prefix)}"
+
+
+def _step(entry: re.Match[bytes]) -> Step:
+    sha, parent, author, date, subject, old, new = (
+        field.decode("utf-8", "replace") for field in entry.groups()
+    )
+    return Step(Commit(sha, author, date, subject), parent or None, _present(old), _present(new))
+
+
+def _present(blob: str) -> str | None:
+    return blob if blob.strip("0") else None
+
+
+class _Objects:
+    """Reads objects through GitPython's long-lived `git cat-file`, one thread at a time."""
+
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._lock = threading.Lock()
+        self._opened = False
+        self._git: Git | None = None
+
+    def close(self) -> None:
+        with self._lock:
+            if self._git:
+                self._git.clear_cache()
+
+    def find(self, name: str, kind: str) -> str | None:
+        if _UNSPEAKABLE.search(name):
+            return None
+        with self._lock:
+            found = self._header(name)
+        return found[0] if len(found) == 3 and found[1] == kind else None
+
+    def read(self, blob: str) -> bytes | None:
+        with self._lock:
+            found = self._header(blob)
+            if len(found) != 3 or int(found[2]) > MAX_BLOB_BYTES:
+                return None
+            if not self._git:
+                return git.ask(self._root, "cat-file", "blob", blob)
+            try:
+                return self._git.get_object_data(blob)[3]
+            except (OSError, ValueError):
+                self._git.clear_cache()
+                return None
+
+    def _header(self, name: str) -> list[str]:
+        """An object's id, type and size."""
+        if not self._opened:
+            self._opened, self._git = True, self._open()
+        if not self._git:
+            printed = git.ask(self._root, "cat-file", "--batch-check", stdin=name.encode())
+            return os.fsdecode(printed or b"").split()
+        from git.exc import GitError
+
+        try:
+            sha, kind, size = self._git.get_object_header(name)
+        except (OSError, ValueError, GitError) as error:
+            if not str(error).endswith("missing'"):
+                self._git.clear_cache()  # it died, or is filling a pipe that nobody reads
+            return []
+        return [os.fsdecode(sha), os.fsdecode(kind), str(size)]  # it gives bytes, whatever it says
+
+    def _open(self) -> Git | None:
+        """None where GitPython cannot serve: without git, or where ids are SHA-256."""
+        asked = ("--absolute-git-dir", "--git-common-dir", "--show-object-format")
+        answer = (git.ask_line(self._root, "rev-parse", *asked) or "").split("\n")
+        if len(answer) != 3 or answer[2] != "sha1":
+            return None
+        try:
+            from git import Git
+        except ImportError:
+            return None
+        reader = Git(self._root)
+        # GitPython passes on the whole environment, so what is inherited must be overridden.
+        own = {"GIT_DIR": answer[0], "GIT_COMMON_DIR": os.path.join(self._root, answer[1])}
+        reader.update_environment(**git.environment() | own | {"GIT_WORK_TREE": self._root})
+        weakref.finalize(self, reader.clear_cache)
+        return reader
