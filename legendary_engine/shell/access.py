@@ -25,29 +25,42 @@ _UNKNOWN_FOLDER = "<unknown>"
 _MAX_GLOB_MATCHES = 20
 
 
-def files_touched(
-    line: str, cwd: str, *, cwd_is_final: bool = False
-) -> tuple[tuple[FileRead, ...], tuple[FileEdit, ...]]:
-    """What `line` reads and writes. Each path is absolute, or relative to `cwd`.
-
-    `cwd` is where the line began or, with `cwd_is_final`, where its `cd` left the shell.
-    """
+def files_touched(line: str, cwd: str) -> tuple[tuple[FileRead, ...], tuple[FileEdit, ...]]:
+    """What `line` reads and writes when begun in `cwd`. Paths are absolute, or relative to that."""
     if not _may_touch_files(line):
         return (), ()
-    from legendary_engine.shell import programs, syntax
+    from legendary_engine.shell import programs
 
-    located, last_folder = _follow_cd(syntax.pipelines(line))
-    start = _start_folder(cwd, last_folder) if cwd_is_final else cwd
     reads: list[FileRead] = []
     edits: list[FileEdit] = []
-    for pipeline, folder in located:
-        here = os.path.normpath(os.path.join(start, folder)) if folder or start != cwd else cwd
+    for pipeline, folder in _follow_cd(line)[0]:
+        here = os.path.normpath(os.path.join(cwd, folder)) if folder else cwd
         for read in programs.reads(pipeline, here):
             reads += [read.replace(path=path) for path in _resolve(read.path, here, cwd)]
         for command in pipeline:
             for edit in programs.edits(command, here):
                 edits += [edit.replace(path=path) for path in _resolve(edit.path, here, cwd)]
     return tuple(dict.fromkeys(reads)), tuple(dict.fromkeys(edits))
+
+
+def starting_folder(line: str, final: str) -> str:
+    """Where `line` began, given where it left the shell.
+
+    That is `final` itself if the two disagree, or the line went to an absolute path. A folder that
+    was left by `cd ..` cannot be named, so the result then holds a name that stands in for it.
+    """
+    moved = _follow_cd(line)[1] if "cd " in line or "pushd " in line else ""
+    if not moved or os.path.isabs(moved):
+        return final
+    start, left = os.path.normpath(final), 0
+    for name in reversed(os.path.normpath(moved).split(os.sep)):
+        if name == "..":
+            left += 1
+        elif name != ".":
+            start, last = os.path.split(start)
+            if last != name:
+                return final
+    return os.path.join(start, *[_UNKNOWN_FOLDER] * left)
 
 
 def _may_touch_files(line: str) -> bool:
@@ -58,11 +71,13 @@ def _may_touch_files(line: str) -> bool:
     )
 
 
-def _follow_cd(pipelines: list[Pipeline]) -> tuple[list[tuple[Pipeline, str]], str]:
+def _follow_cd(line: str) -> tuple[list[tuple[Pipeline, str]], str]:
     """Each pipeline with the folder that it ran in, and the folder at the end, from the start."""
+    from legendary_engine.shell.syntax import pipelines
+
     located = []
     trails: dict[tuple[int, ...], list[str]] = {(): [""]}
-    for pipeline in pipelines:
+    for pipeline in pipelines(line):
         command = pipeline[0]
         scope = command.scope
         while scope not in trails:
@@ -83,29 +98,14 @@ def _folder_named(word: str) -> str:
     return _UNKNOWN_FOLDER if _needs_a_shell(word) else _expand_home(word)
 
 
-def _start_folder(final: str, moved: str) -> str:
-    """Walks `moved` backwards from `final`. If they disagree, the shell did not stay moved."""
-    if not moved or os.path.isabs(moved):
-        return final
-    start, left = os.path.normpath(final), 0
-    for name in reversed(os.path.normpath(moved).split(os.sep)):
-        if name == "..":
-            left += 1
-        elif name != ".":
-            start, last = os.path.split(start)
-            if last != name:
-                return final
-    return os.path.join(start, *[_UNKNOWN_FOLDER] * left)
-
-
 def _resolve(word: str, here: str, cwd: str) -> list[str]:
     if not word or word == "-" or word.startswith(("/dev/", "/proc/")) or _needs_a_shell(word):
         return []
     path = _expand_home(word)
-    if here != cwd:
-        path = os.path.normpath(os.path.join(here, path))
-    if _UNKNOWN_FOLDER in path or "\0" in path + cwd:
+    located = os.path.normpath(os.path.join(here, path))
+    if _UNKNOWN_FOLDER in located or "\0" in located + cwd:
         return []
+    path = path if here == cwd else located
     if "*" not in word:
         return [path]
     import glob

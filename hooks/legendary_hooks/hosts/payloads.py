@@ -49,11 +49,17 @@ def tables(fields: Payload, key: str) -> list[Payload]:
 
 def decoded(fields: Payload, *keys: str) -> Payload:
     """A table that may have been sent as JSON inside a string."""
+    return table(fields, *keys) or parse(text(fields, *keys))
+
+
+def parse(source: str | bytes) -> Payload:
+    """Empty for anything but a JSON object."""
+    if isinstance(source, bytes):
+        source = source.decode("utf-8", "replace")
     try:
-        value = table(fields, *keys) or fastjson.loads(text(fields, *keys) or "{}")
+        return fastjson.loads(source) if source.lstrip().startswith("{") else {}
     except (ValueError, RecursionError):
         return {}
-    return value if isinstance(value, dict) else {}
 
 
 def integer(digits: str) -> int | None:
@@ -104,13 +110,11 @@ def patched(base: Event, patch: str) -> Event | None:
     return base.replace(edits=edits) if edits else None
 
 
-def ran(
-    base: Event, command: str, output: str, exit_code: int | None, *, cwd_is_final: bool = False
-) -> Event:
+def ran(base: Event, command: str, output: str, exit_code: int | None) -> Event:
     """A shell tool's call, with the files that its command line reads and writes."""
     from legendary_engine.shell.access import files_touched
 
-    reads, edits = files_touched(command, base.cwd, cwd_is_final=cwd_is_final)
+    reads, edits = files_touched(command, base.cwd)
     return base.replace(
         run=Run(without_notes(output), command, exit_code), reads=reads, edits=edits
     )

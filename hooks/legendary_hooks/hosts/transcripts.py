@@ -13,6 +13,7 @@ from typing import Any
 
 from legendary_engine import files, git
 from legendary_engine.layout import Layout
+from legendary_hooks.hosts.payloads import parse
 
 Row = dict[str, Any]
 Skipped = Callable[[], None]
@@ -37,16 +38,6 @@ def rows(path: str, skipped: Skipped, limit: float = float("inf")) -> Generator[
             while line and not line.endswith(b"\n") and file.tell() < limit:
                 line = file.readline(MAX_ROW_BYTES)
             skipped()
-
-
-def parse(line: object) -> Row:
-    """Empty for anything but a JSON object."""
-    try:
-        source = line.decode(errors="replace") if isinstance(line, bytes) else str(line)
-        row = json.loads(source, strict=False)
-    except (ValueError, RecursionError):
-        return {}
-    return row if isinstance(row, dict) else {}
 
 
 def opening_row(path: str, wanted: Callable[[Row], object]) -> Row:

@@ -40,8 +40,11 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     if name == "PostToolUse":
         response = table(payload, "tool_response") or {"stdout": text(payload, "tool_response")}
         # `cwd` follows the `cd` of a command that succeeds, unless that left the project.
-        moved = "Shell cwd was reset" not in text(response, "stderr")
-        return finished_call(base, tool, arguments, response, cwd_is_final=moved)
+        if tool in SHELL_TOOLS and "Shell cwd was reset" not in text(response, "stderr"):
+            from legendary_engine.shell.access import starting_folder
+
+            base = base.replace(cwd=starting_folder(text(arguments, "command"), base.cwd))
+        return finished_call(base, tool, arguments, response)
     return None
 
 
@@ -51,16 +54,13 @@ def to_reply(context: str, payload: Payload, event_name: str) -> str:
     return fastjson.dumps(payloads.nested_reply(context, _event_name(payload, event_name)))
 
 
-def finished_call(
-    base: Event, tool: str, arguments: Payload, response: Payload, *, cwd_is_final: bool = False
-) -> Event | None:
+def finished_call(base: Event, tool: str, arguments: Payload, response: Payload) -> Event | None:
     path = text(arguments, "file_path", "notebook_path")
     if tool in SHELL_TOOLS:
         output = "\n".join(filter(None, (text(response, "stdout"), text(response, "stderr"))))
         output = payloads.with_saved_end(output, text(response, "persistedOutputPath"))
         code = _exit_code(arguments, response)
-        command = text(arguments, "command")
-        return payloads.ran(base, command, output, code, cwd_is_final=cwd_is_final)
+        return payloads.ran(base, text(arguments, "command"), output, code)
     if tool == "Read":
         return _viewed(base, arguments)
     if tool == "Write":

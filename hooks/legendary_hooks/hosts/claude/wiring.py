@@ -11,6 +11,8 @@ WIRING = Wiring(
             "SubagentStart": hook_group("claude"),
             "PostToolUse": hook_group("claude", "|".join(FILE_TOOLS + SHELL_TOOLS)),
             "PostToolUseFailure": hook_group("claude", "|".join(SHELL_TOOLS)),
+            # Copilot runs these hooks too, and has no SessionStart after it compacts.
+            "PreCompact": hook_group("claude"),
         },
     ),
     server=JsonServer(paths=(".mcp.json",)),

@@ -53,8 +53,7 @@ def _recorded_item(transcript: str, call: str) -> Payload:
     for size in _SEARCHED_BYTES:
         for line in reversed(payloads.file_end(transcript, size).split(b"\n")):
             if quoted in line:
-                row = payloads.decoded({"row": line.decode("utf-8", "replace")}, "row")
-                item = table(table(row, "payload"), "item")
+                item = table(table(payloads.parse(line), "payload"), "item")
                 if item.get("id") == call and "exit_code" in item:
                     return item
     return {}

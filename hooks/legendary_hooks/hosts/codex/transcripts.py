@@ -21,7 +21,7 @@ revision = transcripts.revision
 
 _ROWS = (
     *("session_meta", "turn_context", "event_msg", "response_item"),
-    *("compacted", "world_state", "token_usage_record"),
+    *("compacted", "world_state", "token_usage_record", "inter_agent_communication_metadata"),
 )
 
 

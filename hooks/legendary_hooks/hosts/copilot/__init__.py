@@ -22,6 +22,13 @@ HOOKS_FILE = ".github/hooks/legendary.json"
 
 _SHELL_TOOLS = ("bash", "powershell", "read_bash", "read_powershell")
 _RESULT_KEYS = ("textResultForLlm", "text_result_for_llm")
+_TELLTALE_FIELDS = (
+    ("toolResult", "postToolUse"),
+    ("stopReason", "subagentStop"),
+    ("agentName", "subagentStart"),
+    ("source", "sessionStart"),
+    ("trigger", "preCompact"),
+)
 _CUT = "Output too large to read at once"
 
 
@@ -76,9 +83,8 @@ def finished_call(base: Event, tool: str, arguments: Payload, content: str) -> E
 
 
 def _guess_name(payload: Payload) -> str:
-    if "toolResult" in payload:
-        return "postToolUse"
-    return "sessionStart" if "source" in payload else "preCompact" if "trigger" in payload else ""
+    """Some payloads name no event, even to a hook that could not be given one as an argument."""
+    return next((name for field, name in _TELLTALE_FIELDS if field in payload), "")
 
 
 def _unwrap(content: str) -> tuple[str, int | None]:

@@ -30,6 +30,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     if name != "AfterTool" or response.get("error"):  # a reply to a tool's error is thrown away
         return None
     tool, arguments = text(payload, "tool_name"), table(payload, "tool_input")
+    base = base.replace(agent=_running_subagent(base.transcript, tool, arguments))
     result, display = text(response, "llmContent"), table(response, "returnDisplay")
     return finished_call(base, tool, arguments, result, display)
 
@@ -60,8 +61,29 @@ def finished_call(
     return None
 
 
+def _running_subagent(transcript: str, tool: str, arguments: Payload) -> str:
+    """The id of the `invoke_agent` call that this call was made under, if it was.
+
+    A subagent's payload looks like its parent's. But the parent's transcript shows what the parent
+    itself has called and is waiting for, and any other call must be its subagent's.
+    """
+    end = payloads.file_end(transcript)
+    if b"invoke_agent" not in end:
+        return ""
+    rows = (line for line in reversed(end.split(b"\n")) if b'"toolCalls"' in line)
+    calls = payloads.tables(payloads.parse(next(rows, b"")), "toolCalls")
+    if any(call.get("name") == tool and call.get("args") == arguments for call in calls):
+        return ""
+    waiting = (
+        call for call in calls if call.get("name") == "invoke_agent" and "result" not in call
+    )
+    return text(next(waiting, {}), "id")
+
+
 def _unwrap(result: str) -> tuple[str, int | None]:
     """The output and exit code of a command. One that was cancelled or timed out has no code."""
+    if result.startswith("Output too large."):
+        result = result.partition("\n")[2]
     body = result.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
     status = {}
     for label in _STATUS_LINES:

@@ -15,7 +15,7 @@ from typing import Any
 from legendary_engine import files
 from legendary_engine.events import Event
 from legendary_hooks.hosts import opencode, transcripts
-from legendary_hooks.hosts.payloads import decoded, number, table, text
+from legendary_hooks.hosts.payloads import decoded, number, parse, table, text
 from legendary_hooks.hosts.transcripts import MAX_ROW_BYTES, Row, Skipped
 
 _SQLITE = b"SQLite format 3\0"
@@ -94,7 +94,7 @@ def _stored(file: str, session: str, skipped: Skipped) -> Iterator[tuple[str, st
             for name, cwd, row_id in database.execute(_PARTS.format(condition), values):
                 # As a blob, a row's size is known before any of it is in memory.
                 with database.blobopen("part", "data", row_id, readonly=True) as blob:
-                    part = transcripts.parse(blob.read()) if len(blob) < MAX_ROW_BYTES else {}
+                    part = parse(blob.read()) if len(blob) < MAX_ROW_BYTES else {}
                 if part:
                     yield str(name), str(cwd), part
                 else:
