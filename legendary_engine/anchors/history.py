@@ -52,9 +52,11 @@ class History:
     def change(self, check: AnchorCheck, target: Anchor | None = None) -> Change:
         """The anchored code against today's, at its own place or else at `target`."""
         anchor = self.upgraded(check.anchor) or check.anchor
-        origin = self.origins.find(anchor)
+        before = self.old_code(anchor)
+        committed = self.origins.in_git(anchor)
+        # A snapshot may lack the lines around a range, which help to find it again.
+        origin = committed or self.origins.in_snapshot(anchor)
         old = origin.outline if origin else None
-        before = old.excerpt(anchor) if old else None
         notes = []
         if before is None:
             notes.append(
@@ -69,7 +71,9 @@ class History:
                 notes.append(f"The code cannot be found today: {check.reason or 'it is gone'}.")
         except Refused as refusal:
             notes.append(str(refusal))
-        commits = self._commits(anchor, old, after.anchor if after and target else None)
+        since = committed.commit if committed else self.origins.commit_before(anchor)
+        moved_to = after.anchor if after and target else None
+        commits = self._commits(anchor, old, moved_to, since) if since else ()
         return Change(before, after, commits, " ".join(notes))
 
     def _place_today(
@@ -88,12 +92,8 @@ class History:
         return Anchor(place.file, place.symbol, None if whole else place.lines)
 
     def _commits(
-        self, anchor: Anchor, old: Outline | None, moved_to: Anchor | None
+        self, anchor: Anchor, old: Outline | None, moved_to: Anchor | None, since: str
     ) -> tuple[Commit, ...]:
-        origin = self.origins.in_git(anchor)
-        since = origin.commit if origin else self.origins.commit_before(anchor)
-        if since is None:
-            return ()
         found = list(self._changing(anchor, old, since, is_anchored=True))
         if moved_to and moved_to.fingerprint:
             arrived = self._changing(moved_to, self._binder.outline(moved_to.file), since)

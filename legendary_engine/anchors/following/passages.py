@@ -6,16 +6,12 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
 
-from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.following.quests import Quest, Sighting
 from legendary_engine.anchors.following.words import MAX_FILE_BYTES, words_in, words_of
 from legendary_engine.anchors.judging import check
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.realign import realign
 from legendary_engine.model import Lines
-
-_PLAIN_HINTS = 2
-"""A range has more hints than these only if its file holds it twice."""
 
 
 class RangeQuest(Quest):
@@ -32,23 +28,22 @@ class RangeQuest(Quest):
         self._passage = holder.lines[first - 1 : last]
 
     def look(self, outline: Outline) -> list[Sighting]:
-        same = self._find_same(outline)
-        if same and (excerpt := outline.excerpt_at(same)):
-            repeated = len(fingerprints.hints_of(excerpt.anchor.fingerprint)) > _PLAIN_HINTS
-            return [replace(_passage(outline, same), exact=True, copies=1 + repeated)]
+        if copies := self._copies(outline):
+            return [replace(_passage(outline, copies[0]), exact=True, copies=len(copies))]
         alike = realign(self._passage, (1, len(self._passage)), outline.lines)
         return [_passage(outline, alike)] if alike else []
 
-    def _find_same(self, outline: Outline) -> Lines | None:
+    def _copies(self, outline: Outline) -> list[Lines]:
+        """The first and the last in a file."""
         if self.model and not self.required.issubset(words_of(outline.text)):
-            return None
-        anywhere = self.anchor.replace(symbol=None)
-        if self.fingerprint and self.is_provable:
-            hints = fingerprints.hints_of(self.fingerprint)[:_PLAIN_HINTS]
-            plain = fingerprints.with_hints(fingerprints.without_hints(self.fingerprint), hints)
-            return outline.find_range(anywhere.replace(fingerprint=plain))
-        found = check(outline, anywhere)
-        return found.lines if found.verdict == "fresh" else None
+            return []
+        if not self.is_provable:
+            found = check(outline, self.anchor.replace(symbol=None))
+            return [found.lines] if found.verdict == "fresh" and found.lines else []
+        first, last = self.anchor.lines or (1, 1)
+        ends = ((line, line + last - first) for line in (1, len(outline.lines)))
+        nearest = (outline.find_range(self.anchor.replace(lines=lines)) for lines in ends)
+        return list(dict.fromkeys(filter(None, nearest)))
 
 
 class FileQuest(Quest):

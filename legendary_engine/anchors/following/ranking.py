@@ -98,7 +98,9 @@ def _is_spoken_for(evidence: Evidence, sighting: Sighting) -> bool:
         return similarity(old, sighting) + _context(evidence, old, sighting)
 
     own = claim(model)
-    return any(claim(rival) > own + 0.02 for rival in evidence.departed)
+    # Where the commit predates the anchored code, what stood in its place is no rival.
+    rivals = (r for r in evidence.departed if evidence.moment.is_witness or r.place != model.place)
+    return any(claim(rival) > own + 0.02 for rival in rivals)
 
 
 def _confidence(weight: float) -> float:
