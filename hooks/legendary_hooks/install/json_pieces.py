@@ -34,6 +34,8 @@ class _JsonPiece(ABC):
         if not (text and text.strip()):
             text = json.dumps(self.preamble, indent=2) + "\n"
         document = self._open(text)
+        if document.is_hollow(document.root) and not self._holds_nothing(text):
+            hollows[_name(())] = document.source(document.root)  # between comments
         self._add(document, hollows)
         return document.text
 
@@ -149,14 +151,14 @@ def _take_out(document: Document, address: Address, hollows: Hollows) -> None:
     """Removes an item, and with it each container that was only there to hold it."""
     document.remove(address)
     parent = document.find(address := address[:-1])
-    if not (address and parent and document.is_hollow(parent)):
+    if not (parent and document.is_hollow(parent)):
         return
     original = hollows.get(_name(address), "")
     if _HOLLOW.fullmatch(original):
         document.replace(parent, original)
-    else:
+    elif address:
         _take_out(document, address, hollows)
 
 
 def _name(address: Address) -> str:
-    return ".".join(map(str, address))
+    return "/" + "/".join(map(str, address))

@@ -122,6 +122,6 @@ def _guest(payload: Payload) -> Any:
 def _has_own_wiring(hooks_file: str, event: Event) -> bool:
     from legendary_engine.layout import Layout
 
-    layout = Layout.find(event.cwd)
+    layout = None if "\0" in event.cwd else Layout.find(event.cwd)
     wiring = payloads.file_end(layout.path(hooks_file)) if layout else b""
     return f"legendary-hook {event.host}".encode() in wiring

@@ -1,0 +1,258 @@
+"""Each adapter, given what its host really sent."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from legendary_engine.events import FileEdit, FileRead, Run
+from legendary_hooks import hosts, install
+from tests.support import FIXTURES
+
+PAYLOADS = FIXTURES / "hosts" / "payloads"
+AFTER_TOOL = {
+    "claude": "PostToolUse",
+    "codex": "PostToolUse",
+    "gemini": "AfterTool",
+    "copilot": "postToolUse",
+    "opencode": "tool.execute.after",
+}
+BORROWED = "copilot-claude-config"
+
+
+def captured(folder, case, **changes):
+    """A payload, and the name of its event."""
+    (path,) = (PAYLOADS / folder).glob(f"{case}.json")
+    return {**json.loads(path.read_bytes()), **changes}, path.name.partition("-")[0]
+
+
+def event(host, case, **changes):
+    return hosts.load(host).to_event(*captured(host, case, **changes))
+
+
+def after(host, case, **changes):
+    failed = host == "claude" and case == "bash-fail"
+    return event(host, f"{'PostToolUseFailure' if failed else AFTER_TOOL[host]}-{case}", **changes)
+
+
+@pytest.mark.parametrize("host", AFTER_TOOL)
+def test_a_failed_command_is_its_bare_output(host):
+    """M1"""
+    run = after(host, "bash-fail").run
+    assert run.command == "python3 -B check.py"
+    assert run.output.startswith("checking\nTraceback")
+    assert run.output.rstrip().endswith("KeyError: 'prot'")
+    assert run.exit_code == (None if host == "codex" else 1)
+
+
+@pytest.mark.parametrize("host", AFTER_TOOL)
+def test_reads_and_edits_are_found_however_they_are_made(host):
+    """U1"""
+    for case in ("read", "bash-cat"):
+        assert [read.path.removeprefix("/repo/") for read in after(host, case).reads] == ["app.py"]
+    (edit,), (write,) = after(host, "edit").edits, after(host, "write").edits
+    assert edit.path.endswith("app.py")
+    assert (edit.old, edit.new) == ('    return config["prot"]', '    return config["port"]')
+    assert (write.path.removeprefix("/repo/"), write.new.strip()) == ("new.py", "VALUE = 1")
+
+
+@pytest.mark.parametrize("host", AFTER_TOOL)
+def test_a_hosts_word_for_no_output_is_not_output(host):
+    assert after(host, "bash-grep-nomatch").run.output == ""
+
+
+@pytest.mark.parametrize(
+    ("host", "case", "kind"),
+    [
+        ("claude", "SessionStart-startup", "start"),
+        ("claude", "SessionStart-compact", "restart"),
+        ("claude", "PreCompact-auto", "compact"),
+        ("codex", "SessionStart-compact", "restart"),
+        ("gemini", "SessionStart-startup", "start"),
+        ("copilot", "sessionStart-new", "start"),
+        ("copilot", "preCompact-auto", "compact"),
+        ("opencode", "chat.message-basic", "start"),
+    ],
+)
+def test_starts_and_compactions(host, case, kind):
+    assert event(host, case).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("host", "case"),
+    [
+        ("claude", "PostToolBatch-bash-fail"),
+        ("claude", "PostToolUseFailure-read-missing"),
+        ("claude", "Stop-first"),
+        ("codex", "PostToolUse-mcp"),
+        ("gemini", "PreCompress-auto"),
+        ("gemini", "AfterTool-edit-fail"),
+        ("copilot", "postToolUseFailure-edit-fail"),
+        ("copilot", "subagentStop-subagent"),
+        ("opencode", "session.idle-basic"),
+    ],
+)
+def test_repeats_and_moments_that_take_no_reply_are_ignored(host, case):
+    assert event(host, case) is None
+
+
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot"])
+def test_a_subagent_is_the_same_agent_at_its_start_and_its_calls(host):
+    """U13"""
+    start, call = event(host, "[Ss]ubagentStart-*"), event(host, "*-subagent-bash-fail")
+    payload, _ = captured(host, "[Ss]ubagentStart-*")
+    parent = (payload.get("session_id") or payload["sessionId"], "")
+    assert (start.session, start.agent) == (call.session, call.agent) != parent
+
+
+def test_a_gemini_subagent_is_known_by_what_its_parent_waits_for(tmp_path):
+    """U13"""
+    transcript = tmp_path / "session.jsonl"
+
+    def agent_when_waiting_for(*calls):
+        transcript.write_text(json.dumps({"type": "gemini", "toolCalls": calls}) + "\n")
+        return after("gemini", "read", transcript_path=str(transcript)).agent
+
+    delegation = {"id": "call-1", "name": "invoke_agent"}
+    own_read = {"name": "read_file", "args": {"file_path": "app.py"}}
+    assert agent_when_waiting_for(delegation) == "call-1"
+    assert agent_when_waiting_for(delegation, own_read) == ""
+    assert agent_when_waiting_for({**delegation, "result": []}) == ""
+
+
+def test_codex_exit_code_and_whole_output_come_from_its_transcript(tmp_path):
+    transcript = tmp_path / "rollout.jsonl"
+    later = json.dumps({"type": "response_item", "payload": {"text": "x" * 200_000}})
+    transcript.write_text((FIXTURES / "hosts/transcripts/codex.jsonl").read_text() + later + "\n")
+    call = {"tool_use_id": "exec-a8d8e38e-c93a-4523-aace-aff27258d753", "tool_response": "'prot'"}
+    run = after("codex", "bash-fail", transcript_path=str(transcript), **call).run
+    assert (run.exit_code, run.output[:9]) == (1, "checking\n")
+
+
+@pytest.mark.parametrize(
+    ("host", "case", "named"),
+    [
+        ("claude", "bash-long-ok", lambda sent: sent["tool_response"]["persistedOutputPath"]),
+        ("opencode", "bash-long-fail", lambda sent: sent["output"]["metadata"]["outputPath"]),
+        (
+            "copilot",
+            "bash-long-fail",
+            lambda sent: sent["toolResult"]["textResultForLlm"].split()[11],
+        ),
+    ],
+)
+def test_the_end_of_saved_output_is_read(host, case, named, tmp_path):
+    saved = tmp_path / "1-copilot-tool-output.txt"
+    saved.write_text("noise\n" * 500_000 + "TheRealError: at the end\n")
+    payload, name = captured(host, f"*-{case}")
+    payload = json.loads(json.dumps(payload).replace(named(payload), str(saved)))
+    output = hosts.load(host).to_event(payload, name).run.output
+    assert output.endswith("TheRealError: at the end\n")
+    assert len(output) < 100_000
+
+
+def test_claude_reports_the_folder_that_a_command_ended_in():
+    command = {"command": "cd sub && cat note.txt"}
+    passed = after("claude", "bash-cat", cwd="/repo/sub", tool_input=command)
+    failed = after("claude", "bash-fail", cwd="/repo", tool_input=command)
+    assert passed.cwd == failed.cwd == "/repo"
+    assert passed.reads == failed.reads == (FileRead("/repo/sub/note.txt"),)
+
+
+def test_a_command_that_has_not_ended_has_not_passed():
+    background = {"command": "make", "run_in_background": True}
+    assert after("claude", "bash-ok", tool_input=background).run.exit_code is None
+
+
+@pytest.mark.parametrize(
+    ("host", "key", "arguments"),
+    [
+        ("claude", "tool_input", {"file_path": "a.py", "offset": 20, "limit": 11}),
+        ("gemini", "tool_input", {"file_path": "a.py", "start_line": 20, "end_line": 30}),
+        ("copilot", "toolArgs", '{"path": "a.py", "view_range": [20, 30]}'),
+        (
+            "opencode",
+            "input",
+            {"tool": "read", "args": {"filePath": "a.py", "offset": 20, "limit": 11}},
+        ),
+    ],
+)
+def test_a_partial_read_has_its_lines(host, key, arguments):
+    assert after(host, "read", **{key: arguments}).reads == (FileRead("a.py", (20, 30)),)
+
+
+def test_a_claude_edit_that_is_about_to_happen_is_a_read():
+    about_to = event("claude", "PreToolUse-edit")
+    assert (about_to.reads, about_to.edits) == ((FileRead("/repo/app.py"),), ())
+
+
+def test_copilot_sends_a_patch_as_bare_text():
+    patch = "*** Begin Patch\n*** Update File: a.py\n@@\n-a\n+b\n*** End Patch\n"
+    edits = after("copilot", "edit", toolName="apply_patch", toolArgs=patch).edits
+    assert edits == (FileEdit("a.py", "a", "b"),)
+
+
+def test_copilot_is_one_agent_by_either_route_and_handled_by_only_one(repo):
+    claude = hosts.load("claude")
+    borrowed, _ = captured(BORROWED, "PostToolUse-bash-fail", cwd=str(repo.path))
+    own = after("copilot", "bash-fail", cwd=str(repo.path), sessionId=borrowed["session_id"])
+    assert claude.to_event(borrowed, "") == own
+    assert json.loads(claude.to_reply("text", borrowed, "")) == {"additionalContext": "text"}
+    install.init(repo.layout, ["copilot"])
+    assert claude.to_event(borrowed, "") is None
+
+
+def test_cursor_as_documented_by_either_route(repo):
+    payload = {
+        "hook_event_name": "postToolUse",
+        "conversation_id": "c1",
+        "cursor_version": "3.0",
+        "workspace_roots": [str(repo.path)],
+        "tool_name": "Shell",
+        "tool_input": {"command": "make"},
+        "tool_output": '{"exitCode": 2, "stdout": "no rule"}',
+    }
+    claude, cursor = hosts.load("claude"), hosts.load("cursor")
+    seen = cursor.to_event(payload, "")
+    assert (seen.cwd, seen.session, seen.run) == (str(repo.path), "c1", Run("no rule", "make", 2))
+    assert claude.to_event(payload, "") == seen
+    assert json.loads(claude.to_reply("text", payload, "")) == {"additional_context": "text"}
+    install.init(repo.layout, ["cursor"])
+    assert claude.to_event(payload, "") is None
+
+
+def damaged(value):
+    """Every copy of a payload in which one field has another type."""
+    for key, item in value.items() if isinstance(value, dict) else ():
+        for wrong in (None, -7, True, "\0{", [[1], {}], {"x": 1}, *damaged(item)):
+            yield {**value, key: wrong}
+
+
+@pytest.mark.parametrize("host", hosts.NAMES)
+def test_fields_of_the_wrong_type_give_a_sound_event_or_none(host):
+    adapter = hosts.load(host)
+    folders = {"claude": ("claude", BORROWED), "cursor": ("claude",)}.get(host, (host,))
+    for path in (path for folder in folders for path in (PAYLOADS / folder).iterdir()):
+        for payload in damaged(json.loads(path.read_bytes())):
+            if seen := adapter.to_event(payload, path.name.partition("-")[0]):
+                texts = [seen.cwd, seen.session, seen.agent, seen.transcript]
+                texts += [item.path for item in (*seen.reads, *seen.edits)]
+                texts += [seen.run.output, seen.run.command] if seen.run else []
+                assert all(isinstance(text, str) for text in texts), payload
+
+
+def test_adapters_import_nothing_heavy():
+    script = """
+import sys
+before = set(sys.modules)
+from legendary_hooks import hosts
+from legendary_engine.shell import patches, programs, syntax
+for name in hosts.NAMES:
+    hosts.load(name)
+print(*(name for name in set(sys.modules) - before if not name.startswith(("legendary", "_"))))
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert done.stdout.split() == []

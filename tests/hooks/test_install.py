@@ -1,0 +1,252 @@
+import json
+import os
+import subprocess
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from legendary_engine.errors import Refused, StorageError
+from legendary_hooks import hosts, install
+from tests.support import Repo
+
+SETTINGS = ".claude/settings.json"
+THEIRS = {"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint.sh"}]}
+OTHER_TOOLS = {
+    SETTINGS: json.dumps({"hooks": {"PostToolUse": [THEIRS], "Stop": []}, "z": "é"}, indent="\t"),
+    ".mcp.json": '{"mcpServers": {"db": {"command": "db"}}}',
+    ".codex/hooks.json": '{\r\n    "hooks": { }\r\n}\r\n',
+    ".codex/config.toml": '# mine\r\nmodel = "x"\r\n\r\n[mcp_servers.db]\r\ncommand = "db"',
+    ".gemini/settings.json": '// mine\n{\n  "hooks": { /* none */ },\n  "ui": 1 // why\n}\n',
+    "opencode.jsonc": '{\n  "mcp": {\n    "db": {},\n  },\n}\n',
+    ".cursor/hooks.json": '{\n  "version": 1\n}\n',
+    ".cursor/mcp.json": "",
+}
+
+
+def tree(repo):
+    """Every file and folder outside the store, with its bytes."""
+    paths = (path.relative_to(repo.path) for path in repo.path.rglob("*"))
+    return {
+        path.as_posix(): (repo.path / path).is_file() and (repo.path / path).read_bytes()
+        for path in paths
+        if path.parts[0] not in (".git", ".legendary")
+    }
+
+
+def write_all(repo, files):
+    for name, text in files.items():
+        repo.write(name, text.encode())
+
+
+def commands(repo, event):
+    groups = json.loads(repo.read(SETTINGS))["hooks"].get(event, [])
+    return [handler["command"].split()[0] for group in groups for handler in group["hooks"]]
+
+
+@pytest.fixture
+def bare_machine(monkeypatch, tmp_path, repo):
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    return Repo(tmp_path, init=False)
+
+
+def test_claude_code_is_wired_when_no_host_is_found(repo, bare_machine):
+    """M1"""
+    report = install.init(repo.layout)
+    assert (report.hosts, report.defaulted) == (("claude",), True)
+    assert "PATH" in report.next_steps[0]
+    for event in ("SessionStart", "SubagentStart", "PostToolUse", "PostToolUseFailure"):
+        assert commands(repo, event) == ["legendary-hook"]
+    assert commands(repo, "Stop") == []
+
+
+def test_hosts_are_found_in_the_repository_the_home_folder_and_path(repo, bare_machine):
+    repo.write("GEMINI.md", "")
+    bare_machine.write("home/.codex/config.toml", "")
+    bare_machine.write("bin/opencode", "").chmod(0o755)
+    assert install.init(repo.layout).hosts == ("codex", "gemini", "opencode")
+
+
+@pytest.mark.parametrize("files", [{}, OTHER_TOOLS], ids=["no settings", "other tools"])
+def test_init_twice_then_uninstall_gives_back_every_byte_in_any_clone(files, repo, tmp_path):
+    """U4"""
+    write_all(repo, files)
+    original = tree(repo)
+    assert not install.init(repo.layout, hosts.NAMES).refused
+    assert all(host.wired and host.mcp for host in install.status(repo.layout))
+    assert install.init(repo.layout, hosts.NAMES).changes == ()
+    repo.commit()
+    for checkout in (repo.clone(tmp_path / "clone"), repo):
+        assert not install.uninstall(checkout.layout).refused
+        assert tree(checkout) == original
+        assert (checkout.path / ".legendary/README.md").exists()
+        assert not (checkout.path / ".legendary/uninstall.json").exists()
+
+
+def test_additions_follow_the_files_own_style(repo):
+    write_all(repo, OTHER_TOOLS)
+    install.init(repo.layout, hosts.NAMES)
+    now = tree(repo)
+    settings = json.loads(now[SETTINGS])
+    assert settings["hooks"]["PostToolUse"][0] == THEIRS
+    assert now[SETTINGS].decode() == json.dumps(settings, indent="\t")
+    assert b"\n" not in now[".mcp.json"]
+    assert b'"ui": 1, // why\n' in now[".gemini/settings.json"]
+    assert list(tomllib.loads(repo.read(".codex/config.toml"))["mcp_servers"]) == [
+        "db",
+        "legendary",
+    ]
+    for name in (".codex/hooks.json", ".codex/config.toml"):
+        assert now[name].count(b"\n") == now[name].count(b"\r\n")
+
+
+SETTINGS_VALUES = st.fixed_dictionaries(
+    {},
+    optional={
+        "hooks": st.dictionaries(
+            st.sampled_from(["AfterTool", "SessionStart", "AfterAgent"]),
+            st.lists(st.just(THEIRS), max_size=2),
+        ),
+        "mcpServers": st.dictionaries(st.just("db"), st.just({})),
+        "note": st.text(max_size=5),
+    },
+)
+
+
+@given(SETTINGS_VALUES, st.sampled_from([None, 0, 3, "\t"]), st.sampled_from(["", "\n", "// x\n"]))
+def test_any_layout_of_settings_comes_back(settings, indent, ending):
+    wiring, hollows = hosts.load("gemini").wiring, {}
+    original = json.dumps(settings, indent=indent) + ending
+    wired = wiring.server.add(wiring.hooks.add(original, hollows), hollows)
+    assert "legendary" in json.loads(wired.removesuffix(ending))["mcpServers"]
+    assert wiring.server.remove(wiring.hooks.remove(wired, hollows), hollows) == original
+
+
+@pytest.mark.parametrize("original", ["", "a = 1", "a = 1\n", "a = 1\n\n", "# only\r\n", "\n"])
+def test_any_ending_of_a_toml_file_comes_back(original):
+    server, hollows = hosts.load("codex").wiring.server, {}
+    assert server.remove(server.add(original, hollows), hollows) == original
+
+
+def test_what_was_added_since_init_survives_uninstall(repo):
+    install.init(repo.layout, ["claude", "codex"])
+    settings = json.loads(repo.read(SETTINGS))
+    settings["hooks"]["PostToolUse"][0]["hooks"] += THEIRS["hooks"]
+    repo.write(SETTINGS, json.dumps(settings))
+    repo.write(".codex/config.toml", repo.read(".codex/config.toml") + "# mine\n[tui]\na = 1\n")
+    install.uninstall(repo.layout)
+    assert list(json.loads(repo.read(SETTINGS))["hooks"]) == ["PostToolUse"]
+    assert commands(repo, "PostToolUse") == ["./lint.sh"]
+    assert repo.read(".codex/config.toml") == "# mine\n[tui]\na = 1\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        (SETTINGS, b'{\n"permissions": {"deny": ["Bash(rm *)"]},\n}', "trailing comma on line 2"),
+        (SETTINGS, b'\xef\xbb\xbf{"permissions": {}}', "byte order mark"),
+        (SETTINGS, b"// mine\n{}", "a comment on line 1"),
+        (SETTINGS, b"[]", "should hold an object"),
+        (SETTINGS, b'{"hooks": null}', '"hooks" should be an object'),
+        (SETTINGS, b'{"hooks": {"PostToolUse": {}}}', '"PostToolUse" should be a list'),
+        (SETTINGS, b'{"hooks": {}, "hooks": {}}', "twice"),
+        (SETTINGS, b"[" * 5000, "nested too deeply"),
+        (SETTINGS, "{}".encode("utf-16"), "not UTF-8"),
+        (".codex/config.toml", b"model = ", "not valid TOML"),
+        (".codex/config.toml", b"mcp_servers = {db = {}}", "one [table] for each"),
+        (".opencode/plugins/legendary.js", b"export {}", "did not write it"),
+        (".gemini/settings.json", b'{"mcpServers": []}', "should be an object"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_file_that_cannot_be_merged_is_left_alone_with_the_snippet(name, content, reason, repo):
+    """D1 C10"""
+    path = repo.write(name, content)
+    (refusal,) = install.init(repo.layout, hosts.NAMES).refused
+    assert (refusal.path, path.read_bytes()) == (name, content)
+    assert reason in refusal.reason
+    assert "legendary" in refusal.snippet
+    assert (repo.path / ".mcp.json").exists()
+    assert not install.uninstall(repo.layout).refused
+    assert path.read_bytes() == content
+
+
+def test_the_wiring_of_legendary_mcp_is_replaced(repo):
+    def old(command):
+        line = f"uvx --from legendary-mcp legendary {command} --repo /home/dev/my repo"
+        return {"type": "command", "command": line}
+
+    hooks = {
+        "PreToolUse": [{"matcher": "Read|Edit|Write", "hooks": [old("surface")]}],
+        "PostToolUse": [{"matcher": "Bash", "hooks": [old("guard"), *THEIRS["hooks"]]}],
+    }
+    server = {"command": "uvx", "args": ["--from", "legendary-mcp", "legendary", "mcp"]}
+    repo.write(SETTINGS, json.dumps({"hooks": hooks}, indent=2))
+    repo.write(".mcp.json", json.dumps({"mcpServers": {"legendary": server}}))
+    install.init(repo.layout, ["claude"])
+    assert "PreToolUse" not in repo.read(SETTINGS)
+    assert commands(repo, "PostToolUse") == ["./lint.sh", "legendary-hook"]
+    servers = json.loads(repo.read(".mcp.json"))["mcpServers"]
+    assert servers == {"legendary": {"command": "legendary", "args": ["mcp"]}}
+
+
+def test_someones_own_way_of_running_legendary_is_kept(repo):
+    install.init(repo.layout, ["claude"])
+    repo.edit(SETTINGS, '"legendary-hook', '"uv run legendary-hook')
+    repo.edit(".mcp.json", '"command": "legendary"', '"command": ".venv/bin/legendary"')
+    assert install.init(repo.layout, ["claude"]).changes == ()
+
+
+def test_a_server_that_two_hosts_share_stays_for_the_other(repo):
+    install.init(repo.layout, ["claude", "copilot"])
+    install.uninstall(repo.layout, ["copilot"])
+    assert sorted(tree(repo)) == [".claude", SETTINGS, ".mcp.json"]
+    install.uninstall(repo.layout, ["claude"])
+    assert tree(repo) == {}
+
+
+def test_a_dry_run_reports_the_same_and_writes_nothing(repo):
+    planned = install.init(repo.layout, hosts.NAMES, dry_run=True)
+    assert os.listdir(repo.path) == [".git"]
+    assert install.init(repo.layout, hosts.NAMES) == planned
+
+
+@pytest.mark.parametrize("link", [".claude", SETTINGS])
+def test_nothing_is_written_through_a_link_that_leaves_the_repository(link, repo, tmp_path):
+    outside = Repo(tmp_path / "outside", init=False)
+    outside.write(SETTINGS, "{}")
+    (repo.path / link).parent.mkdir(exist_ok=True)
+    (repo.path / link).symlink_to(outside.path / link)
+    (refusal,) = install.init(repo.layout, ["claude"]).refused
+    assert "link" in refusal.reason
+    assert outside.read(SETTINGS) == "{}"
+
+
+def test_a_link_within_the_repository_stays_a_link(repo):
+    repo.write("config/mcp.json", "{}")
+    (repo.path / ".mcp.json").symlink_to("config/mcp.json")
+    install.init(repo.layout, ["claude"])
+    assert "legendary" in repo.read("config/mcp.json")
+    install.uninstall(repo.layout)
+    assert repo.read(".mcp.json") == "{}"
+
+
+def test_a_store_that_is_a_link_or_an_unknown_host_changes_nothing(repo, tmp_path):
+    with pytest.raises(Refused, match="choose from claude"):
+        install.init(repo.layout, ["claude", "clod"])
+    (repo.path / ".legendary").symlink_to(tmp_path)
+    with pytest.raises(StorageError, match="not a link"):
+        install.init(repo.layout, ["claude"])
+    assert tree(repo) == {}
+    assert os.listdir(tmp_path) == ["repo"]
+
+
+@pytest.mark.parametrize("host", sorted(set(hosts.NAMES) - {"opencode"}))
+def test_a_teammate_without_legendary_sees_nothing(host):
+    for entry in hosts.load(host).wiring.hooks.entries.values():
+        (handler,) = entry.get("hooks", [entry])
+        line = handler.get("command") or handler["bash"]
+        done = subprocess.run(line, shell=True, env={"PATH": "/nowhere"}, capture_output=True)
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
