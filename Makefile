@@ -32,3 +32,14 @@ $(BIN)/python:
 $(VENV)/.runtime $(VENV)/.dev: $(VENV)/.%: requirements/%.txt pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $< -e .
 	@touch $@
+
+HOSTS_DIR ?= .hosts
+.PHONY: test-hosts
+test-hosts: $(VENV)/.dev $(HOSTS_DIR)/.installed ## Run the real agents against a scripted model (Linux, npm)
+	HOSTS_DIR=$(HOSTS_DIR) unshare --map-root-user $(BIN)/pytest -q -m real_hosts tests/real_hosts
+
+$(HOSTS_DIR)/.installed: bench/driver/package.json
+	mkdir -p $(HOSTS_DIR)
+	cp $< $(HOSTS_DIR)/package.json
+	npm install --prefix $(HOSTS_DIR) --no-package-lock --no-audit --no-fund
+	@touch $@

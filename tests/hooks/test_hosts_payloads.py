@@ -8,23 +8,8 @@ import pytest
 
 from legendary_engine.events import FileEdit, FileRead, Run
 from legendary_hooks import hosts, install
+from tests.hosts_support import AFTER_TOOL, BORROWED, PAYLOADS, captured
 from tests.support import FIXTURES
-
-PAYLOADS = FIXTURES / "hosts" / "payloads"
-AFTER_TOOL = {
-    "claude": "PostToolUse",
-    "codex": "PostToolUse",
-    "gemini": "AfterTool",
-    "copilot": "postToolUse",
-    "opencode": "tool.execute.after",
-}
-BORROWED = "copilot-claude-config"
-
-
-def captured(folder, case, **changes):
-    """A payload, and the name of its event."""
-    (path,) = (PAYLOADS / folder).glob(f"{case}.json")
-    return {**json.loads(path.read_bytes()), **changes}, path.name.partition("-")[0]
 
 
 def event(host, case, **changes):
