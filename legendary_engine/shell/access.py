@@ -66,9 +66,16 @@ def starting_folder(line: str, final: str) -> str:
 def _may_touch_files(line: str) -> bool:
     """Most commands name no file, and this spares them the import of the parser."""
     line = line.replace("2>&1", "").replace(">/dev/null", "").replace("> /dev/null", "")
-    return (
-        "<" in line or ">" in line or not _PROGRAMS.isdisjoint(line.translate(_SEPARATORS).split())
-    )
+    if "<" in line or ">" in line:
+        return True
+    stages = (stage.translate(_SEPARATORS).split() for stage in line.split("|"))
+    return any(not _PROGRAMS.isdisjoint(words) and not _only_trims(words) for words in stages)
+
+
+def _only_trims(words: list[str]) -> bool:
+    """As in `make | tail -n 5`."""
+    counts = (word.removeprefix("-n").removeprefix("-") for word in words[1:])
+    return words[0] in ("head", "tail") and not "".join(counts).strip("0123456789")
 
 
 def _follow_cd(line: str) -> tuple[list[tuple[Pipeline, str]], str]:
