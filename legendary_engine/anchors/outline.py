@@ -12,7 +12,7 @@ from legendary_engine.model import Anchor, Excerpt, Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.anchors.ranges import Runs
+    from legendary_engine.anchors.ranges import Ranges
     from legendary_engine.anchors.syntax import Syntax
     from legendary_engine.anchors.unchanged import PythonLayout
 
@@ -37,7 +37,6 @@ class Outline:
         self.text = text or ""
         self.lines = split_lines(self.text)
         self.language = None if self.is_binary else language_of(file, data)
-        self._runs: dict[bool, Runs] = {}
         self._fingerprints: dict[Definition | None, str] = {}
 
     @cached_property
@@ -114,10 +113,8 @@ class Outline:
         """Where the unchanged code of a fingerprinted range stands today."""
         if not (anchor.lines and anchor.fingerprint):
             return None
-        for of_code in (True, False) if self.syntax else (False,):
-            if found := self._runs_of(of_code).find(anchor.fingerprint, anchor.lines[0]):
-                return self._with_margins(found, anchor)
-        return None
+        found = self._ranges.find(anchor.fingerprint, anchor.lines[0])
+        return found and self._with_margins(found, anchor)
 
     def excerpt(self, anchor: Anchor) -> Excerpt | None:
         """Today's code at an anchor's place. A range with a hash is followed to where it is now."""
@@ -148,12 +145,8 @@ class Outline:
             return self._excerpt(None, None, None, self._file_fingerprint())
         if not 1 <= lines[0] <= lines[1] <= len(self.lines):
             return None
-        from legendary_engine.anchors.ranges import sketch
-
-        for of_code in (True, False) if self._is_code else (False,):
-            if fingerprint := self._runs_of(of_code).fingerprint(lines, sketch(self.lines, lines)):
-                return self._excerpt(None, lines, lines, fingerprint)
-        return None
+        fingerprint = self._ranges.fingerprint(lines)
+        return self._excerpt(None, lines, lines, fingerprint) if fingerprint else None
 
     @cached_property
     def legacy_lines(self) -> list[str]:
@@ -163,10 +156,6 @@ class Outline:
         if not (self.file.endswith(content_hash.PARSED_SUFFIXES) and self.syntax):
             return None
         return content_hash.symbol_region(self.syntax.tree.root_node, self.syntax.source, symbol)
-
-    @property
-    def _is_code(self) -> bool:
-        return self.syntax is not None and self.syntax.can_be_tokenised
 
     def _at(self, region: Lines) -> list[Definition]:
         return [d for d in self.definitions if d.lines[0] <= region[0] <= d.lines[1]]
@@ -186,22 +175,18 @@ class Outline:
         if None not in self._fingerprints:
             if self.is_binary:
                 found = fingerprints.of_bytes(b"\xfe" + self.data)
-            elif self.syntax and self._is_code and (tokens := self.syntax.file_tokens()):
-                found = fingerprints.of_tokens([token[0] for token in tokens])
+            elif self.syntax and self.syntax.can_be_tokenised:
+                found = fingerprints.of_tokens([token[0] for token in self.syntax.file_tokens()])
             else:
                 found = fingerprints.of_tokens(text_tokens(self.lines))
             self._fingerprints[None] = found
         return self._fingerprints[None]
 
-    def _runs_of(self, of_code: bool) -> Runs:
-        from legendary_engine.anchors.ranges import Runs
+    @cached_property
+    def _ranges(self) -> Ranges:
+        from legendary_engine.anchors.ranges import Ranges
 
-        if of_code not in self._runs:
-            if of_code and self.syntax:
-                self._runs[of_code] = Runs.of_code(self.syntax.file_tokens(), self.syntax.source)
-            else:
-                self._runs[of_code] = Runs.of_text(self.lines)
-        return self._runs[of_code]
+        return Ranges(self.lines, self.syntax)
 
     def _with_margins(self, found: Lines, anchor: Anchor) -> Lines:
         """A range may begin or end in a comment, or in the middle of a long string."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 from importlib.machinery import PathFinder
 
 import tree_sitter
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from types import ModuleType
 
 MAX_PARSED_BYTES = 2_000_000
+MAX_PARSE_SECONDS = 2.0
+"""Of processor time. Real code of the largest size takes a fraction of this."""
 
 _loaded: dict[str, tuple[tree_sitter.Language, Dialect]] = {}
 
@@ -36,7 +39,21 @@ def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
     """None if the file is too much for the parser."""
     if len(source) > MAX_PARSED_BYTES:
         return None
-    return tree_sitter.Parser(load(language)[0]).parse(source)
+    parser = tree_sitter.Parser(load(language)[0])
+    deadline = time.thread_time() + MAX_PARSE_SECONDS
+
+    def read(offset: int, _point: object) -> bytes:
+        return b"" if time.thread_time() > deadline else source[offset : offset + 4096]
+
+    try:
+        tree = parser.parse(read, progress_callback=lambda *_: time.thread_time() > deadline)
+    except ValueError:
+        return None
+    if time.thread_time() > deadline:
+        return None
+    # Only a parse that reads in pieces can be stopped, and only one from bytes gives its nodes
+    # their text cheaply. The second reuses the first.
+    return parser.parse(source, tree)
 
 
 def _grammar_module(wheel: str) -> ModuleType:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.anchors.dialects import DEDENT, INDENT, Dialect, text_of
+from legendary_engine.anchors.dialects import DEDENT, INDENT, UNREADABLE, Dialect, text_of
 from legendary_engine.anchors.languages import Language
 
 TYPE_CHECKING = False
@@ -45,6 +45,7 @@ class Tokeniser:
 
     def _walk(self, top: Node) -> list[Token]:
         source, rules, literals = self._source, self._dialect.rules, self._literals
+        tolerant = self._dialect.tolerant
         tokens: list[Token] = []
         # A stack of our own, since generated code nests deeper than Python may recurse.
         stack: list[tuple[Node, Iterator[Part]]] = [(top.parent or top, iter((top,)))]
@@ -63,7 +64,10 @@ class Tokeniser:
                     if is_directive(part, self._language):
                         tokens.append((text_of(part).rstrip(), part.start_byte, part.end_byte))
                     continue
-                if kind in rules and part.is_named and not part.has_error:
+                if kind == "ERROR" or part.is_missing:
+                    tokens.append((UNREADABLE, *part.byte_range))
+                    continue
+                if kind in rules and part.is_named and (not part.has_error or kind in tolerant):
                     parts = rules[kind](part, parent)
                 elif kind in literals or not part.child_count:
                     start, end = part.byte_range

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     """Takes a node and its parent."""
 
 INDENT, DEDENT, END = "\0{", "\0}", "\0;"
+UNREADABLE = "\0?"
 CONSTRUCTOR = "\0new"
 """Stands for the name of the class around it."""
 
@@ -46,6 +47,8 @@ class Name(Record):
 
 class Dialect(Record):
     rules: Mapping[str, Rule] = {}
+    tolerant: tuple[str, ...] = ()
+    """The node types whose rules also hold with a syntax error somewhere inside."""
     names: Mapping[str, Callable[[Node, str], list[Name]]] = {}
     """By node type, for those that have no plain `name` field. Takes the node and its kind."""
     sections: Callable[[Node], list[tuple[tuple[str, ...], list[Node]]]] | None = None

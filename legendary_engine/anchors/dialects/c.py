@@ -101,7 +101,8 @@ def _declared(node: Node, kind: str) -> list[Name]:
     names = []
     for declarator in node.children_by_field_name("declarator"):
         path, is_function = _declarator(declarator)
-        if path:
+        # A macro that is given a type, as in `API(void) f()`, reads like a declaration of it.
+        if path and path != ("void",):
             names.append(
                 Name(path, "prototype" if is_function and kind == "variable" else kind, scope)
             )

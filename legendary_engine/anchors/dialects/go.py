@@ -108,6 +108,7 @@ GO = Dialect(
         "parameter_list": _parameters,
         "parenthesized_expression": _parentheses,
     },
+    tolerant=("source_file", "statement_list"),
     names={
         **for_each("const_spec var_spec type_spec type_alias", _spec),
         "method_declaration": _method,

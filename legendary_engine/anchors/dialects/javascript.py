@@ -235,6 +235,7 @@ JAVASCRIPT = Dialect(
         "new_expression": _new,
         "jsx_element": _element,
     },
+    tolerant=("class_body",),
     names={
         **for_each("method_definition field_definition public_field_definition", _member),
         **for_each("method_signature abstract_method_signature", _member),

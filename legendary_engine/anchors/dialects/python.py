@@ -15,6 +15,7 @@ from legendary_engine.anchors.dialects import (
     nothing,
     operands,
     text_of,
+    token,
     tuple_items,
     tuple_list,
     unwrapped,
@@ -39,8 +40,7 @@ _ORDER = (
     "not_operator",
     "comparison_operator",
     "|",
-    "^",
-    "&",
+    "^ &",  # the grammar has these two the wrong way round, so neither may count on the other
     "<< >>",
     "+ -",
     "* / // % @",
@@ -56,10 +56,11 @@ _TAKE_ANY_EXPRESSION = {
     *("raise_statement", "delete_statement", "lambda", "named_expression", "with_item"),
     *("list_comprehension", "set_comprehension", "generator_expression", "except_clause"),
     *("return_statement", "for_statement", "yield", "as_pattern", "match_statement", "decorator"),
+    "parenthesized_expression",
 }
 _TAKE_ANYTHING = {
     *("expression_statement", "assignment", "augmented_assignment"),
-    *("if_statement", "elif_clause", "while_statement"),
+    *("if_statement", "elif_clause", "else_clause", "while_statement"),
 }
 _TAKE_BARE_TUPLE = {
     *("expression_statement", "assignment", "augmented_assignment", "return_statement"),
@@ -98,14 +99,17 @@ def _rank_needed(node: Node, parent: Node) -> int:
         return _ANY_EXPRESSION
     if kind == "conditional_expression":
         return _ANY_EXPRESSION if node.end_byte == parent.end_byte else _RANKS["or"]
-    if kind in ("for_in_clause", "if_clause", "interpolation"):
+    if kind == "interpolation":
+        return _RANKS["conditional_expression"]
+    if kind in ("for_in_clause", "if_clause"):
         return _RANKS["or"]
     if kind in ("list_splat", "dictionary_splat"):
         return _RANKS["|"]
     rank = _own_rank(parent)
     if rank == _RANKS["**"]:
         return rank + 1 if leads else _RANKS["unary_operator"]
-    if kind in ("not_operator", "unary_operator") or (kind == "binary_operator" and leads):
+    chains = kind == "binary_operator" and leads and rank != _RANKS["&"]
+    if chains or kind in ("not_operator", "unary_operator"):
         return rank
     return min(rank + 1, _ATOM)
 
@@ -136,6 +140,8 @@ def _tuple(node: Node, parent: Node, outermost: Node | None = None) -> Sequence[
     if parent.type == "expression_statement" and parent.child_count > 1:
         bare = False
     items = children[1:-1]
+    if len(items) == 1 and parent.type in ("for_statement", "for_in_clause", "pattern_list"):
+        return items  # a target in parentheses, not a tuple
     if bare and items and not any(item.type == "named_expression" for item in items):
         return tuple_items(items)
     return tuple_items(children)
@@ -177,8 +183,20 @@ def _case_pattern(node: Node, parent: Node) -> Sequence[Part]:
     return inner
 
 
+def _else(node: Node, parent: Node) -> Sequence[Part]:
+    """An `else` that holds only an `if` is an `elif`."""
+    body = code_in(node.children[-1])
+    if (
+        parent.type in ("if_statement", "else_clause")
+        and len(body) == 1
+        and body[0].type == "if_statement"
+    ):
+        return [token("elif", body[0].children[0]), *body[0].children[1:]]
+    return node.children
+
+
 def _statements(node: Node, parent: Node) -> list[Part]:
-    statements = operands(node)
+    statements = [child for child in code_in(node) if child.is_named]
     documented = node.type == "module" or parent.type in ("function_definition", "class_definition")
     parts: list[Part] = []
     margin = statements[0].start_point[1] if statements else 0
@@ -260,10 +278,12 @@ PYTHON = Dialect(
         "argument_list": _arguments,
         "with_item": _with_item,
         "case_pattern": _case_pattern,
+        "else_clause": _else,
         "block": _block,
         "module": _module,
         "line_continuation": nothing,
     },
+    tolerant=("module", "block"),
     names={
         "assignment": _assigned_names,
         "augmented_assignment": _assigned_names,

@@ -145,5 +145,6 @@ RUST = Dialect(
         "parenthesized_expression": _parentheses,
         "or_pattern": _alternatives,
     },
+    tolerant=("source_file", "declaration_list", "block"),
     names={"impl_item": _impl},
 )
