@@ -12,7 +12,8 @@ from legendary_engine.triggers.words import is_word, stands_alone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.triggers.signatures import Phrase, Step
+    from legendary_engine.triggers.signatures import Phrase
+    from legendary_engine.triggers.steps import Step
     from legendary_engine.triggers.tokens import Token
 
     Pairs = list[tuple[Step, Token]]
@@ -117,7 +118,7 @@ def follow(steps: list[Step], tokens: list[Token], at: int, budget: Budget) -> t
             index, at = index + 1, at + 1
         elif not pairs:
             return pairs, False
-        elif step.kind == "optional" or (step.is_number and _takes_numbers(pairs[-1][0])):
+        elif _may_be_absent(step, pairs[-1][0], tokens, at):
             index += 1
         elif skipped := _skippable(tokens, at, pairs[-1]):
             at += skipped
@@ -127,6 +128,12 @@ def follow(steps: list[Step], tokens: list[Token], at: int, budget: Budget) -> t
         else:
             return pairs, False
     return pairs, index == len(steps) and not _stops_inside_quotes(pairs[-1])
+
+
+def _may_be_absent(step: Step, previous: Step, tokens: list[Token], at: int) -> bool:
+    if step.kind == "tag":
+        return at == len(tokens) or not _same_row(tokens, at)
+    return step.kind == "optional" or (step.is_number and _takes_numbers(previous))
 
 
 def _same_row(tokens: list[Token], at: int) -> bool:
@@ -154,7 +161,7 @@ def _skippable(tokens: list[Token], at: int, last: tuple[Step, Token]) -> int:
 
 def _stops_inside_quotes(last: tuple[Step, Token]) -> bool:
     step, token = last
-    return step.token.closes_quote and token.opens_quote and token.after == " "
+    return step.token.closes_quote and token.opens_quote and not token.closes_quote
 
 
 def fits(step: Step, token: Token) -> bool:
@@ -169,6 +176,8 @@ def fits(step: Step, token: Token) -> bool:
         return shapes.is_file(text)
     if kind == "type":
         return text.rpartition(".")[2] == step.text
+    if kind == "tag":
+        return text.rpartition("/")[2] == step.text.rpartition("/")[2]
     if kind == "noun":
         return text.removesuffix("s") == step.text
     return kind == "glob" and _fits_glob(step.text, text)
@@ -197,11 +206,13 @@ def _label_agrees(phrase: Phrase, tokens: list[Token], start: int) -> bool:
 
 
 def _keeps_enough(phrase: Phrase, pairs: Pairs) -> bool:
+    """Where numbers are all there is, one that is more than a single digit has to come back."""
     if not phrase.vague:
         return True
     numbers = [(step.token.text, token.text) for step, token in pairs if step.is_number]
     alike = all(("." in old) == ("." in new) for old, new in numbers)
-    return not numbers or (alike and any(old == new for old, new in numbers))
+    same = [old for old, new in numbers if old == new]
+    return len(same) == len(numbers) or (alike and any(len(number) > 1 for number in same))
 
 
 def _differences(phrase: Phrase, pairs: Pairs, before: list[Token]) -> tuple[str, ...]:
@@ -225,5 +236,13 @@ def _noun(step: Step) -> str:
         return (
             "a number" if step.token.text.replace(".", "").isdigit() else "an id, time or address"
         )
-    nouns = {"file": "a path", "place": "a location", "type": "a type's module", "noun": "a plural"}
-    return nouns.get(step.kind, f"the text at {WILDCARD}")
+    nouns = {
+        "file": "a path",
+        "place": "a location",
+        "type": "a type's module",
+        "noun": "a plural",
+        "tag": "a rule's name",
+    }
+    if step.kind == "glob":
+        return f"the text at {WILDCARD}" if WILD in step.token.text else "a temporary name"
+    return nouns.get(step.kind, "a word")

@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from legendary_engine.events import Run
 from legendary_engine.triggers import line_patterns as patterns
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.pages import pages
-from legendary_engine.triggers.signatures import signature
-from legendary_engine.triggers.vocabulary import BROAD_TYPES, COMMON
+from legendary_engine.triggers.signatures import STOCK_WORDS, signature
 
 _LONGEST_TRIGGER = 200
 _LONGEST_LINE = 600
 _CANDIDATES_CHECKED = 12
+_DETAIL_REACH = 12
 _LINES_AT_EACH_END = 1500
 
 
@@ -30,10 +31,8 @@ class _Candidate:
 def pick_triggers(output: str) -> list[str]:
     """The line that best identifies a failure and, if an exception wraps another, that one too."""
     lines = _lines(output)
-    ranked = sorted(_candidates(lines), key=lambda candidate: -candidate.score)
-    distinct = list({candidate.text: candidate for candidate in reversed(ranked)}.values())
-    distinct.sort(key=ranked.index if len(ranked) < 50 else lambda candidate: -candidate.score)
-    usable = (c for c in distinct[:_CANDIDATES_CHECKED] if _works(c.text, output))
+    ranked = sorted(dict.fromkeys(_candidates(lines)), key=lambda candidate: -candidate.score)
+    usable = (each for each in ranked[:_CANDIDATES_CHECKED] if _works(each.text, output))
     best = next(usable, None)
     if best is None:
         return []
@@ -57,7 +56,7 @@ def _lines(output: str) -> list[str]:
     for number, row in zip(plain.numbers, plain.rows, strict=True):
         row = patterns.LOG_PREFIX.sub("", row[:_LONGEST_LINE].rstrip(), count=1)
         if row.startswith('{"'):
-            lines += escaped.pop(number, None) or patterns.JSON_MESSAGE.findall(row)
+            lines += escaped.pop(number, []) or patterns.JSON_MESSAGE.findall(row)
         else:
             lines.append(row)
     if len(lines) > 2 * _LINES_AT_EACH_END:
@@ -68,10 +67,12 @@ def _lines(output: str) -> list[str]:
 def _candidates(lines: list[str]) -> Iterator[_Candidate]:
     announced = in_traceback = False
     previous = ""
-    for raw in lines:
-        line = patterns.GUTTER.sub("", raw, count=1).strip()
+    texts = [patterns.GUTTER.sub("", raw, count=1).strip() for raw in lines]
+    for at, (raw, line) in enumerate(zip(lines, texts, strict=True)):
         if not line:
             continue
+        if statement := patterns.FAILED_STATEMENT.match(line):
+            yield _Candidate(statement[1], patterns.LAST_RESORT + 10, is_exception=False)
         is_quoted_code = patterns.PYTHON_FRAME.match(previous) and raw.startswith("    ")
         previous = line
         if patterns.PYTHON_FRAME.match(line):
@@ -92,30 +93,47 @@ def _candidates(lines: list[str]) -> Iterator[_Candidate]:
             score = min(score, patterns.LAST_RESORT)
         elif patterns.WARNING.search(line):
             score = min(score, patterns.LAST_RESORT + 5) if "arning" in line else 0
-        if score:
-            text = _message(line)
-            score += 4 * line.startswith("Caused by") - 25 * (not _names_something(text))
+        if patterns.ASSERTION.search(line):
+            compared = filter(patterns.COMPARED.search, texts[at + 1 : at + 1 + _DETAIL_REACH])
+            text = "\n".join([_message(line), *map(_shortened, islice(compared, 2))])
+            yield _Candidate(text, patterns.ERROR, is_exception=False)
+        elif score:
+            text = _detail(line, texts[at + 1 : at + 1 + _DETAIL_REACH]) or _message(line)
+            score += 4 * line.startswith(("Caused by", "[cause]"))
+            score -= 25 * (not _names_something(text) and score > patterns.COMPLAINT)
             yield _Candidate(text, score, is_exception)
+
+
+def _detail(headline: str, below: list[str]) -> str:
+    for pattern, detail in patterns.DETAILS:
+        if pattern.search(headline) and (
+            found := next(filter(None, map(detail.search, below)), None)
+        ):
+            return _shortened(found[0])
+    return ""
 
 
 def _message(line: str) -> str:
     """The line without what belongs to this occurrence or is advice, if enough is left."""
-    line = re.sub(r"\s+", " ", line)
     for pattern in patterns.TRIMMINGS:
         shorter = pattern.sub("", line, count=1).strip()
         if shorter != line and not signature(shorter).generic:
             line = shorter
-    if len(line) > _LONGEST_TRIGGER:
-        line = line[:_LONGEST_TRIGGER].rpartition(" ")[0] or line
-    return line
+    return _shortened(line)
+
+
+def _shortened(line: str) -> str:
+    if len(line) <= _LONGEST_TRIGGER:
+        return line
+    return line[:_LONGEST_TRIGGER].rpartition(" ")[0] or line
 
 
 def _names_something(text: str) -> bool:
     """Whether it says more than "permission denied" or "TypeError" do."""
     phrases = signature(text).phrases
-    found = (word for phrase in phrases for step in phrase.steps for word in step.words())
+    found = (word for phrase in phrases for step in phrase.steps for word in step.words)
     quotes_name = re.search(r"(?<!\w)['\"`‘]\w", text) is not None
-    return quotes_name or any(word not in COMMON and word not in BROAD_TYPES for word in found)
+    return quotes_name or not STOCK_WORDS.issuperset(found)
 
 
 def _works(trigger: str, output: str) -> bool:

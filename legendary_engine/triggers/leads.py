@@ -13,7 +13,12 @@ _BEFORE_CODES = word_set("""
     errno error err code status statuscode status_code exit exited exitcode signal sqlstate http
     http/1.0 http/1.1 http/2 response returned winerror hresult rc returncode
 """)
-_BEFORE_COUNTS = word_set("line port position pid id row column col offset index size length len")
+_BEFORE_COUNTS = word_set("line port position pid id row column col char offset after of than")
+_ABOUT_HTTP = word_set("""
+    http https status status_code response request url api get post put patch delete head client
+    server assert assertionerror expected received got want unauthorized forbidden found gateway
+    unavailable internal bad conflict many unprocessable allowed
+""")
 _HTTP_FAILURES = word_set(
     "400 401 402 403 404 405 406 407 408 409 410 412 413 415 422 429 500 501 502 503 504"
 )
@@ -36,7 +41,10 @@ def is_status(tokens: list[Token], at: int) -> bool:
     if token.before == ": (" and token.after == ") ":
         return True  # curl: (7) Failed to connect
     counts = previous in _BEFORE_COUNTS or (at > 0 and is_location(tokens, at - 1))
-    return text in _HTTP_FAILURES and not counts
+    if text not in _HTTP_FAILURES or counts:
+        return False
+    around = (other.text for other in tokens[max(0, at - 8) : at + 8])
+    return any(word in _ABOUT_HTTP or "http" in word or "err" in word for word in around)
 
 
 def is_location(tokens: list[Token], at: int) -> bool:
@@ -90,7 +98,7 @@ def _label_length(tokens: list[Token], at: int) -> int:
     """The tokens of a name that only says who is speaking: a test, thread, service or program."""
     token, following = tokens[at], tokens[at + 1]
     previous = tokens[at - 1].text if at else ""
-    if token.after == "::" and shapes.is_source(token.text):
+    if token.after == "::" and shapes.is_certainly_file(token.text):
         return _length_up_to(tokens, at, " - ")
     if token.opens_quote and previous in ("thread", "in"):
         return _length_up_to(tokens, at, " ")
@@ -99,13 +107,26 @@ def _label_length(tokens: list[Token], at: int) -> int:
     if token.before.endswith("[") and token.after.startswith("]"):
         return int(token.text == "main" or shapes.shape(token.raw) != token.text)
     if at > 0:
-        return 0
+        return _logger_length(tokens, at)
     if following.text == "|" and token.after.isspace():
         return 2
     if token.after[:1] not in (":", "["):
         return 0
-    speaks_for_another = token.text.rpartition("/")[2] in RUNNERS
+    program = token.text.rpartition("/")[2].rstrip("0123456789.")
+    speaks_for_another = program in RUNNERS or program.startswith("test")
     return int(speaks_for_another or following.text in LEVELS or is_location(tokens, 1))
+
+
+def _logger_length(tokens: list[Token], at: int) -> int:
+    """`ERROR:root:`, `ERROR shop.Billing - ` and syslog's `host program[12]:`."""
+    previous, token, following = tokens[at - 1 : at + 2]
+    if token.text in LEVELS:
+        return 0
+    if previous.text in LEVELS and token.before == token.after == ":":
+        return 1
+    if token.after in (" - ", " : ") and "." in token.text and not token.text[-1].isdigit():
+        return 1
+    return 3 if following.after == "[" and previous.text.count(":") == 2 else 0
 
 
 def _length_up_to(tokens: list[Token], start: int, mark: str) -> int:

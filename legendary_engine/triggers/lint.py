@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from legendary_engine.records import Record
-from legendary_engine.triggers import leads, shapes
+from legendary_engine.triggers import leads
 from legendary_engine.triggers.signatures import (
     EXACT_PREFIX,
     MAX_TRIGGER_CHARS,
+    STOCK_WORDS,
     WILDCARD,
     Phrase,
     signature,
 )
 from legendary_engine.triggers.tokens import WILD, Token, tokenize
-from legendary_engine.triggers.vocabulary import BROAD_TYPES, COMMON
 from legendary_engine.triggers.words import without_colour
 
 _CURE = "Use the line of the error that names its cause, such as \"KeyError: 'region'\"."
@@ -61,11 +61,10 @@ def _advice(text: str, phrase: Phrase) -> tuple[str, str]:
     if phrase.vague:
         advice = "Only its numbers set it apart, and they tend to change."
         return f"{advice} Prefer a line that names what failed.", _generalised(tokens, phrase)
-    kept = [word for step in phrase.label + phrase.steps for word in step.words()]
-    if all(word in COMMON or word in BROAD_TYPES for word in kept):
+    kept = [word for step in phrase.label + phrase.steps for word in step.words]
+    if STOCK_WORDS.issuperset(kept):
         return "Many different failures print this. Add the name of what failed.", ""
-    varies = any(step.kind == "place" or _is_incidental(step.token) for step in phrase.steps
-                 if step.kind in ("place", "shape"))  # fmt: skip
+    varies = any(step.kind in ("place", "shape") for step in phrase.steps)
     if varies or any(leads.is_location(tokens, at) for at in range(len(phrase.lead))):
         advice = (
             "It holds a number, id or location from one occurrence, which is allowed to differ."
@@ -82,10 +81,6 @@ def _names_test(token: Token) -> bool:
         return False
     is_camel_case = name.startswith(("Test", "test")) and name[4:5].isupper()
     return is_camel_case or name.startswith("test_") or ".test." in name or "_test." in name
-
-
-def _is_incidental(token: Token) -> bool:
-    return shapes.shape(token.raw) != token.text or token.text == shapes.VARIES
 
 
 def _generalised(tokens: list[Token], phrase: Phrase) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from legendary_engine.records import Record
 from legendary_engine.triggers.alignment import Budget, find_exact, find_signature
-from legendary_engine.triggers.mentions import Judge
+from legendary_engine.triggers.judge import Judge
 from legendary_engine.triggers.pages import pages
 from legendary_engine.triggers.signatures import signature
 from legendary_engine.triggers.tokens import WILD
@@ -23,7 +23,10 @@ TOO_GENERIC = "the trigger is so generic that it would fire on unrelated output"
 
 _EXACT_RANK = 1000
 _STEPS_FOR_ALL = 600_000
-_STEPS_FOR_ONE = 60_000
+_STEPS_FOR_ONE = 30_000
+_STEPS_TO_JUDGE = 20
+_FEWEST_STEPS = 200
+_ENOUGH_LINES = 5
 _LINES_APART = 20
 """How far the lines of a trigger with several may be from each other in the output."""
 
@@ -60,7 +63,7 @@ def match(triggers: Iterable[str], run: Run) -> list[TriggerMatch]:
         return []
     readings = pages(run.output)
     judge = Judge(run, readings[0])
-    allowance = min(_STEPS_FOR_ONE, max(_STEPS_FOR_ALL // len(hopeful), 150))
+    allowance = min(_STEPS_FOR_ONE, max(_STEPS_FOR_ALL // len(hopeful), _FEWEST_STEPS))
     found = []
     for trigger, wanted in hopeful:
         best = None
@@ -93,6 +96,7 @@ def _matches(
                 continue
             exact = all(each.exact for each in hits)
             differences = [page.undone, *(text for each in hits for text in each.differences)]
+            budget.spend(_STEPS_TO_JUDGE)
             held_back = TOO_GENERIC if wanted.generic else judge.objection(main, page, hit.row)
             yield TriggerMatch(
                 trigger,
@@ -105,7 +109,7 @@ def _matches(
             )
             # An exact match may yet follow, but the hook has no time to look at every line.
             fired += not held_back
-            if fired > 5:
+            if fired > _ENOUGH_LINES:
                 return
 
 

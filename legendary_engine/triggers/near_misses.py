@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+from rapidfuzz import fuzz, process
+
 from legendary_engine.events import Run
 from legendary_engine.records import Record
 from legendary_engine.triggers.alignment import fits
@@ -15,6 +17,8 @@ from legendary_engine.triggers.tokens import WILD, Token, tokenize
 from legendary_engine.triggers.words import split_words, words
 
 _CLOSE_ENOUGH = 0.5
+_LONGLIST = 1000
+_NAMES_COMPARED = 2000
 _SHORTLIST = 8
 """Triggers compared closely for each near miss that is asked for."""
 _ROWS_TRIED = 5
@@ -36,6 +40,10 @@ def near_misses(triggers: Iterable[str], run: Run, limit: int = 5) -> list[NearM
     matched = {found.trigger for found in match([t for t in shares if shares[t] >= 0.5], run)}
     hopeful = [t for t, share in shares.items() if share >= 0.3 and t not in matched]
     hopeful.sort(key=lambda trigger: -shares[trigger])
+    # Triggers from one template tie; the one whose name is only misspelt should come first.
+    names = sorted(word for word in present if len(word) > 3)[:_NAMES_COMPARED]
+    del hopeful[_LONGLIST:]
+    hopeful.sort(key=lambda trigger: (-shares[trigger], -_likeness(trigger, present, names)))
     readings = pages(run.output) if hopeful else []
     scored = [
         miss for trigger in hopeful[: limit * _SHORTLIST] if (miss := _closest(trigger, readings))
@@ -49,6 +57,12 @@ def _share_present(trigger: str, present: set[bytes]) -> float:
     if wanted.generic or not wanted.keys:
         return 0
     return len(present.intersection(wanted.keys)) / len(wanted.keys)
+
+
+def _likeness(trigger: str, present: set[bytes], names: list[bytes]) -> float:
+    absent = next((key for key in signature(trigger).keys if key not in present), b"")
+    nearest = process.extractOne(absent, names, scorer=fuzz.ratio, score_cutoff=70)
+    return nearest[1] if nearest else 0
 
 
 def _closest(trigger: str, readings: list[Page]) -> tuple[float, NearMiss] | None:

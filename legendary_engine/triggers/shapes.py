@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
-from legendary_engine.triggers.vocabulary import CALENDAR, SOURCE_SUFFIXES, UNITS, word_set
+from legendary_engine.triggers.vocabulary import (
+    CALENDAR,
+    DATA_SUFFIXES,
+    SOURCE_SUFFIXES,
+    UNITS,
+    word_set,
+)
 
-VARIES = "0"
+VARIES = "0n0"
 """Stands in a shape for a number, hash, id or random name, or several in a row."""
 
 _DIGITS = "0123456789"
@@ -35,7 +41,7 @@ def shape(raw: str) -> str:
             kept += (joiner, VARIES)
         previous = atom.casefold() if joiner != "" or not raw.startswith("http:") else ""
     found = "".join(kept)
-    return VARIES if not found.strip("0/-.$") else found
+    return VARIES if not found.replace(VARIES, "").strip("/-.$") else found
 
 
 def _atoms(raw: str) -> list[tuple[str, str]]:
@@ -71,6 +77,8 @@ def _varies(atom: str, joiner: str, previous: str, kept: list[str]) -> bool:
         return in_uuid or len(text) >= (6 if has_digit else 8)
     if text.startswith("0x"):
         return True
+    if after_varying and joiner == "-" and len(text) == 5 and not set(text) & set("aeiou"):
+        return True  # the end of a Kubernetes name
     if text[:1].isdigit() and _NUMBER_LETTERS.issuperset(text.translate(_NO_DIGITS).split()):
         return True
     return (previous == "tmp" and joiner == "." and len(text) > 5) or _looks_random(atom)
@@ -85,10 +93,14 @@ def _looks_random(atom: str) -> bool:
     stem = atom.rstrip(_DIGITS)
     if len(atom) - len(stem) > 4 and stem.islower():
         return True  # go-build1234567
-    kinds = "".join("9" if c.isdigit() else "A" if c.isupper() else "a" for c in atom)
+    kinds = _kinds(atom)
     if kinds.count("a9") + kinds.count("A9") + kinds.startswith("9") > 1:
         return not any(size in atom for size in ("32", "64", "256", "k8s")) or len(atom) > 19
     return "aaa" not in kinds and kinds.count("aA") + kinds.count("a9") + kinds.count("9a") > 1
+
+
+def _kinds(text: str) -> str:
+    return "".join("9" if c.isdigit() else "A" if c.isupper() else "a" for c in text)
 
 
 def is_code(raw: str) -> bool:
@@ -103,6 +115,11 @@ def is_code(raw: str) -> bool:
 
 def is_exception_type(raw: str) -> bool:
     return raw.endswith(_TYPE_ENDINGS) and raw not in _TYPE_ENDINGS and "/" not in raw
+
+
+def is_class_name(raw: str) -> bool:
+    name = raw.rpartition(".")[2]
+    return name[:1].isupper() and name.isalnum() and not name.isupper() and not name[1:].islower()
 
 
 def without_position(text: str) -> str:
@@ -136,20 +153,37 @@ def is_file(text: str) -> bool:
     return named or (name.endswith("file") and name != "file")
 
 
-def is_source(text: str) -> bool:
-    return is_path(text) or (suffix(text) in SOURCE_SUFFIXES and "/" not in text)
+def is_certainly_file(text: str) -> bool:
+    """`users.email` may be a file or a column; `users.csv` is a file."""
+    ending = suffix(text)
+    known = ending in SOURCE_SUFFIXES or ending in DATA_SUFFIXES
+    return is_path(text) or (known and "/" not in text)
 
 
 def file_shape(raw: str) -> str:
     """The shape of a path's last part; of its last two, if the last is only an id."""
-    path = without_position(raw).replace("\\", "/")
-    folder, _, name = path.rpartition("/")
-    if f"{folder}/".casefold().endswith(_TEMPORARY):
-        stem, dot, ending = name.partition(".")
-        last = stem.rpartition("-")[2]
-        if len(last) > 5 and not (last.isalpha() and last[1:].islower()):
-            return shape(stem.removesuffix(last) + VARIES + dot + ending)
+    folder, _, name = without_position(raw).replace("\\", "/").rpartition("/")
     found = shape(name)
-    if found == VARIES and not f"{folder}/".casefold().endswith(_TEMPORARY):
-        return f"{shape(folder.rpartition('/')[2])}/{VARIES}"
-    return found
+    return f"{shape(folder.rpartition('/')[2])}/{VARIES}" if found == VARIES else found
+
+
+def temporary_name(raw: str) -> tuple[str, str] | None:
+    """What stands before and after the random part of a name in the folder for temporary files."""
+    folder, _, name = raw.replace("\\", "/").rpartition("/")
+    if not f"{folder}/".casefold().endswith(_TEMPORARY) or not name.isascii():
+        return None
+    ending = f".{suffix(name)}" if 0 < len(suffix(name)) < 6 else ""
+    stem = name.removesuffix(ending)
+    cut = max(stem.rfind(mark, 0, max(0, len(stem) - 6)) for mark in "-_.") + 1
+    kinds = _kinds(stem[cut:])
+    is_random = len(kinds) > 5 and any(pair in kinds for pair in ("9a", "9A", "aA", "Aa9", "AAa"))
+    if stem.startswith("tmp") and len(stem) > 8:
+        return "tmp", ending
+    return (stem[:cut], ending) if is_random else None
+
+
+def is_checkout(text: str) -> bool:
+    """A folder such as `/home/ann/shop`, whose last part is as incidental as the rest."""
+    parts = text.split("/")
+    at_home = len(parts) == 4 and parts[1] in ("home", "users") and not parts[0]
+    return at_home and "." not in parts[3]

@@ -14,6 +14,7 @@ WILD = "\0"
 QUOTES = frozenset("'\"`‘’“”«»„「」")
 
 _JOINERS = frozenset("./\\-@~$" + WILD)
+_SYSTEM_DEPENDENT = " (core dumped)"
 _OPERATORS = frozenset("=<>!&|+*?^%{};")
 
 
@@ -41,6 +42,7 @@ class Token:
 
 
 def tokenize(line: str, row: int = 0) -> list[Token]:
+    line = line.replace(_SYSTEM_DEPENDENT, "")
     tokens: list[Token] = []
     at = done = 0
     while at < len(line):
@@ -74,7 +76,7 @@ def _token_end(line: str, start: int) -> int:
         if char.isalnum():
             if char > "~" and stands_alone(char):
                 return at
-        elif char != "_" and char not in _JOINERS and not (at > start and _joins(line, at)):
+        elif not is_word(char) and char not in _JOINERS and not (at > start and _joins(line, at)):
             break
     else:
         return len(line)

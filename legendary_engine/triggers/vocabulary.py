@@ -11,11 +11,11 @@ LEVELS = SEVERE_LEVELS | MILD_LEVELS
 
 LEAD_WORDS = LEVELS | word_set("""
     line near at in on col column exception thread caused by uncaught unhandled thrown parse
-    runtime syntax npm yarn pnpm remote stderr stdout php panicked utc gmt am pm
+    runtime syntax npm yarn pnpm remote stderr stdout php panicked utc gmt am pm stdin anonymous
 """)
 """What stands between the start of a line and its message."""
 
-RUNNERS = word_set("bash sh zsh dash ash ksh make gmake ld vet go env python python3 node")
+RUNNERS = word_set("bash sh zsh dash ash ksh make gmake ld vet go env python node")
 """Programs that put their own name before somebody else's complaint."""
 
 GENERIC = LEVELS | word_set("""
@@ -30,7 +30,8 @@ GENERIC = LEVELS | word_set("""
     finished completed complete total summary short result results output message stderr stdout
     npm make caused during handling above another due previous compilation compile aborting
     thread main uncaught unhandled runtime took time please try again see details unable value
-    panicked stop step job task script elifecycle
+    panicked stop step job task script elifecycle left right equal equals strictly deep values
+    tobe toequal tostrictequal equality err_assertion assertionfailederror
 """)
 """A trigger made of these alone would fire on unrelated output."""
 
@@ -39,7 +40,7 @@ BROAD_TYPES = word_set("""
     modulenotfounderror oserror ioerror syntaxerror referenceerror rangeerror timeouterror
     filenotfounderror permissionerror connectionerror nullpointerexception runtimeexception
     illegalargumentexception illegalstateexception ioexception nomethoderror argumenterror
-    standarderror assertionfailederror
+    standarderror
 """)
 
 COMMON = GENERIC | word_set("""
@@ -49,9 +50,10 @@ COMMON = GENERIC | word_set("""
     open read write load create use used using get set import package version server client host
     port address request response data database table column string int number list index path
     user input token symbol variable reference syntax parse only must should when while after
-    before too many new empty default config check start end errno info log app src lib python
-    node git java rust go null resolve execute match allowed available provided specified
-    """)
+    before too many new empty default config check start end errno info log app src lib resolve
+    execute match allowed available provided specified
+    ошибка fehler erreur erro 错误 錯誤 失败 失敗 エラー 오류
+""")
 """Everyday words: they make poor keys, and one of them alone is no trigger."""
 
 UNITS = word_set("""
@@ -64,4 +66,7 @@ CALENDAR = word_set("mon tue wed thu fri sat sun jan feb mar apr may jun jul aug
 SOURCE_SUFFIXES = word_set("""
     py pyi js mjs cjs jsx ts tsx mts vue svelte go rs c h cc cpp cxx hpp java kt kts scala rb php
     cs fs swift sh bash sql pl pm lua ex exs erl hs dart zig tf r o css scss
+""")
+DATA_SUFFIXES = word_set("""
+    json yml yaml toml ini cfg conf xml txt md csv lock db sqlite sqlite3 env html so pem sock
 """)

@@ -49,7 +49,8 @@ def split_words(text: str) -> set[bytes]:
 
 
 def is_word(char: str) -> bool:
-    return char.isalnum() or char == "_"
+    # U+0345 is the one mark that becomes a letter when case is folded.
+    return char.isalnum() or char in ("_", "\u0345")
 
 
 def stands_alone(char: str) -> bool:

@@ -1,0 +1,174 @@
+"""Tells a failure from a mention of one, by the command, its exit status and the line."""
+
+from __future__ import annotations
+
+from legendary_engine.shell.syntax import pipelines
+from legendary_engine.triggers import commands, leads, mentions, shapes
+from legendary_engine.triggers.vocabulary import LEVELS, SEVERE_LEVELS, word_set
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.events import Run
+    from legendary_engine.shell.syntax import Pipeline
+    from legendary_engine.triggers.pages import Page
+    from legendary_engine.triggers.signatures import Phrase
+    from legendary_engine.triggers.tokens import Token
+
+OWN_TEXT = "this is the store's own text"
+ONLY_SHOWN = "the command only shows text"
+PASSED = "the line reports a test that did not fail"
+SOURCE = "the line is source code or a comment"
+MILDER = "the line is a warning or a note, and the trigger is an error"
+QUOTED = "the line only quotes the failure"
+SUCCEEDED = "nothing says that the command failed"
+
+_STORE = ".legendary/memories"
+_LONGEST_FRONT_MATTER = 60
+_WARNINGS = word_set("warning warn notice note hint help")
+_LONE_COMPLAINTS = word_set("killed aborted terminated oomkilled deadlock segfault unauthorized")
+_LOG_FIELDS = word_set("msg message error err reason detail")
+_CODE_STARTS = (
+    "# ", "// ", "/* ", "raise ", "throw ", "except ", "catch ", "} catch", "rescue ", '"""',
+    "with pytest.raises", "with self.assertRaises", "print(", "console.log(",
+)  # fmt: skip
+
+
+class Judge:
+    """Rules on each matching line of one run."""
+
+    def __init__(self, run: Run, plain: Page) -> None:
+        self.run = run
+        found = pipelines(run.command)
+        stages = [stage for pipeline in found for stage in pipeline]
+        self.prints_store = any(map(commands.is_ours, stages)) or any(
+            _STORE in word.replace("\\", "/") and (commands.reads_text(stage) or not run.exit_code)
+            for stage in stages
+            for word in (*stage.words, stage.stdin)
+        )
+        self.store_lines = _store_lines(plain, to_the_end=not run.exit_code)
+        self.only_shows = mentions.all_show_text(found)
+        self.complaints = mentions.own_complaints(run, found) if self.only_shows else set()
+        self.shows_files = _shows_files(found)
+        self._failed = True if run.exit_code or not run.command else None
+
+    @property
+    def failed(self) -> bool:
+        if self._failed is None:
+            self._failed = mentions.reports_failure(self.run.output)
+        return self._failed
+
+    def objection(self, phrase: Phrase, page: Page, row: int) -> str:
+        """Why a match on this row is only a mention; empty if it is a failure."""
+        line = page.rows[row].strip()
+        is_stored = page.numbers[row] in self.store_lines or _STORE in line.replace("\\", "/")
+        if self.prints_store or is_stored:
+            return OWN_TEXT
+        if self.only_shows:
+            return "" if line in self.complaints else ONLY_SHOWN
+        if mentions.reports_pass(line) and not mentions.reports_pass(phrase.line):
+            return PASSED
+        if _is_source(line, phrase):
+            return SOURCE
+        if _is_milder(phrase, page.tokens(row)):
+            return MILDER
+        if (self.run.exit_code or not self.run.command) and not self.shows_files:
+            return ""
+        return self._doubt(phrase, line, page.tokens(row))
+
+    def _doubt(self, phrase: Phrase, line: str, tokens: list[Token]) -> str:
+        """The exit status does not vouch for the line, so the line has to make its own case."""
+        run = self.run
+        if self.shows_files and run.exit_code == 0 and not mentions.may_hide_status(run):
+            return ONLY_SHOWN
+        if _is_quotation(" ".join(line.casefold().split()), phrase):
+            return QUOTED
+        if mentions.is_failure_line(line):
+            return ""
+        if not run.exit_code and phrase.text in run.command.casefold():
+            return QUOTED
+        if _is_reported(phrase, tokens) or (self.failed and not self.shows_files):
+            return ""
+        return QUOTED if self.failed else SUCCEEDED
+
+
+def _shows_files(found: list[Pipeline]) -> bool:
+    """Whether files are shown beside the work. Logs do not count: they hold the work's output."""
+    written = {path for stages in found for stage in stages for path in stage.writes}
+    return any(
+        commands.reads_text(stages[0])
+        and all(map(commands.shows_text, stages))
+        and not stages[-1].writes
+        and not any(word in written or word.endswith((".log", ".out")) for word in stages[0].words)
+        for stages in found
+    )
+
+
+def _store_lines(page: Page, *, to_the_end: bool) -> set[int]:
+    """The numbers of the lines that belong to a memory, however it came to be printed."""
+    found: set[int] = set()
+    for start in (page.rows_with("triggers:") + page.rows_with('"triggers":'))[:200]:
+        first = max(0, start - _LONGEST_FRONT_MATTER)
+        above = " ".join(map(page.folded, range(first, start + 1))).replace('"', "")
+        if not any(sign in above for sign in ("type: episode", "type:episode", _STORE)):
+            continue
+        if to_the_end:
+            return set(page.numbers[first:])
+        end = start + 1
+        while end < min(len(page.rows), start + 50) and _is_list_item(page.folded(end)):
+            end += 1
+        found.update(page.numbers[start:end])
+    return found
+
+
+def _is_list_item(line: str) -> bool:
+    return "- " in line[:12] or line.startswith('"')
+
+
+def _is_source(line: str, phrase: Phrase) -> bool:
+    """Tracebacks and compilers quote the code around a failure, other errors' messages included."""
+    number, bar, code = line.lstrip("> ").partition(" | ")
+    code = (code if bar and number.strip().isdigit() else line).lstrip("> ")
+    if code.startswith("# ") and mentions.is_failure_line(code[2:]):
+        return False  # TAP puts diagnostics in comments
+    start = next((start for start in _CODE_STARTS if code.startswith(start)), "")
+    is_message = " " in phrase.text
+    return bool(start) and is_message and not phrase.line.lstrip("> ").startswith(start)
+
+
+def _is_milder(phrase: Phrase, tokens: list[Token]) -> bool:
+    if not any(token.text in SEVERE_LEVELS and token.text != "e" for token in phrase.lead):
+        return False
+    levels = {token.text for token in tokens[:12] if token.text in LEVELS}
+    return bool(levels) and levels <= _WARNINGS
+
+
+def _is_quotation(line: str, phrase: Phrase) -> bool:
+    """Whether the line is from a diff, a list, a heading, a search of documents or a code span."""
+    if line.startswith(("+", "- ", "* ", "## ")) and not phrase.text.startswith(line[0]):
+        return True
+    source, _, rest = line.partition(":")
+    if " " not in source and shapes.suffix(source) in ("md", "rst", "adoc"):
+        return not rest.lstrip("0123456789:").startswith((" error", " md0"))
+    before, found, _ = line.partition(phrase.text)
+    return bool(found) and before.endswith("`") and before.count("`") % 2 == 1
+
+
+def _is_reported(phrase: Phrase, tokens: list[Token]) -> bool:
+    """Whether the line states the phrase as a program would, rather than in passing."""
+    if len(phrase.steps) == 1 and " " not in phrase.text:
+        name = phrase.steps[0].token.raw
+        is_error = shapes.is_code(name) or shapes.is_exception_type(name)
+        if not is_error and phrase.text not in _LONE_COMPLAINTS:
+            return False
+    start = leads.lead_length(tokens)
+    if any(
+        token.text in SEVERE_LEVELS or token.text.startswith("warn") for token in tokens[:start]
+    ):
+        return True
+    wanted = [step.token.text for step in phrase.label + phrase.steps[:2]]
+    first = next((at for at, token in enumerate(tokens) if token.text in wanted), 0)
+    if first <= start:
+        return True
+    if tokens[first].opens_quote:
+        return any(token.text in _LOG_FIELDS for token in tokens[max(0, first - 2) : first])
+    return ":" in tokens[first].before or "|" in tokens[first - 1].text

@@ -1,0 +1,200 @@
+"""What each token of a trigger demands of the output: to be the same, or the same but for what."""
+
+from __future__ import annotations
+
+from legendary_engine.triggers import leads, shapes
+from legendary_engine.triggers.tokens import QUOTES, WILD
+from legendary_engine.triggers.vocabulary import COMMON, DATA_SUFFIXES, word_set
+from legendary_engine.triggers.words import split_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from legendary_engine.triggers.tokens import Token
+
+    Kind = Literal[
+        "word",  # the same
+        "shape",  # the same but for numbers, ids and the like
+        "file",  # the same but for directories and positions
+        "place",  # any file
+        "type",  # the same but for its module
+        "noun",  # the same but for a plural
+        "tag",  # the same, or the line ends
+        "optional",  # the same, or left out
+        "glob",  # the same but for the wildcards inside it
+        "gap",  # any tokens within the line
+    ]
+
+_BEFORE_PLACES = word_set("in at from under within inside by")
+_FOLDERS = word_set("directory dir folder repository workspace")
+_POSITION_WORDS = _BEFORE_PLACES | word_set("on of near line column col char position offset")
+_BEFORE_VALUES = word_set("float integer bigint numeric uuid boolean date timestamp")
+_PHRASES_BEFORE_VALUES = (
+    "base 10", "duplicate entry", "input string", "time data", "current branch", "in thread",
+)  # fmt: skip
+_PINS = word_set("= == >= <= > < ^ != ~=")
+_LONGEST_VALUE = 12
+
+
+class Step:
+    """What one token must be. `text` is what must stay, in the form that `kind` compares."""
+
+    __slots__ = ("kind", "text", "token", "words")
+
+    def __init__(self, kind: Kind, text: str, token: Token) -> None:
+        self.kind = kind
+        self.text = text
+        self.token = token
+        self.words = self._words()
+        """The whole words that any token which fits has."""
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind == "shape" and self.text == shapes.VARIES
+
+    def _words(self) -> list[str]:
+        if self.kind in ("place", "gap", "optional", "noun", "tag"):
+            return []
+        if self.kind == "glob":
+            return whole_words(self.text)
+        if self.text.isalpha() and self.text.isascii():
+            return [self.text]
+        found = sorted(word.decode() for word in split_words(self.text))
+        if self.kind in ("shape", "file"):
+            return [word for word in found if shapes.VARIES not in word.split("_")]
+        return found
+
+
+def whole_words(text: str) -> list[str]:
+    """The words that touch no wildcard."""
+    mark = "_0wild0_"
+    found = (word.decode() for word in split_words(text.replace(WILD, mark)))
+    return sorted(word for word in found if mark not in word)
+
+
+def steps_for(tokens: list[Token], start: int, *, strict: bool) -> list[Step]:
+    """`strict` keeps places and values, for a trigger that says little else."""
+    steps: list[Step] = []
+    at = start
+    while at < len(tokens):
+        value = _value_length(tokens, at) if at > start and not strict else 0
+        step = Step("gap", "", tokens[at]) if value else _step(tokens, at, strict)
+        if step.kind == "word" and steps and steps[-1].is_number and _is_counted(step):
+            step = Step("noun", step.text.removesuffix("s"), step.token)
+        if step.kind != "gap" or (steps and steps[-1].kind != "gap"):
+            steps.append(step)
+        at += value or 1
+    if steps and steps[-1].kind == "gap":
+        steps.pop()
+    if strict:
+        return steps
+    if len(steps) > 3 and _is_tag(steps[-1]):
+        steps[-1] = Step("tag", steps[-1].token.text, steps[-1].token)
+    return _without_closing_position(steps)
+
+
+def _without_closing_position(steps: list[Step]) -> list[Step]:
+    """Drops an ending such as "at a.pl line 3", which other runs word differently or lack."""
+    cut = len(steps)
+    has_value = False
+    for at in range(len(steps) - 1, 1, -1):
+        step = steps[at]
+        if step.is_number or step.kind == "place":
+            has_value = True
+        elif step.token.text not in _POSITION_WORDS or step.token.opens_quote or not has_value:
+            break
+        elif step.token.text in _BEFORE_PLACES or step.token.text in ("on", "near"):
+            is_position = any(s.kind == "place" or s.text == "line" for s in steps[at:])
+            cut = at if is_position else cut
+    return steps[:cut]
+
+
+def _step(tokens: list[Token], at: int, strict: bool) -> Step:
+    token = tokens[at]
+    text = token.text
+    if WILD in text:
+        return Step("glob" if text.strip(WILD) else "gap", text, token)
+    if text == "command" and ":" in token.before and _texts(tokens, at + 1, 2) == ["not", "found"]:
+        return Step("optional", text, token)  # some shells leave it out
+    is_raised = token.after.startswith(": ") and at < 3 and shapes.is_class_name(token.raw)
+    if is_raised or shapes.is_exception_type(token.raw):
+        return Step("type", text.rpartition(".")[2], token)
+    if not text.isalpha():
+        if _is_place(tokens, at):
+            return Step("file" if strict else "place", shapes.file_shape(token.raw), token)
+        if around := shapes.temporary_name(token.raw):
+            return Step("glob", f"{WILD}{around[0]}{WILD}{around[1]}".casefold(), token)
+        if shapes.is_certainly_file(text):
+            return Step("file", shapes.file_shape(token.raw), token)
+        if _is_required_version(tokens, at) or leads.is_status(tokens, at) or _is_key(token):
+            return Step("word", text, token)
+    shape = shapes.shape(token.raw)
+    return Step("word" if shape == text else "shape", shape, token)
+
+
+def _texts(tokens: list[Token], start: int, count: int) -> list[str]:
+    return [token.text for token in tokens[max(0, start) : max(0, start + count)]]
+
+
+def _is_place(tokens: list[Token], at: int) -> bool:
+    """Whether a file says where a failure happened, rather than what it is about."""
+    text = tokens[at].text
+    earlier = ["", "", "", *_texts(tokens, at - 3, 3)]
+    if earlier[-3] == "line" and earlier[-1] in ("of", "in"):
+        return shapes.is_file(text)
+    is_folder = earlier[-1] in _FOLDERS and ":" not in tokens[at].before and shapes.is_path(text)
+    if is_folder or shapes.is_checkout(text):
+        return True
+    if earlier[-1] in _BEFORE_PLACES and shapes.suffix(text) not in DATA_SUFFIXES:
+        return shapes.is_certainly_file(text) or leads.is_location(tokens, at)
+    return leads.is_location(tokens, at)
+
+
+def _is_key(token: Token) -> bool:
+    """In quotes, `field_120` is more likely a name than an id."""
+    name, _, number = token.text.rpartition("_")
+    is_short = number.isdigit() and len(number) < 5 and shapes.shape(name) == name
+    return token.opens_quote and is_short and name.isidentifier()
+
+
+def _is_required_version(tokens: list[Token], at: int) -> bool:
+    """In `3.11.7 not in '>=3.12'` the first is what happened to be there, the second the rule."""
+    token = tokens[at]
+    is_version = token.text.count(".") in (1, 2) and token.text.replace(".", "").isdigit()
+    is_field = at > 1 and tokens[at - 1].text == "=" and token.text.count(".") == 1
+    return (
+        is_version and not is_field and at > 0 and tokens[at - 1].text in _PINS and not token.before
+    )
+
+
+def _value_length(tokens: list[Token], at: int) -> int:
+    """The tokens of a value that the program happened to be handling, if one starts here."""
+    token, previous = tokens[at], tokens[at - 1]
+    if token.after == " -" and _texts(tokens, at + 1, 2) == [">", token.text]:
+        return 3  # a ref pushed to its namesake
+    if previous.text == "=" and previous.before == ")" and token.before == "(":
+        return next((n for n, later in enumerate(tokens[at:], 1) if ")" in later.after), 0)
+    announced = " ".join(_texts(tokens, at - 2, 2)) in _PHRASES_BEFORE_VALUES
+    if not token.opens_quote:
+        return int(announced and previous.text == "branch" and token.text not in COMMON)
+    is_literal = len(token.before) > 2 and QUOTES.issuperset(token.before[-2:])
+    is_rejected = (previous.text in _BEFORE_VALUES and token.before.startswith(":")) or (
+        previous.text == "parsing" and ":" in previous.before
+    )
+    if announced or is_literal or is_rejected or previous.text == "thread":
+        value = tokens[at : at + _LONGEST_VALUE]
+        return next((n for n, later in enumerate(value, 1) if later.closes_quote), 0)
+    return 0
+
+
+def _is_counted(step: Step) -> bool:
+    return step.token.before == " " and step.text.removesuffix("s") in COMMON
+
+
+def _is_tag(step: Step) -> bool:
+    """A rule or type after a message, which another output format would leave out."""
+    token = step.token
+    if step.kind == "type":
+        return token.before == " ("
+    return step.kind == "word" and "-" in step.text and token.before.endswith((" [", "  "))

@@ -1,0 +1,59 @@
+"""The benchmark's thresholds, in process."""
+
+import pytest
+
+from bench.triggers import CORPUS, read
+from legendary_engine.events import Run
+from legendary_engine.triggers.extract import pick_triggers
+from legendary_engine.triggers.keys import key_words
+from legendary_engine.triggers.lint import lint
+from legendary_engine.triggers.matching import match
+from legendary_engine.triggers.mentions import looks_failed
+from legendary_engine.triggers.words import words
+
+FAMILIES = read(CORPUS / "families.jsonl")
+BENIGN = read(CORPUS / "benign.jsonl")
+
+
+def as_run(captured):
+    return Run(captured["output"], captured["command"], captured["exit"])
+
+
+def fired(triggers, captured):
+    present = words(captured["output"])
+    gated = [trigger for trigger in triggers if present.issuperset(key_words(trigger))]
+    return {each.trigger for each in match(gated, as_run(captured)) if not each.held_back}
+
+
+@pytest.mark.parametrize(
+    ("triggers_of", "least_recurrences", "most_lookalikes"),
+    [
+        (lambda family: [family["trigger"]], 0.95, 0.02),
+        (lambda family: pick_triggers(family["first"]["output"]), 0.90, 0.08),
+    ],
+    ids=["given", "picked"],
+)
+def test_guard_meets_its_targets(triggers_of, least_recurrences, most_lookalikes):
+    own = [(family, set(triggers_of(family))) for family in FAMILIES]
+    store = [trigger for _, triggers in own for trigger in triggers]
+
+    def rate(kind):
+        hits = [
+            bool(fired(store, captured) & (set(store) if kind == "mentions" else triggers))
+            for family, triggers in own
+            for captured in family[kind]
+        ]
+        return sum(hits) / len(hits)
+
+    assert not any(lint(trigger).refusal for trigger in store)
+    assert rate("recurrences") >= least_recurrences
+    assert rate("lookalikes") <= most_lookalikes
+    assert rate("mentions") <= 0.02
+    assert not any(fired(store, captured) for captured in BENIGN)
+
+
+def test_failures_look_failed_and_nothing_else_does():
+    failures = [each for family in FAMILIES for each in family["recurrences"]]
+    others = BENIGN + [each for family in FAMILIES for each in family["mentions"]]
+    assert all(looks_failed(as_run(each)) for each in failures)
+    assert not any(looks_failed(as_run(each).replace(exit_code=None)) for each in others)
