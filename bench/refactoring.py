@@ -8,7 +8,7 @@ from __future__ import annotations
 import importlib
 import random
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -54,6 +54,7 @@ class Function:
     last_statement: int
     identifiers: tuple[str, ...]
     constructor: bool
+    trait: bytes | None
 
     @property
     def symbol(self) -> str:
@@ -73,7 +74,10 @@ def functions(language: str, file: str, data: bytes) -> list[Function]:
     grammar = importlib.import_module(f"tree_sitter_{language}")
     entry = grammar.language_typescript if language == "typescript" else grammar.language
     root = Parser(Language(entry())).parse(data).root_node
-    return [] if root.has_error else list(_functions(root, (), file, data))
+    found = [] if root.has_error else list(_functions(root, (), file, data))
+    # A getter and its setter, or the variants for two platforms, are one thing to an anchor.
+    parts = Counter((function.symbol, function.trait) for function in found)
+    return [f for f in found if language == "java" or parts[f.symbol, f.trait] == 1]
 
 
 def _functions(parent: Node, scope: tuple[str, ...], file: str, data: bytes) -> Iterator[Function]:
@@ -82,11 +86,13 @@ def _functions(parent: Node, scope: tuple[str, ...], file: str, data: bytes) -> 
         body = node.child_by_field_name("body")
         if node.type in _WRAPPERS:
             yield from _functions(node, scope, file, data)
-        elif node.type in _CLASSES and (named := _leaves(name, "identifier")):
-            yield from _functions(node, (*scope, named[0]), file, data)
+        elif node.type in _CLASSES and (named := _type_name(name)):
+            yield from _functions(node, (*scope, named), file, data)
         elif node.type in _FUNCTIONS and name and body:
             first = node = parent if parent.type.startswith(("export", "decorated")) else node
-            while (above := first.prev_sibling) and above.type in _PREAMBLE:
+            while (above := first.prev_named_sibling) and (
+                above.type in _PREAMBLE or _is_overload_signature(above)
+            ):
                 first = above
             start = data.rfind(b"\n", 0, first.start_byte) + 1
             end = data.find(b"\n", node.end_byte) + 1
@@ -106,7 +112,22 @@ def _functions(parent: Node, scope: tuple[str, ...], file: str, data: bytes) -> 
                 statements[-1].start_byte if statements else body.end_byte - 1,
                 tuple(_leaves(body, "identifier")),
                 node.type == "constructor_declaration" or text in ("constructor", "__init__"),
+                trait.text
+                if (trait := (parent.parent or parent).child_by_field_name("trait"))
+                else None,
             )
+
+
+def _type_name(node: Node | None) -> str | None:
+    """`File` for `&'a fs::File<T>`."""
+    while node and node.child_count:
+        node = node.child_by_field_name("name") or node.child_by_field_name("type")
+    return next(iter(_leaves(node, "identifier")), None)
+
+
+def _is_overload_signature(node: Node) -> bool:
+    declared = node.child_by_field_name("declaration") or node
+    return declared.type in ("function_signature", "method_signature")
 
 
 def _leaves(node: Node | None, ending: str) -> list[str]:
@@ -165,7 +186,7 @@ class Refactoring:
             )
 
     def _change(self, function: Function, kind: str) -> bool:
-        if function.constructor and kind not in (DELETED, "edited"):
+        if function.constructor and kind != DELETED:
             return False
         beside = self._destination(function, kind) if kind.startswith("moved") else None
         if kind.startswith("moved") and beside is None:
@@ -177,7 +198,8 @@ class Refactoring:
         if "edited" in kind:
             rest = self._edit(function, rest)
         if "renamed" in kind:
-            rest = _substitute(rest, function.name, self._fresh_name())
+            name = self._fresh_name()
+            head, rest = (_substitute(part, function.name, name) for part in (head, rest))
         if beside and function.scope and self.language == "go":
             head = _substitute(head, function.scope[0], beside.scope[0])
         text = b"" if kind == DELETED else head + mark + rest

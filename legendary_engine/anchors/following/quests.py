@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -54,7 +54,7 @@ class Quest(ABC):
         self.model: Sighting | None = None
         """The anchored code, if it is known."""
         self.words: dict[bytes, float] = {}
-        """Its words other than its own names, each with a weight."""
+        """Its words other than its own names, with weights that add up to 1."""
         self.required: frozenset[bytes] = frozenset()
         """The words that any copy must have, however it is formatted."""
         self.phrases: list[bytes] = []
@@ -82,18 +82,21 @@ class Quest(ABC):
         # A token may be spelt otherwise than the source is, as a normalised string is.
         written = set(words_of("\n".join(holder.lines[first - 1 : last]))) - own
         spoken = [word for token in model.tokens for word in words_of(token) or _gap(token)]
-        self.words = dict.fromkeys(written.intersection(spoken), 1.0)
+        words = sorted(written.intersection(spoken))
+        self.words = dict.fromkeys(words, 1 / max(1, len(words)))
         self.required = frozenset(written & {t.encode() for t in model.tokens if t.isidentifier()})
         pairs = dict.fromkeys(pair for pair in pairwise(spoken) if written.issuperset(pair))
         self.phrases = [b" %s %s " % pair for pair in list(pairs)[:_MAX_PHRASES]]
 
     def weigh_words(self, rarity: Callable[[bytes], float]) -> None:
-        self.words = {word: rarity(word) for word in self.words}
+        total = sum(map(rarity, self.words))
+        self.words = {word: rarity(word) / total for word in self.words}
 
-    def recall(self, words: Iterable[bytes]) -> float:
+    def recall(self, words: frozenset[bytes]) -> float:
         """The weighted share of the code's words that are among these."""
-        total = sum(self.words.values())
-        return sum(self.words[w] for w in self.words.keys() & words) / total if total else 1
+        if not self.words:
+            return 1
+        return sum(map(self.words.__getitem__, words.intersection(self.words)))
 
     @property
     def size(self) -> int:

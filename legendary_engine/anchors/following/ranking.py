@@ -9,13 +9,14 @@ from legendary_engine.anchors.following.words import words_of
 from legendary_engine.model import Candidate
 
 MAX_CANDIDATES = 5
-LEAST_CONFIDENCE = 0.25
+LEAST_CONFIDENCE = 0.2
 MOST_CONFIDENCE = 0.95
 """Of a candidate that is not certain."""
 
-_BY_AGE = {"new": 1.0, "edited": 0.5, "unchanged": 0.45}
-_IF_SPOKEN_FOR = 0.5
-_IF_TIED = 0.8
+_BY_AGE = {"new": 1.0, "edited": 0.35, "unchanged": 0.3}
+_IF_SPOKEN_FOR = 0.3
+_IF_TIED = 0.75
+_CLOSE = 0.03
 _UNKNOWN_LIKENESS = 0.55
 
 
@@ -35,14 +36,14 @@ def rank(evidence: Evidence) -> tuple[Candidate, ...]:
         if _confidence(weight) < LEAST_CONFIDENCE and not is_sibling:
             continue
         confidence = _confidence(weight) * _BY_AGE[evidence.age(sighting)]
-        if confidence >= LEAST_CONFIDENCE and _is_spoken_for(evidence, sighting):
-            confidence *= _IF_SPOKEN_FOR
+        if confidence >= LEAST_CONFIDENCE:
+            confidence *= _despite_rivals(evidence, sighting)
         if confidence >= LEAST_CONFIDENCE or is_sibling:
             scored.append((confidence, weight, sighting))
     scored.sort(key=lambda entry: (-entry[0], -entry[1]))
 
     candidates = [_candidate(certain, 1, certain=True)] if certain else []
-    tied = len(scored) > 1 and scored[0][0] == scored[1][0] and scored[0][1] - scored[1][1] < 0.05
+    tied = len(scored) > 1 and scored[0][0] == scored[1][0] and scored[0][1] - scored[1][1] < _CLOSE
     for confidence, _, sighting in scored:
         if sighting is not certain:
             doubt = _IF_SPOKEN_FOR if certain else _IF_TIED if tied else 1
@@ -51,7 +52,7 @@ def rank(evidence: Evidence) -> tuple[Candidate, ...]:
 
 
 def _weight(evidence: Evidence, sighting: Sighting) -> float:
-    """Likeness of the code from 0 to about 1, and up to 0.6 for its name and surroundings."""
+    """Likeness of the code from 0 to about 1, and up to 0.65 for its name and surroundings."""
     quest, model = evidence.quest, evidence.quest.model
     if model is None:
         file, symbol = quest.anchor.file, quest.anchor.symbol
@@ -64,7 +65,7 @@ def _weight(evidence: Evidence, sighting: Sighting) -> float:
     if sighting.exact:
         likeness = 1.15
     else:
-        recall = quest.recall(words_of(" ".join(sighting.tokens)))
+        recall = quest.recall(frozenset(words_of(" ".join(sighting.tokens))))
         likeness = 0.6 * similarity(model, sighting) + 0.4 * recall
     # Any two short functions look alike, so likeness alone proves less of them.
     return likeness * (0.8 + 0.2 * min(1, quest.size / (2 * SUBSTANTIAL))) + _context(
@@ -78,7 +79,7 @@ def _context(evidence: Evidence, old: Sighting, new: Sighting) -> float:
         return weight + 0.15
     if old.name == new.name:
         rarity = max(map(evidence.today.rarity, words_of(old.name)), default=0)
-        weight += 0.2 + 0.1 * rarity
+        weight += 0.2 + 0.15 * rarity
     if old.scope and old.scope == new.scope:
         weight += 0.05
     if old.siblings and new.siblings:
@@ -88,19 +89,19 @@ def _context(evidence: Evidence, old: Sighting, new: Sighting) -> float:
     return weight
 
 
-def _is_spoken_for(evidence: Evidence, sighting: Sighting) -> bool:
-    """Whether other code that left its place explains this arrival better."""
+def _despite_rivals(evidence: Evidence, sighting: Sighting) -> float:
+    """Less than 1 if other code that left its place explains this arrival as well, or better."""
     model = evidence.quest.model
     if model is None:
-        return False
+        return 1
 
     def claim(old: Sighting) -> float:
         return similarity(old, sighting) + _context(evidence, old, sighting)
 
-    own = claim(model)
     # Where the commit predates the anchored code, what stood in its place is no rival.
     rivals = (r for r in evidence.departed if evidence.moment.is_witness or r.place != model.place)
-    return any(claim(rival) > own + 0.02 for rival in rivals)
+    lead = claim(model) - max(map(claim, rivals), default=0)
+    return 1 if lead > _CLOSE else _IF_TIED if lead > -_CLOSE else _IF_SPOKEN_FOR
 
 
 def _confidence(weight: float) -> float:

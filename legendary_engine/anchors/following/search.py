@@ -34,15 +34,20 @@ class Search:
         if blind := [quest for quest in self._moments if quest.model is None]:
             self._recover_models(blind)
         today = self._index_today(list(self._moments))
-        lists = {quest: self._shortlist(today, quest) for quest in self._moments}
-        sightings = today.search({quest: found.files for quest, found in lists.items()})
-
         by_commit: dict[str | None, list[Quest]] = defaultdict(list)
         for quest, moment in self._moments.items():
             by_commit[moment.commit].append(quest)
+        pasts, lists = [], {}
         for commit, quests in by_commit.items():
             families = {family_of(quest.anchor.file) for quest in quests}
-            before = self._survey.before(commit, families, _wanted(quests))
+            pasts.append(before := self._survey.before(commit, families, _wanted(quests)))
+            for quest in quests:
+                lists[quest] = self._shortlist(today, quest)
+                lists[quest].files.extend(today.gainers(quest, before))
+        sightings = today.search({quest: found.files for quest, found in lists.items()})
+
+        for quests in by_commit.values():
+            before = pasts.pop(0)
             old_lists = {quest: before.shortlist(quest, before.files) for quest in quests}
             earlier = before.search(
                 {q: [*old_lists[q].files, *(s.file for s in sightings[q])] for q in quests}

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -14,9 +14,11 @@ from legendary_engine.anchors.judging import check
 from legendary_engine.anchors.outline import Definition, Outline
 
 _MOST_ALIKE = 3
-_LEAST_RECALL = 0.4
+_LEAST_RECALL = 0.3
 _MAX_NAMESAKES = 40
 _SORTS = {"method": "function", "interface": "class", "enum": "class", "type": "class"}
+
+_Worded = tuple[Definition, frozenset[bytes]]
 
 
 class SymbolQuest(Quest):
@@ -38,35 +40,34 @@ class SymbolQuest(Quest):
         if self.model is None:
             suspects, alike = outline.definitions, []
         else:
-            sort = _sort(self.model.kind)
-            words = {d: found for d, found in contents.words.items() if _sort(d.kind) == sort}
-            suspects = [d for d, found in words.items() if self.required <= found]
-            alike = self._most_alike(words)
+            peers = contents.by_sort[_sort(self.model.kind)]
+            suspects = [d for d, words in peers if self.required <= words]
+            # Its old siblings resemble it most, and would crowd out a newcomer.
+            known = self.model.siblings
+            alike = self._most_alike(peer for peer in peers if peer[0].name not in known)
+            alike += self._most_alike(peer for peer in peers if peer[0].name in known)
         exact = [d for d in suspects if self._is_same_code(outline, d, contents)]
         return [
             replace(contents.sighting(outline, definition), exact=definition in exact)
             for definition in dict.fromkeys([*exact, *namesakes, *alike])
         ]
 
-    def _most_alike(self, words: dict[Definition, frozenset[bytes]]) -> list[Definition]:
-        recalls = {d: r for d, found in words.items() if (r := self.recall(found)) >= _LEAST_RECALL}
+    def _most_alike(self, peers: Iterable[_Worded]) -> list[Definition]:
         size = len(self.words) + 3
-
-        def fit(definition: Definition) -> float:
-            """A long function holds many words by chance."""
-            return recalls[definition] * math.pow(
-                min(1, size / max(1, len(words[definition]))), 0.3
-            )
-
-        return sorted(recalls, key=fit, reverse=True)[:_MOST_ALIKE]
+        # A long function holds many words by chance.
+        fits = [
+            (recall * min(1, size / max(1, len(words))) ** 0.3, definition)
+            for definition, words in peers
+            if (recall := self.recall(words)) >= _LEAST_RECALL
+        ]
+        return [d for _, d in sorted(fits, key=lambda fit: -fit[0])[:_MOST_ALIKE]]
 
     def _is_same_code(self, outline: Outline, definition: Definition, contents: _Contents) -> bool:
         if not fingerprints.is_readable(self.fingerprint):
             there = self.anchor.replace(symbol=definition.symbol, lines=definition.lines)
             return definition.name == self.name and check(outline, there).verdict == "fresh"
-        if self.model and len(contents.sighting(outline, definition).tokens) != len(
-            self.model.tokens
-        ):
+        length = len(contents.sighting(outline, definition).tokens)
+        if self.model and length != len(self.model.tokens):
             return False
         # A method that moved may or may not have changed the class that it mentions.
         return any(
@@ -79,12 +80,12 @@ class _Contents:
     """What is worth knowing of a file's definitions, for as long as its outline is kept."""
 
     def __init__(self, outline: Outline) -> None:
-        self.words = {
-            d: frozenset(words_of("\n".join(outline.lines[d.lines[0] - 1 : d.lines[1]])))
-            for d in outline.definitions
-        }
+        self.by_sort: dict[str, list[_Worded]] = defaultdict(list)
         scopes: dict[str, list[Definition]] = defaultdict(list)
         for definition in outline.definitions:
+            first, last = definition.lines
+            words = frozenset(words_of("\n".join(outline.lines[first - 1 : last])))
+            self.by_sort[_sort(definition.kind)].append((definition, words))
             scopes[_scope(definition)].append(definition)
         self._siblings = {scope: frozenset(d.name for d in ds) for scope, ds in scopes.items()}
         self._neighbours: dict[Definition, tuple[str, str]] = {}

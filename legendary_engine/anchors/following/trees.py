@@ -67,6 +67,16 @@ class Tree:
             named = self._by_phrasing(quest, named[:_BLIND])[:_WITH_THE_NAME]
         return Shortlist([*copies, *named, *best(likeness)[:_MOST_ALIKE]], complete)
 
+    def gainers(self, quest: Quest, before: Tree) -> list[str]:
+        """The files that have gained most of a quest's words, which large ones hold by chance."""
+        gains: Counter[str] = Counter()
+        for word in sorted({*quest.words, *quest.name_words}):
+            gained = self._holders.get(word, set()) - before._holders.get(word, set())
+            gains.update(
+                dict.fromkeys(sorted(gained & before.files), round(100 * self.rarity(word)))
+            )
+        return [file for file, _ in gains.most_common(_MOST_ALIKE)]
+
     def possible_copies(self, quest: Quest, among: set[str], limit: int) -> Shortlist:
         holders = sorted(self._holding(quest.required, among))
         if len(holders) <= limit:
