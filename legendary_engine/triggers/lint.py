@@ -43,7 +43,8 @@ def lint(trigger: str) -> Lint:
     if wanted.exact or len(wanted.phrases) > 1:
         return Lint()
     advice, suggestion = _advice(text, wanted.phrases[0])
-    if suggestion == text or signature(suggestion).generic:
+    better = signature(suggestion)
+    if suggestion == text or better.generic or _is_a_bare_word(better.phrases[0]):
         suggestion = ""
     return Lint(advice=advice, suggestion=suggestion)
 
@@ -75,6 +76,10 @@ def _advice(text: str, phrase: Phrase) -> tuple[str, str]:
     return "", ""
 
 
+def _is_a_bare_word(phrase: Phrase) -> bool:
+    return len(phrase.steps) == 1 and WILD in phrase.text
+
+
 def _names_test(token: Token) -> bool:
     name = token.raw.rpartition("/")[2]
     if token.opens_quote:
@@ -86,6 +91,8 @@ def _names_test(token: Token) -> bool:
 def _generalised(tokens: list[Token], phrase: Phrase) -> str:
     """The message alone, with a wildcard for each thing that varies."""
     varying = {step.token.raw for step in phrase.steps if step.is_number or step.kind == "place"}
+    if phrase.vague:  # one number has to stay, or it would match every such line
+        varying.discard(next((step.token.raw for step in phrase.steps if step.is_number), ""))
     message = tokens[len(phrase.lead) :]
     parts = [(WILD if token.raw in varying else token.raw) + token.after for token in message]
     opening = message[0].before.rpartition(" ")[2] if message else ""

@@ -36,7 +36,7 @@ class Page:
         if found is None:
             found = self._rows_with[word] = []
             text, row, start = self._text, 0, 0
-            while (at := text.find(word, start)) >= 0:
+            while self.rows and (at := text.find(word, start)) >= 0:
                 row += text.count("\n", start, at)
                 found.append(row)
                 start = text.find("\n", at) + 1

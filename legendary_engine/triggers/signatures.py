@@ -66,7 +66,7 @@ class Signature:
         if len(text) > MAX_TRIGGER_CHARS:
             text = text[:MAX_TRIGGER_CHARS] + WILDCARD
         lines = text.replace(WILDCARD, WILD).splitlines()
-        lines = [line for line in lines if line.replace(WILD, "").strip()]
+        lines = [line for line in lines if any(map(is_word, line))]
         self.phrases = [Phrase(line, exact=exact, alone=len(lines) == 1) for line in lines]
         if len(lines) > 1 and all(phrase.generic for phrase in self.phrases):
             self.phrases = [Phrase(line, exact=exact, alone=True) for line in lines]

@@ -45,7 +45,7 @@ def test_a_good_trigger_draws_no_comment():
     [
         ("FAILED tests/test_a.py::test_b - KeyError: 'x'", "names one test", "KeyError: 'x'"),
         ("test_refund_totals", "names one test", ""),
-        ("assert 0.0 == 25.0", "Only its numbers", ""),
+        ("assert 0.0 == 25.0", "Only its numbers", "assert 0.0 == <*>"),
         ("no label for parcel 88213", "one occurrence", "no label for parcel <*>"),
         ("src/a.py:2:12: F821 Undefined name `log`", "one occurrence", "F821 Undefined name `log`"),
         (

@@ -114,6 +114,7 @@ def test_every_line_of_a_trigger_must_come_back():
     assert fired(trigger, output)
     assert not fired(trigger, output.replace("class Gson", "class Jackson"))
     assert not fired(trigger, "symbol: class Gson")
+    assert fired(trigger + "\n  ^^^^^^", output)
 
 
 def test_exact_ranks_above_signature_and_specific_above_vague():
@@ -151,11 +152,12 @@ def test_both_ends_of_a_huge_output_are_read_and_nothing_else():
         ("ab<*>" * 190 + "zzz c", "ab " * 20_000 + "\n\nzzz c"),
         ("foo <*> " * 100 + "bar", ("foo " * 400 + "\n") * 50 + "\nbar"),
         ("foo " * 240 + "bar", "bar\n\n" + "foo " * 20_000),
+        ("12345678", ""),
         ("foo bar", "\0\x1b\udcff\\u12\\" * 5000 + " bar foo"),
     ],
-    ids=["wildcards in a word", "wildcards between words", "repetition", "binary"],
+    ids=["wildcards in a word", "wildcards between words", "repetition", "empty", "binary"],
 )
-def test_hostile_input_ends_without_a_match(trigger, output):
+def test_awkward_input_ends_without_a_match(trigger, output):
     assert match([trigger], Run(output)) == []
 
 
