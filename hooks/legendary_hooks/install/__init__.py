@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from legendary_engine import files
 from legendary_engine.errors import Refused, StorageError
@@ -52,8 +53,9 @@ class HostStatus:
     """`legendary-hook` can be found."""
     problem: str
     """Why its settings could not be read."""
-    last_ran: float | None
-    last_failed: float | None
+    last_ran: str | None
+    """In this checkout, as ISO 8601."""
+    last_failed: str | None
     last_failure: str
 
 
@@ -151,10 +153,13 @@ def _look(checkout: Checkout, piece: Piece) -> tuple[bool, str]:
         return False, f"{piece.paths[0]}: {problem}"
 
 
-def _trace(layout: Layout, name: str) -> tuple[float | None, str]:
+def _trace(layout: Layout, name: str) -> tuple[str | None, str]:
     """When the hook last wrote one of its files, and what it says."""
     try:
         path = os.path.join(layout.local("hosts", create=False), name)
-        return os.lstat(path).st_mtime, files.read(path, 1_000_000).decode(errors="replace").strip()
+        written = datetime.fromtimestamp(os.lstat(path).st_mtime, UTC)
+        return f"{written:%Y-%m-%dT%H:%M:%SZ}", files.read(path, 1_000_000).decode(
+            errors="replace"
+        ).strip()
     except OSError:
         return None, ""
