@@ -105,11 +105,14 @@ def _label_length(tokens: list[Token], at: int) -> int:
     if shapes.is_exception_type(token.raw) or shapes.is_code(token.raw):
         return 0
     if token.before.endswith("[") and token.after.startswith("]"):
-        return int(token.text == "main" or shapes.shape(token.raw) != token.text)
+        is_prefix = at == 0 and token.after.startswith("] ") and token.text not in LEVELS
+        return int(is_prefix or token.text == "main" or shapes.shape(token.raw) != token.text)
     if at > 0:
         return _logger_length(tokens, at)
     if following.text == "|" and token.after.isspace():
         return 2
+    if token.after == ":" and following.after.startswith(": ") and token.raw.islower():
+        return 2  # a monorepo's `package:task: `
     if token.after[:1] not in (":", "["):
         return 0
     program = token.text.rpartition("/")[2].rstrip("0123456789.")

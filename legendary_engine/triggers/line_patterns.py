@@ -16,7 +16,9 @@ _POSITION = r"(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|: (?:line )?\d+(?=:)|:\(\.\w+[^)
 _LOCATION = rf"{_FILE}{_POSITION}"
 _TYPE = r"(?<![\w$.])(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception|Fault|Failure|Violation)"
 
-LOG_PREFIX = re.compile(rf"^(?:[A-Za-z][\w.-]* +\| |#\d+ \d+\.\d+ |{_TIME} |##\[error\])+")
+_TASK = r"\[(?!error|fatal|warn|cause)[a-z\d][\w:@/-]*\] |[a-z@][\w/-]*:[a-z][\w-]*: "
+
+LOG_PREFIX = re.compile(rf"^(?:[A-Za-z][\w.-]* +\| |#\d+ \d+\.\d+ |{_TIME} |{_TASK}|##\[error\])+")
 GUTTER = re.compile(r"^(?:E  +|\s+\| (?=\w+(?:Error|Exception))|\s*[│┃╰├×✖✗✘⨯●❯][─▶>]* |remote: )")
 JSON_TAIL = re.compile(r'"(?:\s*\}+|, ?"\w+":.*)$')
 JSON_MESSAGE = re.compile(r'"(?:msg|message|error|err|detail|reason)": ?"([^"]+)"')

@@ -122,7 +122,7 @@ def _anchor(phrase: Phrase, page: Page) -> str:
 
 
 def _hits(phrase: Phrase, page: Page, within: range, budget: Budget) -> Iterator[_Hit]:
-    reach = min(2 + len(phrase.text) // 40, 12)
+    reach = min(2 + len(phrase.text) // 25, 12)
     rows = page.rows_with(_anchor(phrase, page))
     if len(within) < len(page.rows):
         budget.spend(len(rows) // 50)
@@ -151,7 +151,7 @@ def _hit(phrase: Phrase, page: Page, span: range, budget: Budget) -> _Hit | None
     if found := find_exact(phrase, lines, budget):
         return _Hit(span[found[0]], True, found[1])
     if phrase.steps and budget.spend(len(text) // 20):
-        tokens = [token for row in span for token in page.tokens(row)]
+        tokens = page.tokens_across(span)
         if found := find_signature(phrase, tokens, budget):
             return _Hit(found[0], False, found[1])
     return None

@@ -15,13 +15,14 @@ if TYPE_CHECKING:
 _FAILURE_STARTS = (
     "error:", "error[", "error [", "error ts", "fatal:", "fatal error", "panic:", "traceback (most",
     "exception in thread", "--- fail", "not ok ", "npm err", "build failed", "build failure",
-    "segmentation fault", "caused by:", "cmake error", "parse error", "runtime error", "✕ ",
+    "caused by:", "cmake error", "parse error", "runtime error", "✕ ",
     "! [rejected", "unhandled exception", "uncaught ", "curl: (",
 )  # fmt: skip
 _FAILURE_PHRASES = (
     ": error:", ": error ", ": fatal", " - error ts", ": *** ", " panicked at ", "==error:",
     "command not found", ": not found", ": no such file or directory", ": permission denied",
     "undefined reference to", "(core dumped)", "test result: failed", "[error]", "  error  ",
+    "segmentation fault",
 )  # fmt: skip
 _FAILURE_COUNTS = word_set("failed failing failure failures error errors")
 _PASS_STARTS = (
@@ -95,8 +96,9 @@ def is_failure_line(line: str) -> bool:
         return True
     if any(map(text.__contains__, _FAILURE_PHRASES)) or " FAILED" in line or " ERROR: " in line:
         return True
-    first = line.partition(" ")[0]
-    if first.endswith(("Error:", "Exception:")) or line.endswith(("Error)", "Exception)")):
+    if any(word.endswith(("Error:", "Exception:")) for word in line.split(None, 2)[:2]):
+        return True
+    if line.endswith(("Error)", "Exception)")):
         return True
     if "fail" not in text and "error" not in text:
         return False

@@ -64,6 +64,19 @@ class Page:
             self._tokens[row] = tokenize(self.rows[row], row)
         return self._tokens[row]
 
+    def tokens_across(self, rows: range) -> list[Token]:
+        """The tokens of several rows, with a name that was wrapped at its hyphen made whole."""
+        found: list[Token] = []
+        for row in rows:
+            tokens = self.tokens(row)
+            if found and tokens and found[-1].after == "-" and not tokens[0].before.strip():
+                start = found.pop()
+                whole = Token(f"{start.raw}-{tokens[0].raw}", start.before, start.row)
+                whole.after = tokens[0].after
+                tokens = [whole, *tokens[1:]]
+            found += tokens
+        return found
+
     def shown(self, row: int, word: str = "") -> str:
         """A row fit to print; of a long one, the part around a word."""
         text = self.rows[row].strip()

@@ -1,11 +1,13 @@
 """The benchmark's thresholds, in process."""
 
+import zlib
+
 import pytest
 
 from bench.triggers import CORPUS, read
 from legendary_engine.events import Run
 from legendary_engine.triggers.extract import pick_triggers
-from legendary_engine.triggers.keys import key_words
+from legendary_engine.triggers.keys import RULES_VERSION, key_words
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.mentions import looks_failed
@@ -57,3 +59,11 @@ def test_failures_look_failed_and_nothing_else_does():
     others = BENIGN + [each for family in FAMILIES for each in family["mentions"]]
     assert all(looks_failed(as_run(each)) for each in failures)
     assert not any(looks_failed(as_run(each).replace(exit_code=None)) for each in others)
+
+
+def test_key_words_change_only_with_the_rules_version():
+    """A cache built under other rules would silence guard. Raise the version, then update this."""
+    seen = [
+        (key_words(each["trigger"]), sorted(words(each["first"]["output"]))) for each in FAMILIES
+    ]
+    assert (RULES_VERSION, zlib.crc32(repr(seen).encode())) == (1, 3894544464)

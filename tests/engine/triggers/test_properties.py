@@ -66,10 +66,11 @@ def occurrences(draw):
 
 DRESSINGS = [
     lambda text: text,
-    lambda text: "\n".join(textwrap.wrap(text, 50, break_on_hyphens=False, break_long_words=False)),
+    lambda text: "\n".join(textwrap.wrap(text, 50, break_long_words=False)),
     lambda text: "\n".join(text[at : at + 80] for at in range(0, len(text), 80)),
     lambda text: " ".join(f"\x1b[1m{word}\x1b[0m" for word in text.split()),
     lambda text: f"2026-01-02T10:00:00.123Z {text}\r\n",
+    lambda text: f"[api] {text}",
     lambda text: json.dumps({"log": f"start\n{text}\n"}),
 ]
 
