@@ -1,3 +1,23 @@
-"""The engine behind the hooks, the MCP server and the workbench."""
+"""The engine behind the hooks, the MCP server and the workbench.
+
+The names in `__all__` are the public API (docs/python-api.md). They load on first use, because
+every hook call imports this package.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.errors import LegendaryError
+    from legendary_engine.model import Anchor, CheckedMemory, Memory, NewMemory
+    from legendary_engine.workspace import Workspace
 
 __version__ = "1.0.0"
+__all__ = ["Anchor", "CheckedMemory", "LegendaryError", "Memory", "NewMemory", "Workspace"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from importlib import import_module
+
+    home = {"LegendaryError": "errors", "Workspace": "workspace"}.get(name, "model")
+    return getattr(import_module(f"{__name__}.{home}"), name)

@@ -7,6 +7,10 @@ import stat
 import time
 from _blake2 import blake2b  # hashlib would load OpenSSL, a third of the hook's budget
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
+
 _GUARDED = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
@@ -45,6 +49,15 @@ def read(path: str, limit: int) -> bytes:
         if os.fstat(file.fileno()).st_size > limit:
             raise TooLarge(f"larger than {limit:,} bytes")
         return file.read()
+
+
+def read_both_ends(stream: BinaryIO, end_bytes: int) -> tuple[bytes, bytes]:
+    """A whole stream and nothing; or, past twice `end_bytes`, that much of each end."""
+    head, tail, was_cut = stream.read(end_bytes), b"", False
+    while len(head) == end_bytes and (more := stream.read(end_bytes)):
+        was_cut = was_cut or bool(tail)
+        tail = (tail + more)[-end_bytes:]
+    return (head, tail) if was_cut else (head + tail, b"")
 
 
 def append(path: str, data: bytes, *, durable: bool = False) -> int:

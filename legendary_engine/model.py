@@ -6,8 +6,11 @@ from legendary_engine.records import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Literal
 
+    Progress = Callable[[str, int, int], None]
+    """Told what is being done, how much of it is done, and of how much."""
     Verdict = Literal["fresh", "stale", "orphaned", "unverified"]
     MemoryType = Literal["decision", "episode", "procedure"]
 

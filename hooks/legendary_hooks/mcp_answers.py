@@ -1,0 +1,116 @@
+"""What the MCP tools answer: the command line's JSON, less what an agent cannot act on."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from legendary_engine.delivery import wording
+from legendary_engine.delivery.inert import defused, one_line, visible
+from legendary_engine.json_shapes import memory_json, review_json, saved_json
+from legendary_engine.model import CheckedMemory
+from legendary_engine.records import Record
+from legendary_engine.results import Review, Saved
+
+if TYPE_CHECKING:
+    from legendary_engine.search.ranking import Hit
+
+NOTHING_RECORDED = "Nothing is recorded about this. Do not guess at history: read the code, or ask."
+
+_RECALLED = ("id", "type", "title", "body", "tags", "triggers", "staleness", "anchors")
+_MAX_DIFF_CHARS = 6_000
+
+
+class Answer(Record):
+    value: object
+    notes: tuple[str, ...] = ()
+
+
+def remembered(saved: Saved) -> Answer:
+    shape = saved_json(saved)
+    notes = list(shape.pop("notes", ()))
+    if saved.similar:
+        other = saved.similar[0].id
+        notes.append(
+            f"Saved, but it resembles {', '.join(memory.id for memory in saved.similar)}. If it"
+            f' replaces one, repeat this call with supersedes="{other}".'
+        )
+    return Answer(_inert(shape), tuple(notes))
+
+
+def recalled(hits: list[Hit], budget: int) -> Answer:
+    """Whole memories by rank. Only a first one that is too long by itself is cut."""
+    shapes: list[dict[str, Any]] = []
+    room = budget - 200  # for the note
+    for hit in hits:
+        memory = hit.checked.memory
+        shape = _slim(memory_json(hit.checked), _RECALLED)
+        shape.update(title=one_line(memory.title, 300), body=wording.first_step(memory))
+        if hit.folded:
+            shape["older_copies"] = len(hit.folded)
+        shape = _inert(shape)
+        if not shapes and _size(shape) > room:
+            shape = _cut_to(shape, room)
+        if _size(shape) <= room or not shapes:
+            shapes.append(shape)
+            room -= _size(shape)
+    notes = [] if hits else [NOTHING_RECORDED]
+    if left_out := len(hits) - len(shapes):
+        notes.append(f"{left_out} more left out to keep this short; narrow the query to see them.")
+    return Answer(shapes, tuple(notes))
+
+
+def shown(review: Review) -> Answer:
+    shape = review_json(review)
+    for anchor in shape["anchors"]:
+        if len(anchor.get("diff", "")) > _MAX_DIFF_CHARS:
+            anchor["diff"] = anchor["diff"][:_MAX_DIFF_CHARS] + "\n… [cut]"
+    notes = []
+    if review.successor:
+        notes.append(f"This is superseded; {review.successor.id} stands in its place.")
+    elif not review.checked.memory.active:
+        notes.append("This is deprecated; do not rely on it.")
+    elif review.checked.in_doubt:
+        notes.append("If it still holds, `reanchor` it; if not, supersede or deprecate it.")
+    return Answer(_inert(_slim(shape, tuple(shape))), tuple(notes))
+
+
+def reanchored(checked: CheckedMemory) -> Answer:
+    return Answer(_inert(_slim(memory_json(checked), ("id", "staleness", "anchors"))))
+
+
+def _slim(shape: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    """Hashes mean nothing to an agent, and a commit only once there is a change to look up."""
+    anchors = []
+    for anchor in shape["anchors"]:
+        commit, now = anchor.pop("commit"), anchor.pop("current_lines")
+        if anchor["staleness"] in ("stale", "orphaned"):
+            anchor["changed_since"] = commit
+        anchor["lines"] = anchor["lines"] and (now or anchor["lines"])
+        hashes = ("content_hash", "fingerprint")
+        anchors.append({key: value for key, value in anchor.items() if value and key not in hashes})
+    return {key: shape[key] for key in keys} | {"anchors": anchors}
+
+
+def _inert(value: Any) -> Any:
+    if isinstance(value, dict):
+        # A diff must show code as it is; it is the repository's code, not a memory's words.
+        return {k: visible(v) if k == "diff" else _inert(v) for k, v in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_inert(item) for item in value]
+    return defused(visible(value)) if isinstance(value, str) else value
+
+
+def _size(shape: dict[str, Any]) -> int:
+    return len(json.dumps(shape, ensure_ascii=False)) + 2
+
+
+def _cut_to(shape: dict[str, Any], room: int) -> dict[str, Any]:
+    mark = f"… [cut; the rest: show({shape['id']})]"
+    short: dict[str, Any] = (
+        shape | {key: shape[key][:3] for key in ("anchors", "tags")} | {"triggers": []}
+    )
+    body = shape["body"][:room]
+    while body and (excess := _size(short | {"body": body + mark}) - room) > 0:
+        body = body[:-excess]
+    return short | {"body": body + mark}

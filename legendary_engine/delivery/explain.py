@@ -1,0 +1,34 @@
+"""What guard would say to some output, and what came close. For `match` and the tester."""
+
+from __future__ import annotations
+
+from legendary_engine.config import Config
+from legendary_engine.delivery.guard import firings, guard_entries
+from legendary_engine.delivery.reply import compose
+from legendary_engine.delivery.respond import tokens_for_run
+from legendary_engine.delivery.shelf import Shelf
+from legendary_engine.events import Run
+from legendary_engine.index.catalogue import Catalogue
+from legendary_engine.index.checker import Checker
+from legendary_engine.index.gate import Gate
+from legendary_engine.results import MatchResult
+from legendary_engine.triggers.near_misses import NearMiss, near_misses
+
+
+def explain(catalogue: Catalogue, checker: Checker, run: Run, config: Config) -> MatchResult:
+    shelf = Shelf(catalogue, checker, Gate.open(catalogue.layout))
+    found = firings(shelf.fetch(lambda gate: tokens_for_run(gate, run)), run)
+    entries, unranked = guard_entries(shelf, found)
+    context = compose(entries, config.reply_budget, unranked=unranked).text
+
+    held_back = [
+        (firing.memory, NearMiss(match.trigger, match.line, match.line_number, match.held_back))
+        for firing in found
+        if (match := firing.match).held_back
+    ]
+    met = {firing.memory.id for firing in found}
+    others = [memory for memory in catalogue.select("active") if memory.id not in met]
+    owners = {trigger: memory for memory in others for trigger in memory.triggers}
+    near = [(owners[miss.trigger], miss) for miss in near_misses(owners, run)]
+    fired = tuple(firing for firing in found if not firing.match.held_back)
+    return MatchResult(fired, (*held_back, *near), context if config.guard else "")

@@ -1,0 +1,94 @@
+"""Fits memories into a reply: whole entries, by rank, and a count of what had no room."""
+
+from __future__ import annotations
+
+from legendary_engine.delivery import wording
+from legendary_engine.model import CheckedMemory
+from legendary_engine.records import Record
+
+_ROOM_FOR_LAST_LINE = 140
+_SHORTEST_CUT = 120
+
+
+class Entry(Record):
+    channel: str
+    checked: CheckedMemory
+    heading: str
+    text: str
+    cue: str = ""
+    """The trigger or file that called for it."""
+    listing: str = "list"
+    """The command that shows it, should it be left out."""
+
+
+class Reply(Record):
+    text: str = ""
+    entries: tuple[Entry, ...] = ()
+    settled: tuple[Entry, ...] = ()
+    """The entries, and those that say the same word for word."""
+    left_out: int = 0
+
+
+def compose(entries: list[Entry], budget: int, *, unranked: int = 0, ending: str = "") -> Reply:
+    """`unranked` counts further memories that apply; `ending` is said in any case."""
+    room = budget - len(wording.OPENING) - len(wording.CLOSING) - len(ending) - 2
+    copies: dict[tuple[str, ...], list[Entry]] = {}
+    for entry in entries:
+        copies.setdefault(_substance(entry), []).append(entry)
+    entries = [alike[0] for alike in copies.values()]
+    chosen = _fitting(entries, room)
+    if unranked or len(chosen) < len(entries):
+        chosen = _fitting(entries, room - _ROOM_FOR_LAST_LINE)
+    lines = []
+    for heading in dict.fromkeys(entry.heading for entry in chosen):
+        lines += [heading, *(entry.text for entry in chosen if entry.heading == heading)]
+    if ending:
+        lines.append(ending)
+    if lines:
+        lines = [wording.OPENING, *lines, wording.CLOSING]
+    shown = {entry.checked.memory.id for entry in chosen}
+    rest = [entry for entry in entries if entry.checked.memory.id not in shown]
+    if entries and (rest or unranked):
+        lines.append(wording.left_out(len(rest) + unranked, (rest or entries)[0].listing))
+    settled = tuple(copy for entry in chosen for copy in copies[_substance(entry)])
+    return Reply("\n".join(lines), tuple(chosen), settled, len(rest) + unranked)
+
+
+def _substance(entry: Entry) -> tuple[str, ...]:
+    memory = entry.checked.memory
+    return entry.channel, memory.title, memory.body, entry.checked.verdict
+
+
+def _fitting(entries: list[Entry], room: int) -> list[Entry]:
+    """An entry that could never fit is cut, and takes what room the whole ones leave."""
+    chosen: dict[int, Entry] = {}
+    headings: set[str] = set()
+    whole_room = room
+
+    def room_for(entry: Entry) -> int:
+        return room - 1 - (0 if entry.heading in headings else len(entry.heading) + 1)
+
+    def take(rank: int, entry: Entry) -> None:
+        nonlocal room
+        room = room_for(entry) - len(entry.text)
+        headings.add(entry.heading)
+        chosen[rank] = entry
+
+    def is_oversized(entry: Entry) -> bool:
+        return len(entry.heading) + len(entry.text) + 2 > whole_room
+
+    for rank, entry in enumerate(entries):
+        if len(entry.text) <= room_for(entry):
+            take(rank, entry)
+        elif rank == 0 and len(entries) > 1 and (cut := _cut(entry, room_for(entry) // 2)):
+            take(rank, cut)  # the best one is never crowded out by lesser ones
+    for rank, entry in enumerate(entries):
+        if rank not in chosen and is_oversized(entry) and (cut := _cut(entry, room_for(entry))):
+            take(rank, cut)
+    return [chosen[rank] for rank in sorted(chosen)]
+
+
+def _cut(entry: Entry, room: int) -> Entry | None:
+    mark = wording.cut_mark(entry.checked.memory.id)
+    kept = room - len(mark)
+    return entry.replace(text=entry.text[:kept] + mark) if kept >= _SHORTEST_CUT else None

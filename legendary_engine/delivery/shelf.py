@@ -1,0 +1,61 @@
+"""Where the channels get their memories: as the disk has them now, and with today's verdicts."""
+
+from __future__ import annotations
+
+from legendary_engine.index.catalogue import Catalogue, among
+from legendary_engine.index.checker import Checker
+from legendary_engine.index.gate import Gate
+from legendary_engine.model import AnchorCheck, Candidate, CheckedMemory, Memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+MAX_RANKED = 60
+"""More than a reply can hold. Beyond this many, memories are counted but not checked."""
+
+
+class Shelf:
+    def __init__(self, catalogue: Catalogue, checker: Checker, gate: Gate | None = None) -> None:
+        self.catalogue = catalogue
+        self._checker = checker
+        self._gate = gate
+
+    def fetch(self, tokens_from: Callable[[Gate], set[int]]) -> list[Memory]:
+        """The active memories that the gate names. If their files have changed, it is rebuilt."""
+        for _ in range(3):
+            if self._gate is None:
+                from legendary_engine.index.cues import current_gate
+
+                self._gate = current_gate(self.catalogue)
+            tokens = tokens_from(self._gate)
+            if not tokens:
+                return []
+            condition, value = among("token", tokens)
+            memories = self.catalogue.verified(f"active AND {condition}", value)
+            if memories is not None and not self.catalogue.is_empty:
+                return memories
+            self.catalogue.refresh(thorough=True)
+            self._gate = None
+        return []
+
+    def check(self, memories: list[Memory]) -> list[CheckedMemory]:
+        """An orphaned anchor also says where its code went, if that is known and still so."""
+        return [
+            checked.replace(checks=tuple(self._followed(checked, c) for c in checked.checks))
+            if checked.verdict == "orphaned"
+            else checked
+            for checked in self._checker.check(memories)
+        ]
+
+    def _followed(self, checked: CheckedMemory, check: AnchorCheck) -> AnchorCheck:
+        from legendary_engine.index.moves import known_move
+
+        if check.verdict != "orphaned":
+            return check
+        target = known_move(self.catalogue.database, checked.memory.id, check.anchor)
+        there = self._checker.check_anchors([target])[0] if target else None
+        if not target or not there or there.verdict != "fresh":
+            return check
+        lines = there.lines if target.lines else None
+        return check.replace(candidates=(Candidate(target.file, target.symbol, lines, 1.0, True),))

@@ -1,0 +1,40 @@
+"""A memory as the index keeps it: JSON that the hook can read back without YAML."""
+
+from __future__ import annotations
+
+from legendary_engine import fastjson, files
+from legendary_engine.model import Anchor, Flaw, Memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_ANCHORS, _FLAWS = map(Memory._fields.index, ("anchors", "flaws"))
+_LISTS = tuple(map(Memory._fields.index, ("tags", "triggers", "distinct_from")))
+
+
+def encode(memory: Memory) -> str:
+    import json  # only called after parsing YAML, so its cost no longer matters
+
+    return json.dumps(memory, default=lambda record: record.astuple(), separators=(",", ":"))
+
+
+def decode(document: str) -> Memory:
+    values = fastjson.loads(document)
+    values[_ANCHORS] = tuple(map(decode_anchor, values[_ANCHORS]))
+    values[_FLAWS] = tuple(Flaw(*flaw) for flaw in values[_FLAWS])
+    for place in _LISTS:
+        values[place] = tuple(values[place])
+    return Memory(*values)
+
+
+def decode_anchor(values: list[Any]) -> Anchor:
+    file, symbol, lines, *hashes = values
+    return Anchor(file, symbol, lines and tuple(lines), *hashes)
+
+
+def gist(memory: Memory) -> str:
+    """Equal for two memories that say the same thing about the same places and failures."""
+    words = f"{memory.title}\0{memory.body}".split()
+    places = sorted(anchor.label for anchor in memory.anchors)
+    return files.digest(repr((memory.type, words, places, sorted(memory.triggers))))

@@ -1,0 +1,86 @@
+"""Whether the memory files are still as they were, told from their metadata alone."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from legendary_engine import files
+from legendary_engine.layout import MEMORIES, Layout
+from legendary_engine.records import Record
+
+ALWAYS_LIST_UP_TO = 500
+"""Above this many files, only the folders are looked at on each call..."""
+LIST_EVERY_SECONDS = 25
+"""...and an edit in place, which leaves its folder untouched, is noticed within this long."""
+
+UNSETTLED = ""
+"""The stamp of a file so new that another write could follow within the same tick of the clock."""
+
+_TICK_NS = 20_000_000
+_COARSE_TICK_NS = 2_000_000_000
+
+
+class Survey(Record):
+    signature: str
+    count: int
+    folders: dict[str, str]
+    taken: float
+
+    def holds(self, layout: Layout) -> Survey | None:
+        """None if something changed; otherwise this survey, or a newer one that found the same."""
+        if self.signature == UNSETTLED:
+            return None
+        if self.count > ALWAYS_LIST_UP_TO and self.is_recent:
+            return self if folder_stamps(layout, self.folders) == self.folders else None
+        again = take_survey(layout)[0]
+        return again if again.signature == self.signature else None
+
+    @property
+    def is_recent(self) -> bool:
+        return 0 <= time.time() - self.taken < LIST_EVERY_SECONDS
+
+
+def take_survey(layout: Layout) -> tuple[Survey, dict[str, str]]:
+    """Also returns each memory file's stamp, by its path from the root."""
+    now = time.time_ns()
+    stamps: dict[str, str] = {}
+    folders: dict[str, str] = {}
+    waiting = [MEMORIES] if layout.has_store and files.is_folder(layout.memories) else []
+    while waiting:
+        folder = waiting.pop()
+        try:
+            folders[folder] = stamp(os.lstat(layout.path(folder)), now)
+            entries = list(os.scandir(layout.path(folder)))
+        except OSError:
+            continue
+        for entry in entries:
+            name = entry.name
+            if name[0] == ".":
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                waiting.append(f"{folder}/{name}")
+            elif (lower := name.lower()).endswith((".md", ".markdown")) and lower != "readme.md":
+                try:
+                    stamps[f"{folder}/{name}"] = stamp(entry.stat(follow_symlinks=False), now)
+                except OSError:  # removed since it was listed
+                    continue
+    parts = [*stamps.values(), *folders.values()]
+    signature = UNSETTLED if UNSETTLED in parts else files.digest(" ".join(parts))
+    return Survey(signature, len(stamps), folders, now / 1e9), stamps
+
+
+def folder_stamps(layout: Layout, folders: dict[str, str], settled: bool = True) -> dict[str, str]:
+    now = time.time_ns() if settled else 0
+    try:
+        return {folder: stamp(os.lstat(layout.path(folder)), now) for folder in folders}
+    except OSError:
+        return {}
+
+
+def stamp(status: os.stat_result, now: int) -> str:
+    modified, changed = status.st_mtime_ns, status.st_ctime_ns
+    tick = _TICK_NS if changed % 1_000_000_000 else _COARSE_TICK_NS
+    if -tick < now - changed < tick or -tick < now - modified < tick:
+        return UNSETTLED
+    return f"{status.st_ino}:{status.st_size}:{modified}:{changed}"

@@ -1,0 +1,47 @@
+"""One spelling for every way of writing a moment."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+
+
+def now() -> str:
+    return _spelled(datetime.now(UTC))
+
+
+def normalise(text: str) -> str:
+    """ISO 8601 in UTC. Raises ValueError, with the cure, unless the text means one moment."""
+    try:
+        return _spelled(datetime.fromisoformat(text))
+    except (ValueError, OverflowError):
+        pass
+    try:
+        readings = _readings(text[:100])
+    except (ValueError, OverflowError, OSError):
+        readings = set()
+    if len(readings) != 1:
+        cause = "could be read in two ways" if readings else "is not a date"
+        raise ValueError(f"`created: {text[:40]}` {cause}; write it as YYYY-MM-DD")
+    return readings.pop()
+
+
+def _readings(text: str) -> set[str]:
+    if text.isdigit() and len(text) in (10, 13):
+        return {_spelled(datetime.fromtimestamp(int(text[:10]), UTC))}
+    import warnings
+
+    from dateutil import parser
+
+    # Dotted dates put the day first wherever they are used; a leading year is followed by a month.
+    dotted = text[:6].count(".") == 2
+    orders = [False] if text[:4].isdigit() else [True] if dotted else [False, True]
+    with warnings.catch_warnings(action="ignore"):
+        return {
+            _spelled(parser.parse(text, default=datetime(1970, 1, 1), dayfirst=day_first))
+            for day_first in orders
+        }
+
+
+def _spelled(moment: datetime) -> str:
+    moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    return moment.replace(tzinfo=None).isoformat() + "Z"

@@ -1,0 +1,203 @@
+"""From a file's bytes to a `Memory`. What is unambiguous is accepted; the rest is explained."""
+
+from __future__ import annotations
+
+import re
+from typing import NoReturn, TypeVar
+
+import yaml
+
+from legendary_engine import limits
+from legendary_engine.anchors.spec import clean_path, parse_anchor
+from legendary_engine.errors import Refused
+from legendary_engine.model import MEMORY_TYPES, Anchor, BrokenFile, Flaw, Lines, Memory
+from legendary_engine.secrets import find_secrets, redact
+from legendary_engine.store import conflicts, dates, frontmatter
+from legendary_engine.store.encoding import SWITCH_WORDS, TextFile
+from legendary_engine.store.frontmatter import FrontMatter, Unreadable
+
+T = TypeVar("T")
+
+TYPE_NAMES = {name: name for name in MEMORY_TYPES} | {
+    "convention": "decision",
+    "reference": "decision",
+}
+_STATUSES = {"active": "active", "deprecated": "deprecated"}
+_NULLS = ("", "~", "null", "Null", "NULL")
+_COMMIT = re.compile(r"[0-9a-f]{4,64}")
+_LINES = re.compile(r"L?(\d{1,9})(?:\s*(?:[-\u2013,:;]|\.\.|to|\s)\s*L?(\d{1,9}))?", re.I)
+_NOT_IN_ID = re.compile(r"[^\w.-]+")
+
+
+def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
+    """Secrets typed into the file are redacted in the result, and noted among its flaws."""
+    text = TextFile.decode(data).unix_text
+    try:
+        if line := conflicts.first_marker(text):
+            raise Unreadable(
+                "unresolved merge conflict; `legendary reanchor --auto` settles one that is only"
+                " about anchors, and any other needs an editor",
+                line,
+            )
+        memory = _memory(path, frontmatter.parse(text))
+    except Unreadable as error:
+        return BrokenFile(path, redact(error.problem), error.line)
+    secrets = [
+        Flaw(secret.line, f"holds a secret ({secret.kind}); remove it and rotate it", True)
+        for secret in find_secrets(text)
+    ]
+    return redacted(memory).replace(flaws=(*memory.flaws, *secrets)) if secrets else memory
+
+
+def redacted(memory: Memory) -> Memory:
+    return memory.replace(
+        title=redact(memory.title),
+        body=redact(memory.body),
+        tags=tuple(map(redact, memory.tags)),
+        triggers=tuple(map(redact, memory.triggers)),
+        transcript=memory.transcript and redact(memory.transcript),
+        deprecated_reason=memory.deprecated_reason and redact(memory.deprecated_reason),
+    )
+
+
+def id_from_name(path: str) -> str:
+    return _clean_id(path.rpartition("/")[2].rpartition(".")[0])
+
+
+def _clean_id(text: str) -> str:
+    name = _NOT_IN_ID.sub("-", text.strip())[:100]
+    return name.lower() if name[:4].lower() == "mem-" else name
+
+
+def _memory(path: str, front: FrontMatter) -> Memory:
+    fields = _Fields(front, front.root)
+    flaws = front.flaws
+    try:
+        created = dates.normalise(text) if (text := fields.text("created")) else ""
+    except ValueError as error:
+        created, flaws = "", (*flaws, Flaw(fields.line("created"), str(error)))
+    triggers = tuple(filter(None, fields.texts("triggers", limits.MAX_TRIGGERS)))
+    if any(len(trigger) > limits.MAX_TRIGGER_CHARS for trigger in triggers):
+        fields.refuse("triggers", f"one is past the limit of {limits.MAX_TRIGGER_CHARS} characters")
+    title = fields.text("title") or front.body.strip().partition("\n")[0].lstrip("# ")
+    if not title:
+        raise Unreadable("there is no title; add `title: ...`", front.offset + 1)
+    return Memory(
+        id=_clean_id(fields.text("id") or "") or id_from_name(path),
+        type=fields.choice("type", TYPE_NAMES, "episode" if triggers else "decision"),  # type: ignore[arg-type]
+        title=title,
+        body=front.body,
+        created=created,
+        source=(fields.text("source") or "agent").lower(),
+        status=fields.choice("status", _STATUSES, "active"),
+        pinned=fields.choice("pinned", SWITCH_WORDS, False),
+        anchors=tuple(_anchor(front, node) for node in fields.items("anchors", limits.MAX_ANCHORS)),
+        tags=fields.words("tags", limits.MAX_TAGS),
+        triggers=triggers,
+        transcript=fields.text("transcript"),
+        deprecated_reason=fields.text("deprecated_reason"),
+        superseded_by=_clean_id(fields.text("superseded_by") or "") or None,
+        distinct_from=tuple(map(_clean_id, fields.words("distinct_from", limits.MAX_FILE_BYTES))),
+        path=path,
+        flaws=flaws,
+    )
+
+
+def _anchor(front: FrontMatter, node: yaml.Node) -> Anchor:
+    try:
+        if isinstance(node, yaml.ScalarNode):
+            return parse_anchor(node.value)
+        fields = _Fields(front, node)
+        file = fields.text("file") or fields.text("path")
+        if not file:
+            raise Refused("an anchor needs a `file`")
+        place = parse_anchor(file) if ":" in file else Anchor(clean_path(file))
+    except Refused as error:
+        raise Unreadable(str(error), front.line_of(node)) from None
+    commit = (fields.text("commit") or "").lower()
+    return Anchor(
+        place.file,
+        fields.text("symbol") or place.symbol,
+        fields.lines() or place.lines,
+        commit if _COMMIT.fullmatch(commit) else None,
+        (fields.text("content_hash") or "").lower() or None,
+        (fields.text("fingerprint") or "").lower() or None,
+    )
+
+
+class _Fields:
+    """The values of one YAML mapping, each read as the kind that its key calls for."""
+
+    def __init__(self, front: FrontMatter, node: yaml.Node) -> None:
+        if not isinstance(node, yaml.MappingNode):
+            raise Unreadable("expected `key: value` lines here", front.line_of(node))
+        self._front = front
+        self._nodes: dict[str, yaml.Node] = {}
+        self._repeated: dict[str, yaml.Node] = {}
+        for key, value in node.value:
+            name = frontmatter.key_name(key.value) if isinstance(key.value, str) else ""
+            if name in self._nodes and self._nodes[name].value != value.value:
+                self._repeated[name] = key
+            self._nodes[name] = value
+
+    def line(self, key: str) -> int:
+        return self._front.line_of(self._repeated.get(key) or self._nodes[key])
+
+    def refuse(self, key: str, problem: str) -> NoReturn:
+        raise Unreadable(f"{key}: {problem}", self.line(key))
+
+    def text(self, key: str) -> str | None:
+        node = self._node(key)
+        return self._scalar(key, node) or None if node else None
+
+    def choice(self, key: str, allowed: dict[str, T], default: T) -> T:
+        text = self.text(key)
+        if text and text.lower() not in allowed:
+            self.refuse(key, f"`{text[:40]}` is not one of {', '.join(allowed)}")
+        return allowed[text.lower()] if text else default
+
+    def items(self, key: str, limit: int) -> list[yaml.Node]:
+        """A single value counts as a list of one."""
+        node = self._node(key)
+        items = node.value if isinstance(node, yaml.SequenceNode) else [node] if node else []
+        if len(items) > limit:
+            self.refuse(key, f"{len(items)} entries are past the limit of {limit}")
+        return items
+
+    def texts(self, key: str, limit: int) -> list[str]:
+        return [self._scalar(key, node) for node in self.items(key, limit)]
+
+    def words(self, key: str, limit: int) -> tuple[str, ...]:
+        """A list, or one string of items between commas, semicolons or else spaces."""
+        found = self.texts(key, limit)
+        if found and isinstance(self._nodes[key], yaml.ScalarNode):
+            found = re.split(r"[,;]" if re.search(r"[,;]", found[0]) else r"\s", found[0])[:limit]
+        return tuple(filter(None, map(str.strip, found)))
+
+    def lines(self) -> Lines | None:
+        key = "lines" if "lines" in self._nodes else "line"
+        text = "-".join(self.texts(key, 2))
+        if not text:
+            return None
+        found = _LINES.fullmatch(text)
+        if not found or not 0 < int(found[1]) <= int(found[2] or found[1]):
+            self.refuse(key, f"`{text[:40]}` is not a range; write [first, last]")
+        return int(found[1]), int(found[2] or found[1])
+
+    def _node(self, key: str) -> yaml.Node | None:
+        if key in self._repeated:
+            self.refuse(key, "given twice, with different values; keep one")
+        node = self._nodes.get(key)
+        if isinstance(node, yaml.ScalarNode) and not node.style and node.value in _NULLS:
+            return None
+        return node
+
+    def _scalar(self, key: str, node: yaml.Node) -> str:
+        if isinstance(node, yaml.ScalarNode):
+            return str(node.value).strip()
+        if isinstance(node, yaml.MappingNode) and len(node.value) == 1:
+            before, after = node.value[0]  # `[KeyError: sku]` is a mapping to YAML
+            if isinstance(before.value, str) and isinstance(after.value, str):
+                quote = after.style or ""
+                return f"{before.value}: {quote}{after.value}{quote}".strip()
+        raise Unreadable(f"{key}: expected text; put it in quotes", self._front.line_of(node))

@@ -1,0 +1,198 @@
+"""The only way that memory files change: under one lock, journalled, and each in one step."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from legendary_engine import files, limits
+from legendary_engine.errors import Conflict, NotFound, Refused, StorageError
+from legendary_engine.layout import MEMORIES, Layout
+from legendary_engine.locks import FileLock
+from legendary_engine.model import BrokenFile, Memory
+from legendary_engine.store import writing
+from legendary_engine.store.journal import Journal, Reversal, Step, state_of
+from legendary_engine.store.reading import read_memory
+
+DRAFTS = "drafts"
+"""`drafts/NAME` names a file in the main work tree's `local/drafts/`."""
+
+_PATIENCE_SECONDS = 30
+
+
+class Transaction:
+    """Changes to several files that are saved, and later undone, together."""
+
+    def __init__(self, layout: Layout, label: str) -> None:
+        self.label = label
+        self._layout = layout
+        self._before: dict[str, bytes | None] = {}
+        self._after: dict[str, bytes | None] = {}
+        self._parsed: dict[tuple[bytes, str], Memory] = {}
+
+    def load(self, path: str) -> Memory:
+        """The memory as it is on disk now, with this transaction's changes."""
+        data = self.read(path)
+        if data is None:
+            raise NotFound(f"{path} has been removed; `legendary list` shows what is there")
+        memory = self._parsed.get((data, path)) or read_memory(path, data)
+        if isinstance(memory, BrokenFile):
+            raise Refused(f"{path}:{memory.line}: {memory.problem}")
+        self._parsed[data, path] = memory
+        return memory
+
+    def create(self, memory: Memory) -> None:
+        if self.read(memory.path) is not None:
+            raise Conflict(f"{memory.path} already exists; try again")
+        self.put(memory.path, writing.new_file(memory))
+
+    def replace(self, new: Memory) -> Memory:
+        """Takes a changed copy of what `load` gave, so that no one else's update is lost."""
+        old = self.load(new.path)
+        if new != old:
+            self.put(new.path, writing.edited_file(self.read(new.path) or b"", old, new))
+            self._parsed[self.read(new.path) or b"", new.path] = new
+        return new
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._before:
+            try:
+                data = files.read(self._real_path(path), limits.MAX_FILE_BYTES)
+            except FileNotFoundError:
+                data = None
+            self._before[path] = self._after[path] = data
+        return self._after[path]
+
+    def put(self, path: str, data: bytes | None) -> None:
+        """Set a file's content, or remove it."""
+        if data and len(data) > limits.MAX_FILE_BYTES:
+            raise Refused(f"a memory is limited to {limits.MAX_FILE_BYTES:,} bytes; shorten it")
+        self.read(path)
+        self._after[path] = data
+
+    @property
+    def changed(self) -> list[str]:
+        return [path for path, data in self._after.items() if data != self._before[path]]
+
+    def save(self, before_publishing: Callable[[list[Reversal]], None]) -> None:
+        """All new content is on disk before any file is replaced: a full disk changes nothing."""
+        prepared: dict[str, str | None] = {}
+        try:
+            for path in self.changed:
+                real, data = self._real_path(path), self._after[path]
+                os.makedirs(os.path.dirname(real), exist_ok=True)
+                if not os.access(os.path.dirname(real), os.W_OK):
+                    raise PermissionError(f"{os.path.dirname(real)} is read-only")
+                prepared[real] = None if data is None else self._prepare(real, data)
+            before_publishing(
+                [Reversal.between(p, self._before[p], self._after[p]) for p in self.changed]
+            )
+            for real, aside in prepared.items():
+                if aside:
+                    os.replace(aside, real)
+                else:
+                    os.unlink(real)
+        finally:
+            for aside in filter(None, prepared.values()):
+                files.remove(aside)
+        for folder in {os.path.dirname(real) for real in prepared}:
+            files.flush_folder(folder)
+
+    def _prepare(self, real: str, data: bytes) -> str:
+        # A killed process leaves its remains where git does not look.
+        staging, folder = self._layout.local("staging"), os.path.dirname(real)
+        same_disk = os.stat(staging).st_dev == os.stat(folder).st_dev
+        return files.prepare(real, data, staging if same_disk else folder)
+
+    def _real_path(self, path: str) -> str:
+        """Paths also come from the journal, which a clone can ship."""
+        folder, _, name = path.rpartition("/")
+        if folder == DRAFTS and name.strip(".") and "\\" not in name:
+            return os.path.join(self._layout.main_work_tree().local(DRAFTS), name)
+        real = os.path.normpath(self._layout.path(path))
+        if path.startswith(MEMORIES + "/") and self._layout.relative(real) == path:
+            return real
+        raise Refused(f"{path} is a link or lies outside {MEMORIES}/; make it a plain file there")
+
+
+class Store:
+    """Runs transactions on one checkout's memory files, and undoes them."""
+
+    def __init__(self, layout: Layout, on_saved: Callable[[list[str]], None]) -> None:
+        self._layout = layout
+        self._on_saved = on_saved
+        self._own_steps: list[str] = []
+
+    @contextmanager
+    def changing(self, label: str, *, joined: bool = False) -> Iterator[Transaction]:
+        """With `joined`, the changes become part of this store's last step."""
+        with self._locked() as journal:
+            transaction = Transaction(self._layout, label)
+            yield transaction
+
+            def record(reversals: list[Reversal]) -> None:
+                onto = self._own_steps[-1] if joined and self._own_steps else None
+                name = journal.record(transaction.label, reversals, onto)
+                if name != onto:
+                    self._own_steps.append(name)
+
+            if transaction.changed:
+                transaction.save(record)
+                self._on_saved(transaction.changed)
+
+    def undo(self, *, skip: bool = False) -> str:
+        """Take back the last change and return its label. With `skip`, only forget it.
+
+        Our own changes come first, so that undoing in the workbench does not take back what an
+        agent happened to save a moment later.
+        """
+        with self._locked() as journal:
+            step = self._last_step(journal)
+            if not skip:
+                transaction = self._reverted(step)
+                transaction.save(self._keep_removed)
+                self._on_saved(transaction.changed)
+            journal.forget(step.name)
+            return step.label
+
+    def _last_step(self, journal: Journal) -> Step:
+        for name in sorted(journal.names(), key=self._own_steps.__contains__)[::-1]:
+            if (step := journal.load(name)).reversals:
+                return step
+        raise NotFound("there is nothing to undo")
+
+    def _reverted(self, step: Step) -> Transaction:
+        transaction = Transaction(self._layout, step.label)
+        for reversal in reversed(step.reversals):
+            current = transaction.read(reversal.path)
+            if state_of(current) == reversal.after:
+                transaction.put(reversal.path, reversal.apply(current))
+            # An interrupted change or undo leaves some files already as they were.
+            elif all(
+                state_of(current) != r.before for r in step.reversals if r.path == reversal.path
+            ):
+                raise Conflict(
+                    f"cannot undo '{step.label}': {reversal.path} has been changed since."
+                    " `legendary undo --skip` gives up on this step"
+                )
+        return transaction
+
+    def _keep_removed(self, reversals: list[Reversal]) -> None:
+        """Undoing a `remember` removes a memory that git may never have seen."""
+        for reversal in reversals:
+            if reversal.after is None and reversal.path.startswith(MEMORIES):
+                kept = os.path.join(self._layout.local("undone"), os.path.basename(reversal.path))
+                files.write(kept, reversal.apply(None) or b"")
+
+    @contextmanager
+    def _locked(self) -> Iterator[Journal]:
+        try:
+            with FileLock(os.path.join(self._layout.local(), "lock"), _PATIENCE_SECONDS):
+                files.prune(self._layout.local("staging"), keep=0, days=0)
+                yield Journal(self._layout)
+        except OSError as error:
+            raise StorageError(
+                f"could not save to {self._layout.store} ({error.strerror or error});"
+                " check that it is writable and that the disk has room"
+            ) from error

@@ -1,0 +1,68 @@
+"""`legendary edit`: change fields by flag, or with no flag the whole file in an editor."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from legendary_engine.errors import LegendaryError, Refused
+from legendary_engine.json_shapes import saved_json
+from legendary_engine.results import Saved
+from legendary_engine.workspace import Workspace
+from legendary_tui import arguments, output
+from legendary_tui.commands.remember import add_fields, report
+from legendary_tui.editor import editor_command
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    arguments.add_ids(parser, None)
+    add_fields(parser)
+    parser.add_argument("--add-anchor", action="append", metavar="ANCHOR")
+    parser.add_argument("--add-trigger", action="append", metavar="TRIGGER")
+    parser.epilog = "--anchor, --trigger and --tag replace the list. With no flag, opens $EDITOR."
+
+
+def run(args: argparse.Namespace) -> int:
+    with Workspace(args.repo) as workspace:
+        memory = workspace.get(args.id)
+        fields = {"type": args.type, "title": args.title, "tags": args.tag}
+        fields["body"] = arguments.read_text("-") if args.body == "-" else args.body
+        if args.trigger or args.add_trigger:
+            fields["triggers"] = [*(args.trigger or memory.triggers), *(args.add_trigger or ())]
+        if args.anchor or args.add_anchor:
+            typed = [*(args.anchor or ()), *(args.add_anchor or ())]
+            kept = () if args.anchor else memory.anchors
+            fields["anchors"] = [*kept, *(arguments.anchor(workspace, text) for text in typed)]
+        given = {name: value for name, value in fields.items() if value is not None}
+        if given:
+            saved = workspace.edit(memory.id, seen=memory, **given)
+        else:
+            saved = _edit_in_editor(workspace, memory.path)
+    if args.json:
+        output.print_json(saved_json(saved))
+    else:
+        report("Saved", saved)
+    return 0
+
+
+def _edit_in_editor(workspace: Workspace, path: str) -> Saved:
+    """On a copy, so that agents never see a half-edited memory and a mistake replaces nothing."""
+    original = Path(workspace.root, path).read_bytes()
+    descriptor, name = tempfile.mkstemp(".md", "edit-", workspace.layout.local("edits"))
+    os.close(descriptor)
+    copy = Path(name)
+    copy.write_bytes(original)
+    try:
+        if subprocess.run(editor_command(name)).returncode:
+            raise Refused("the editor ended with an error, so nothing was saved")
+        saved = workspace.rewrite(path, original, copy.read_bytes())
+    except LegendaryError as error:
+        if copy.read_bytes() != original:
+            raise Refused(f"{error}\nWhat you typed is kept in {copy}") from None
+        copy.unlink()
+        raise
+    copy.unlink()
+    return saved

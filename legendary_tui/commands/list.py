@@ -1,0 +1,54 @@
+"""`legendary list`: memories with their verdicts."""
+
+from __future__ import annotations
+
+import argparse
+
+from legendary_engine.anchors.patterns import covers
+from legendary_engine.json_shapes import memory_json
+from legendary_engine.model import MEMORY_TYPES, WORST_FIRST, Memory
+from legendary_engine.workspace import Workspace
+from legendary_tui import arguments, output
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--type", choices=MEMORY_TYPES)
+    parser.add_argument("--tag")
+    parser.add_argument("--file", help="only those on this file, or within this folder")
+    parser.add_argument("--state", choices=(*WORST_FIRST, "deprecated"))
+    parser.add_argument("--pinned", action="store_true")
+    parser.add_argument("--all", action="store_true", help="deprecated ones too")
+
+
+def run(args: argparse.Namespace) -> int:
+    with Workspace(args.repo) as workspace, output.ProgressBar() as progress:
+        file = args.file and arguments.path_from_root(workspace, args.file)
+        deprecated = args.all or args.state == "deprecated"
+        memories = workspace.memories(deprecated=deprecated, progress=progress)
+        wanted = sorted((m for m in memories if _is_wanted(m, args, file)), key=lambda m: m.created)
+        found = workspace.check(wanted, progress=progress)
+        withheld = len(workspace.broken())
+    if args.state:
+        found = [c for c in found if args.state == (c.verdict if c.memory.active else "deprecated")]
+    if args.json:
+        output.print_json([memory_json(checked) for checked in found])
+    elif found:
+        output.memory_table(found)
+    else:
+        output.warn(
+            "No memories match." if memories else "No memories yet; see `legendary remember`."
+        )
+    if withheld:
+        output.warn(
+            f"{output.counted(withheld, 'file')} could not be read; see `legendary doctor`."
+        )
+    return 0
+
+
+def _is_wanted(memory: Memory, args: argparse.Namespace, file: str | None) -> bool:
+    return (
+        args.type in (None, memory.type)
+        and (not args.tag or args.tag.lower() in map(str.lower, memory.tags))
+        and (not args.pinned or memory.pinned)
+        and (not file or any(covers(a.file, file) or covers(file, a.file) for a in memory.anchors))
+    )

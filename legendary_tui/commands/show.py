@@ -1,0 +1,75 @@
+"""`legendary show`: one memory in full, with the diff of any code that has changed."""
+
+from __future__ import annotations
+
+import argparse
+
+from legendary_engine.delivery.inert import one_line, visible
+from legendary_engine.diffs import unified_diff
+from legendary_engine.json_shapes import review_json
+from legendary_engine.model import Change
+from legendary_engine.results import Review
+from legendary_engine.secrets import redact
+from legendary_engine.workspace import Workspace
+from legendary_tui import arguments, output
+from legendary_tui.findings import print_check
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    arguments.add_ids(parser, None)
+
+
+def run(args: argparse.Namespace) -> int:
+    with Workspace(args.repo) as workspace:
+        review = workspace.review(args.id)
+    if args.json:
+        output.print_json(review_json(review))
+        return 0
+    _print_memory(review)
+    for check, change in zip(review.checked.checks, review.changes, strict=True):
+        output.say()
+        print_check(check)
+        if check.in_doubt:
+            _print_change(change)
+    return 0
+
+
+def _print_memory(review: Review) -> None:
+    memory = review.checked.memory
+    about = [memory.id, memory.type, f"by {memory.source}", memory.created[:10]]
+    about += ["pinned"] * memory.pinned
+    output.say((one_line(memory.title, 2000), "bold"))
+    output.say(
+        output.state(review.checked.verdict), (" · " + " · ".join(filter(None, about)), "dim")
+    )
+    facts = [
+        ("deprecated", "" if memory.active else memory.deprecated_reason or "no reason given"),
+        ("current", review.successor and f"{review.successor.id} {review.successor.title}"),
+        *(("supersedes", f"{old.id} {old.title}") for old in review.supersedes),
+        ("tags", ", ".join(memory.tags)),
+        *(("trigger", trigger) for trigger in memory.triggers),
+        ("transcript", memory.transcript),
+        *(("warning", f"{memory.path}:{flaw.line}: {flaw.problem}") for flaw in memory.flaws),
+    ]
+    for name, value in facts:
+        if value:
+            output.say((f"{name:11}", "dim"), value)
+    if memory.body and output.on_terminal():
+        from rich.markdown import Markdown
+
+        output.console().print("", Markdown(visible(memory.body), hyperlinks=False))
+    elif memory.body:
+        output.say("\n" + memory.body)
+
+
+def _print_change(change: Change) -> None:
+    for commit in change.commits:
+        output.say(("  changed in ", "dim"), (commit.sha[:7], "cyan"), f" {commit.subject}")
+    if change.note:
+        output.say((f"  {change.note}", "dim"))
+    if change.before is None and change.after:
+        output.say(redact(change.after.text))
+    for line in unified_diff(change).splitlines():
+        output.say((line, _DIFF_STYLES.get(line[:1], "")))

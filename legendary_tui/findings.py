@@ -1,0 +1,72 @@
+"""Verdicts and problems, worded for a terminal."""
+
+from __future__ import annotations
+
+from legendary_engine.delivery.inert import one_line
+from legendary_engine.json_shapes import memory_json
+from legendary_engine.model import AnchorCheck, BrokenFile, CheckedMemory, Memory
+from legendary_engine.workspace import Workspace
+from legendary_tui import output
+
+
+def print_findings(memories: list[CheckedMemory], broken: list[BrokenFile], total: int) -> None:
+    for checked in memories:
+        memory = checked.memory
+        output.say(
+            output.state(checked.verdict), " ", (memory.id, "cyan"), f" {one_line(memory.title)}"
+        )
+        for check in checked.checks:
+            if check.in_doubt or check.reason:
+                print_check(check, indent="    ")
+        for flaw in memory.flaws:
+            output.say(("    warning ", "yellow"), f"{memory.path}:{flaw.line}: {flaw.problem}")
+    for file in broken:
+        output.say(output.state("broken"), f" {file.path}:{file.line or 1}: {file.problem}")
+    output.say(
+        (tally(memories, broken) or f"Nothing in doubt among {output.counted(total)}.", "bold")
+    )
+    if any(check.certain_move for checked in memories for check in checked.checks):
+        output.say(("`legendary reanchor --auto` applies the certain moves.", "dim"))
+    if any(checked.in_doubt for checked in memories):
+        output.say(
+            ("`legendary show ID` has the diff; `legendary reanchor ID` confirms it.", "dim")
+        )
+
+
+def tally(memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
+    """Empty if all is well."""
+    verdicts = [checked.verdict for checked in memories]
+    counts = {
+        "stale": verdicts.count("stale"),
+        "orphaned": verdicts.count("orphaned"),
+        "broken": len(broken),
+        "with warnings": sum(bool(checked.memory.flaws) for checked in memories),
+    }
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+
+
+def print_check(check: AnchorCheck, indent: str = "") -> None:
+    where = f" (line {check.lines[0]})" if check.lines and check.anchor.symbol else ""
+    why = f": {check.reason}" if check.reason else ""
+    output.say(indent, output.state(check.verdict), f" {check.anchor.label}", (where + why, "dim"))
+    for candidate in check.candidates:
+        sure = "certain" if candidate.certain else f"{candidate.confidence:.0%}"
+        output.say(f"{indent}  -> {candidate.place.label}", (f" ({sure})", "dim"))
+
+
+def report_changed(workspace: Workspace, verb: str, memories: list[Memory], as_json: bool) -> None:
+    """As JSON, one memory is an object and several are a list."""
+    changed = workspace.check(memories)
+    if as_json:
+        shapes = [memory_json(checked) for checked in changed]
+        output.print_json(shapes[0] if len(shapes) == 1 else shapes)
+        return
+    for checked in changed:
+        title = one_line(checked.memory.title)
+        output.say(
+            f"{verb} ",
+            (checked.memory.id, "cyan"),
+            f": {title} (",
+            output.state(checked.verdict),
+            ")",
+        )

@@ -1,0 +1,126 @@
+"""`doctor` for code review: GitHub's workflow annotations, and a summary in Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from legendary_engine.delivery.inert import one_line, visible
+from legendary_engine.diffs import unified_diff
+from legendary_engine.model import AnchorCheck, BrokenFile, CheckedMemory
+from legendary_engine.workspace import Workspace
+from legendary_tui.findings import tally
+
+_MAX_DIFF_LINES = 60
+_MAX_SUMMARY_CHARS = 60_000  # GitHub refuses a comment of more than 65,536
+
+
+def workflow_commands(
+    workspace: Workspace, memories: list[CheckedMemory], broken: list[BrokenFile]
+) -> str:
+    lines = []
+    for checked in memories:
+        memory = checked.memory
+        for check in checked.checks:
+            if check.in_doubt:
+                title = f"{check.verdict.capitalize()} memory {memory.id}"
+                message = f"{one_line(memory.title)}\n{_finding(check)}\n{_cure(memory.id, check)}"
+                lines.append(_annotation("error", *_place(checked, check), title, message))
+        for flaw in memory.flaws:
+            level = "error" if flaw.is_secret else "warning"
+            lines.append(_annotation(level, memory.path, (flaw.line,) * 2, memory.id, flaw.problem))
+    for file in broken:
+        span = (file.line or 1,) * 2
+        lines.append(_annotation("error", file.path, span, "Unreadable memory", file.problem))
+    return "".join(lines)
+
+
+def _place(checked: CheckedMemory, check: AnchorCheck) -> tuple[str, tuple[int, ...]]:
+    """The changed code; for code that is gone, where it went, or else the memory's own file."""
+    if check.verdict == "stale":
+        return check.anchor.file, check.lines or check.anchor.lines or (1, 1)
+    if move := check.certain_move:
+        return move.file, move.lines or (1, 1)
+    return checked.memory.path, (1, 1)
+
+
+def _annotation(level: str, file: str, lines: tuple[int, ...], title: str, message: str) -> str:
+    def escaped(text: str, special: str) -> str:
+        return re.sub(f"[%\n{special}]", lambda char: f"%{ord(char[0]):02X}", visible(text))
+
+    where = f"file={escaped(file, ':,')},line={lines[0]},endLine={lines[1]}"
+    return f"::{level} {where},title={escaped(title, ':,')}::{escaped(message, '')}\n"
+
+
+def summary(workspace: Workspace, memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
+    counts = tally(memories, broken)
+    sections = [f"## Memories: {counts or 'nothing in doubt'}"]
+    sections += [
+        f"- Broken: {_code(f'{f.path}:{f.line or 1}')} {_prose(f.problem)}" for f in broken
+    ]
+    troubled = [checked for checked in memories if checked.in_doubt or checked.memory.flaws]
+    size = sum(map(len, sections))
+    for done, checked in enumerate(troubled):
+        section = _section(workspace, checked)
+        size += len(section) + 2
+        if size > _MAX_SUMMARY_CHARS:
+            sections.append(f"{len(troubled) - done} more; `legendary doctor` lists them.")
+            break
+        sections.append(section)
+    return "\n\n".join(sections) + "\n"
+
+
+def _section(workspace: Workspace, checked: CheckedMemory) -> str:
+    memory = checked.memory
+    parts = [f"### {checked.verdict.capitalize()}: {_prose(memory.title)} ({_code(memory.id)})"]
+    if memory.body:
+        parts.append(f"> {_prose(memory.body, 600)}")
+    for check in checked.checks:
+        if check.in_doubt:
+            target = check.candidates[0].place if check.candidates else None
+            change = workspace.codebase.history.change(check, target)
+            parts.append(f"{_finding(check, _code)} {_cure(memory.id, check)}")
+            parts.append(_diff_block(unified_diff(change)) or _prose(change.note))
+    parts += [f"- {_code(f'{memory.path}:{f.line}')} {_prose(f.problem)}" for f in memory.flaws]
+    return "\n\n".join(filter(None, parts))
+
+
+def _finding(check: AnchorCheck, quote: Callable[[str], str] = one_line) -> str:
+    place = quote(check.anchor.label)
+    if check.verdict == "stale":
+        return f"{place} has changed."
+    if not check.candidates:
+        return f"{place} is gone."
+    best = check.candidates[0]
+    return f"{place} {'has' if best.certain else 'may have'} moved to {quote(best.place.label)}."
+
+
+def _cure(memory_id: str, check: AnchorCheck) -> str:
+    if check.certain_move:
+        return "Run `legendary reanchor --auto`."
+    to = " --to ANCHOR" if check.verdict == "orphaned" else ""
+    return f"If it still holds, run `legendary reanchor {memory_id}{to}`; if not, deprecate it."
+
+
+def _diff_block(diff: str) -> str:
+    lines = [line[:300] for line in visible(diff).splitlines()]
+    if len(lines) > _MAX_DIFF_LINES:
+        lines[_MAX_DIFF_LINES:] = [f"@@ {len(lines) - _MAX_DIFF_LINES} more lines @@"]
+    fence = _backticks_beyond(diff, 3)
+    return "\n".join([f"{fence}diff", *lines, fence]) if lines else ""
+
+
+def _code(text: str) -> str:
+    fence = _backticks_beyond(text, 1)
+    pad = " " if "`" in text else ""
+    return f"{fence}{pad}{one_line(text)}{pad}{fence}"
+
+
+def _backticks_beyond(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _prose(text: str, limit: int = 200) -> str:
+    """On one line, with no markup, link or mention of its own."""
+    escaped = re.sub(r"[\\`*_\[\]#|~!]", r"\\\g<0>", one_line(text, limit))
+    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace("@", "@&#8203;")
