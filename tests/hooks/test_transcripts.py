@@ -90,6 +90,16 @@ def test_a_command_that_the_user_refused_edited_nothing(tmp_path):
     assert story(events)[0] == "exit None"
 
 
+@pytest.mark.parametrize("with_items", [True, False])
+def test_codex_calls_count_once_with_or_without_item_rows(with_items, tmp_path):
+    rows = (FIXTURES / "hosts" / "codex-direct-calls.jsonl").read_text().splitlines(keepends=True)
+    path = tmp_path / "rollout.jsonl"
+    path.write_text("".join(row for row in rows if with_items or "item_completed" not in row))
+    events, _ = read("codex", path)
+    assert story(events) == ["exit 1", "edit"]
+    assert (events[0].run.command, events[0].run.output) == ("echo a; exit 1", "a\n")
+
+
 def keep(host, home, name, folder):
     """Leaves the sample where the host would, had it been run in `folder`."""
     text = sample(host).replace("/repo", str(folder))

@@ -14,12 +14,17 @@ def shop(tmp_path):
 
 
 @pytest.fixture
-def play(shop, tmp_path, monkeypatch):
+def programs():
+    folder = Path(os.environ.get("HOSTS_DIR", ".hosts"), "node_modules", ".bin").resolve()
+    assert folder.exists(), "run `make test-hosts`, which installs the agents"
+    return folder
+
+
+@pytest.fixture
+def play(shop, programs, tmp_path, monkeypatch):
     """Runs a plain `init` with the agents in `on_path` installed, and then plays a script."""
-    programs = Path(os.environ.get("HOSTS_DIR", ".hosts"), "node_modules", ".bin").resolve()
 
     def play(host, *steps, on_path=None, installed=True, **options):
-        assert (programs / host).exists(), "run `make test-hosts`, which installs the agents"
         found = tmp_path / "bin"
         found.mkdir(exist_ok=True)
         for name in set(on_path or [host]) - set(os.listdir(found)):

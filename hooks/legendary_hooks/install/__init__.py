@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from glob import glob
 
 from legendary_engine import files
 from legendary_engine.errors import Refused, StorageError
@@ -136,8 +137,9 @@ def _create_store(layout: Layout, checkout: Checkout, dry_run: bool) -> None:
     for folder in (layout.store, layout.memories):
         if os.path.lexists(folder) and not files.is_folder(folder):
             raise StorageError(f"{folder} must be a folder, not a link or a file. Move it away.")
-    if not os.path.isdir(layout.memories) and not os.path.lexists(f"{layout.store}/README.md"):
-        checkout.put(f"{STORE}/README.md", _STORE_README)
+    readme = f"{STORE}/README.md"
+    if not (glob("*.md", root_dir=layout.memories) or os.path.lexists(layout.path(readme))):
+        checkout.put(readme, _STORE_README)
     try:
         if not dry_run:
             os.makedirs(layout.memories, exist_ok=True)

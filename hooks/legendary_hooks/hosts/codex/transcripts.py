@@ -1,11 +1,13 @@
 """One `rollout-*.jsonl` file a thread.
 
 Models call tools from JavaScript, so what happened is read from the `item_completed` rows.
+Older versions wrote none; there it is read from the model's own calls and their outputs.
 """
 
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from urllib.parse import urlsplit
@@ -19,6 +21,7 @@ from legendary_hooks.hosts.transcripts import Row, Skipped
 
 revision = transcripts.revision
 
+_EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
 _ROWS = (
     *("session_meta", "turn_context", "event_msg", "response_item"),
     *("compacted", "world_state", "token_usage_record", "inter_agent_communication_metadata"),
@@ -40,8 +43,10 @@ def recognises(path: str) -> bool:
 
 def read(path: str, skipped: Skipped) -> Iterator[Event]:
     base = Event("tool", "codex", "", transcript=path)
+    calls, has_items = transcripts.WaitingCalls(), False
     for row in transcripts.rows(path, skipped):
-        body = table(row, "payload")
+        body, event = table(row, "payload"), None
+        kind = text(body, "type")
         if not _is_known(row):
             skipped()
         elif row["type"] == "session_meta" and not base.session:  # a fork repeats its parent's
@@ -50,7 +55,14 @@ def read(path: str, skipped: Skipped) -> Iterator[Event]:
             base = base.replace(cwd=text(body, "cwd"), session=session, agent=agent)
         elif row["type"] == "turn_context":
             base = base.replace(cwd=text(body, "cwd") or base.cwd)
-        elif body.get("type") == "item_completed" and (event := _event(base, table(body, "item"))):
+        elif kind == "item_completed":
+            event = _from_item(base, table(body, "item"))
+            has_items = has_items or event is not None
+        elif kind.endswith("_call") and not has_items:
+            calls.put(text(body, "call_id"), body)
+        elif kind.endswith("_call_output") and not has_items:
+            event = _from_call(base, calls.take(text(body, "call_id")), text(body, "output"))
+        if event:
             yield event.replace(time=transcripts.seconds(row))
 
 
@@ -58,7 +70,7 @@ def _is_known(row: Row) -> bool:
     return row.get("type") in _ROWS and "payload" in row
 
 
-def _event(base: Event, item: Row) -> Event | None:
+def _from_item(base: Event, item: Row) -> Event | None:
     if item.get("type") == "CommandExecution" and item.get("status") != "declined":
         base = payloads.within(base, _folder(text(item, "cwd")))
         output, code = text(item, "aggregated_output"), number(item, "exit_code")
@@ -68,6 +80,19 @@ def _event(base: Event, item: Row) -> Event | None:
         edits = [edit for path in changes for edit in _edits(path, table(changes, path))]
         return base.replace(edits=tuple(edits))
     return None
+
+
+def _from_call(base: Event, call: Row, result: str) -> Event | None:
+    heading, _, output = result.partition("\nOutput:\n")
+    status = _EXIT_CODE.search(heading)
+    if not status:  # refused, or still running
+        return None
+    if call.get("name") == "apply_patch":
+        return payloads.patched(base, text(call, "input")) if status[1] == "0" else None
+    arguments = payloads.decoded(call, "arguments")
+    command = text(arguments, "cmd", "command")
+    base = payloads.within(base, text(arguments, "workdir"))
+    return payloads.ran(base, command, output, int(status[1]))
 
 
 def _folder(place: str) -> str:
