@@ -22,14 +22,14 @@ _NEEDS_TRIGGER = (
 )
 
 
-def compose(request: NewMemory) -> Memory:
-    """With a new id and no anchors yet. The id is random, so two branches never make the same."""
+def compose(request: NewMemory, memory_id: str = "") -> Memory:
+    """With no anchors yet. A new id is random, so that two branches never make the same."""
     try:
         created = dates.normalise(request.created) if request.created else dates.now()
     except ValueError as error:
         raise Refused(str(error)) from None
     _require_at_most(limits.MAX_ANCHORS, "anchors", request.anchors)
-    memory_id = f"mem-{os.urandom(4).hex()}"
+    memory_id = memory_id or f"mem-{os.urandom(4).hex()}"
     return Memory(
         id=memory_id,
         type=request.type,  # type: ignore[arg-type]  # `vetted` checks it

@@ -1,0 +1,70 @@
+"""A sample repository with history, and memories in every state. `shop.toml` is its story."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from legendary_engine import authoring, git
+from legendary_engine.errors import Refused
+from legendary_engine.json_shapes import request_from_json
+from legendary_engine.store.writing import new_file
+from legendary_engine.workspace import Workspace
+
+
+def build_demo(folder: Path) -> None:
+    """The same commits and ids come out every time."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise Refused(f"{folder} is not an empty folder; name a new one, or none")
+    folder.mkdir(parents=True, exist_ok=True)
+    story = tomllib.loads(Path(__file__).with_name("shop.toml").read_text(encoding="utf-8"))
+    _git(folder, "init", "--quiet")
+    _git(folder, "symbolic-ref", "HEAD", "refs/heads/main")
+    with Workspace(folder) as workspace:
+        for commit in story["commit"]:
+            _change_files(folder, commit)
+            for fields in commit.get("memory", ()):
+                _write_memory(workspace, {"created": commit["date"], **fields})
+            _git(folder, "add", "--all")
+            _git(folder, "commit", "--quiet", "--message", commit["message"], date=commit["date"])
+
+
+def _change_files(folder: Path, commit: dict[str, Any]) -> None:
+    for name, text in commit.get("write", {}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode())
+    for edit in commit.get("edit", ()):
+        path = folder / edit["file"]
+        path.write_bytes(path.read_bytes().replace(edit["old"].encode(), edit["new"].encode()))
+    for name in commit.get("remove", ()):
+        (folder / name).unlink()
+
+
+def _write_memory(workspace: Workspace, fields: dict[str, Any]) -> None:
+    """Written directly, to keep the story's ids and to leave nothing for `undo`."""
+    request = request_from_json(fields)
+    memory = authoring.vetted(authoring.compose(request, fields["id"]))[0]
+    excerpts = [workspace.codebase.binder.bind(place) for place in request.anchors]
+    memory = memory.replace(anchors=tuple(workspace.codebase.anchored(excerpts)))
+    if "superseded_by" in fields:
+        memory = authoring.superseded(memory, fields["superseded_by"])
+    path = Path(workspace.root, memory.path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(new_file(memory))
+
+
+def _git(folder: Path, *arguments: str, date: str = "") -> None:
+    # The user's own settings could sign commits, run hooks or convert line ends.
+    own = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    for role in ("AUTHOR", "COMMITTER"):
+        own[f"GIT_{role}_NAME"] = "Shop team"
+        own[f"GIT_{role}_EMAIL"] = "shop@example.invalid"
+        own[f"GIT_{role}_DATE"] = date
+    try:
+        environment = git.environment() | own
+        subprocess.run(["git", *arguments], cwd=folder, env=environment, check=True)
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise Refused(f"the demo needs a working git ({error}); install it") from None
