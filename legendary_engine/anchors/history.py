@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
 
@@ -48,6 +48,11 @@ class History:
         if anchor.fingerprint or not anchor.content_hash:
             return None
         return upgrade(self.origins, self._binder, anchor)
+
+    def upgrades(self, anchors: Iterable[Anchor]) -> dict[Anchor, Anchor]:
+        """Those that `upgraded` has an answer for. Far quicker, as it takes a file at a time."""
+        ordered = sorted(set(anchors), key=lambda anchor: (anchor.file, anchor.commit or ""))
+        return {anchor: new for anchor in ordered if (new := self.upgraded(anchor))}
 
     def change(self, check: AnchorCheck, target: Anchor | None = None) -> Change:
         """The anchored code against today's, at its own place or else at `target`."""

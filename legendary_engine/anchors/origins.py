@@ -20,7 +20,8 @@ from legendary_engine.model import Anchor
 
 MAX_VERSIONS_TRIED = 60
 
-_CACHED_BYTES = 5_000_000
+_CACHED_BYTES = 3_000_000
+"""Of source. Its syntax trees and tokens take up to sixty times as much."""
 
 
 class Origin(NamedTuple):

@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from legendary_engine.anchors.following.certainty import ONE_LINER
+from legendary_engine.anchors.following.certainty import SUBSTANTIAL
 from legendary_engine.anchors.following.evidence import Evidence, Moment
 from legendary_engine.anchors.following.quests import Quest, Sighting
 from legendary_engine.anchors.following.survey import MAX_UNCHANGED_FILES, Survey, family_of
-from legendary_engine.anchors.following.trees import Shortlist, Tree
+from legendary_engine.anchors.following.trees import Shortlist, Tree, shared_parts
 from legendary_engine.anchors.outline import Outline
 
 _OLD_TWINS_SOUGHT = 4
@@ -75,10 +75,17 @@ class Search:
 
     def _index_today(self, quests: list[Quest]) -> Tree:
         files: set[str] = set()
+        folders = {posixpath.dirname(quest.anchor.file) for quest in quests}
         for family, commit in {(family_of(q.anchor.file), self._moments[q].commit) for q in quests}:
             members = self._survey.family(family)
             few = len(members) <= MAX_UNCHANGED_FILES
             files |= members if few else members & self._survey.changed_since(commit).keys()
+        files.update(
+            file
+            for family in {family_of(quest.anchor.file) for quest in quests}
+            for file in self._survey.family(family)
+            if file.rpartition("/")[0] in folders
+        )
         today = self._survey.today(files, _wanted(quests))
         for quest in quests:
             quest.weigh_words(today.rarity)
@@ -96,9 +103,9 @@ class Search:
         if not survey.exists(file):
             stem = _stem(file)
             added = (new for new, blob in changed.items() if not blob and _stem(new) == stem)
-            files += sorted(added, key=lambda new: -_shared_parts(file, new))[:_NAMESAKE_FILES]
+            files += sorted(added, key=lambda new: -shared_parts(file, new))[:_NAMESAKE_FILES]
             files += filter(None, [survey.renamed_to(file, commit)])
-        unread = len(family) > MAX_UNCHANGED_FILES and quest.size < ONE_LINER
+        unread = len(family) > MAX_UNCHANGED_FILES and quest.size < SUBSTANTIAL
         return Shortlist([*files, file], complete and bool(survey.files) and not unread)
 
 
@@ -124,7 +131,3 @@ def _wanted(quests: list[Quest]) -> frozenset[bytes]:
 
 def _stem(file: str) -> str:
     return file.rpartition("/")[2].partition(".")[0]
-
-
-def _shared_parts(one: str, other: str) -> int:
-    return len(set(one.split("/")) & set(other.split("/")))

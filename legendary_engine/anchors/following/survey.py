@@ -17,7 +17,7 @@ from legendary_engine.anchors.sources import read_source
 from legendary_engine.layout import STORE, Layout
 
 MAX_UNCHANGED_FILES = 5_000
-"""Past this many, files that have not changed since the anchor was made are not even read."""
+"""Past this many, a file is read only if it has changed or stands in an anchor's folder."""
 
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
 

@@ -15,7 +15,8 @@ from legendary_engine.anchors.outline import Outline
 _MOST_ALIKE = 5
 _WITH_THE_NAME = 8
 _WITH_EVERY_WORD = 30
-_BLIND = 200
+_MOST_SKIMMED = 1_000
+_MOST_PARSED_BLINDLY = 200
 _SAME_PHRASING = 0.7
 
 
@@ -61,10 +62,16 @@ class Tree:
 
         named = best(self._holding(quest.name_words, among)) if quest.name_words else []
         if quest.model is None:
-            return Shortlist([*named, *sorted(among)][:_BLIND], len(among) <= _BLIND)
+            # With only a hash to go by, renamed code could be in any of them.
+            if len(among) <= _MOST_PARSED_BLINDLY:
+                return Shortlist(list(among), True)
+            nearest = sorted(named or among, key=lambda f: (-shared_parts(quest.anchor.file, f), f))
+            return Shortlist(nearest[:_WITH_EVERY_WORD], False)
         copies, complete = self.possible_copies(quest, among, _WITH_EVERY_WORD)
         if len(named) > _WITH_THE_NAME:
-            named = self._by_phrasing(quest, named[:_BLIND])[:_WITH_THE_NAME]
+            named = [
+                file for file, _ in self._by_phrasing(quest, named[:_MOST_SKIMMED])[:_WITH_THE_NAME]
+            ]
         return Shortlist([*copies, *named, *best(likeness)[:_MOST_ALIKE]], complete)
 
     def gainers(self, quest: Quest, before: Tree) -> list[str]:
@@ -82,10 +89,12 @@ class Tree:
         if len(holders) <= limit:
             return Shortlist(holders, True)
         # Short code is made of common words, but seldom in the same order.
-        ranked = self._by_phrasing(quest, holders[: 5 * _BLIND])
-        alike = [file for file in ranked if self._phrasing(quest, file) >= _SAME_PHRASING]
-        complete = len(alike) <= limit and len(ranked) == len(holders)
-        return Shortlist(ranked[: min(limit, max(len(alike), _MOST_ALIKE))], complete)
+        ranked = self._by_phrasing(quest, holders[:_MOST_SKIMMED])
+        alike = sum(share >= _SAME_PHRASING for _, share in ranked)
+        complete = alike <= limit and len(ranked) == len(holders)
+        return Shortlist(
+            [file for file, _ in ranked[: min(limit, max(alike, _MOST_ALIKE))]], complete
+        )
 
     def search(self, plan: dict[Quest, list[str]]) -> dict[Quest, list[Sighting]]:
         """What each quest sights in its files. Each file is parsed once for all of them."""
@@ -111,8 +120,9 @@ class Tree:
     def _holding(self, words: Collection[bytes], among: set[str]) -> set[str]:
         return among.intersection(*sorted((self._holders.get(w, set()) for w in words), key=len))
 
-    def _by_phrasing(self, quest: Quest, files: list[str]) -> list[str]:
-        return sorted(files, key=lambda file: -self._phrasing(quest, file))
+    def _by_phrasing(self, quest: Quest, files: list[str]) -> list[tuple[str, float]]:
+        shares = [(file, self._phrasing(quest, file)) for file in files]
+        return sorted(shares, key=lambda pair: -pair[1])
 
     def _phrasing(self, quest: Quest, file: str) -> float:
         """The share of a quest's pairs of adjacent words that a file has too."""
@@ -123,6 +133,11 @@ class Tree:
     def _read_phrases(self, file: str) -> bytes:
         outline = self.outline(file)
         return b" %s " % b" ".join(words_in(outline.data)) if outline else b""
+
+
+def shared_parts(one: str, other: str) -> int:
+    """How many folder and file names two paths have in common."""
+    return len(set(one.split("/")) & set(other.split("/")))
 
 
 def _census(outline: Outline | None) -> Counter[str]:

@@ -34,7 +34,7 @@ def test_only_a_fingerprint_is_added(cart):
     upgraded = cart.history.upgraded(anchor)
 
     assert upgraded == anchor.replace(fingerprint=cart.anchor("cart.py::Cart.total").fingerprint)
-    assert cart.history.upgraded(upgraded) is None
+    assert cart.history.upgrades([anchor, upgraded]) == {anchor: upgraded}
 
 
 @pytest.mark.parametrize("edit", [DEDENTED, DECORATED])
