@@ -41,6 +41,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         kept = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+        kept.pop("PYTHONDONTWRITEBYTECODE", None)  # or every run would compile its imports anew
         kept.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
         for role in ("AUTHOR", "COMMITTER"):
             kept[f"GIT_{role}_NAME"] = "Bench"
