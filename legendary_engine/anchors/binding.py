@@ -19,6 +19,7 @@ from legendary_engine.model import Anchor, Excerpt, Lines
 _CACHED_BYTES = 8_000_000
 """Of source. A syntax tree takes about twenty times as much."""
 _CHOICES = 5
+_PACKAGE_LINES = 200
 
 
 class Binder:
@@ -101,7 +102,7 @@ def _require_lines(outline: Outline, lines: Lines) -> None:
 
 
 def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
-    found = outline.meant_by(symbol) or outline.meant_by(_dotted(symbol))
+    found = outline.meant_by(symbol) or outline.meant_by(_without_package(outline, _dotted(symbol)))
     if not found:
         raise Refused(_why_undefined(outline, symbol))
     if lines and len(found) > 1:
@@ -120,10 +121,21 @@ def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
 
 
 def _dotted(symbol: str) -> str:
-    """`Cart::add`, `Cart#add`, `(*Cart).Add` and `add()` as anchors spell them."""
-    for separator in ("::", "->", "#"):
+    """`Cart::add`, `Cart#add`, `(*Cart).Add`, `add()`, `a[0].b` and `## A` with dots."""
+    symbol = symbol.removesuffix("()").lstrip("(*# ")
+    for separator in ("::", "->", "#", ").", "].", "[", ".$"):
         symbol = symbol.replace(separator, ".")
-    return symbol.removesuffix("()").lstrip("(*").replace(").", ".").replace(".$", ".")
+    return symbol
+
+
+def _without_package(outline: Outline, symbol: str) -> str:
+    """Less the leading parts that the file declares as its package or namespace."""
+    for line in outline.lines[:_PACKAGE_LINES]:
+        keyword, _, rest = line.strip().partition(" ")
+        if keyword in ("package", "namespace"):
+            package = _dotted(rest.replace("\\", ".").partition("{")[0].strip(" ;"))
+            symbol = symbol.replace("\\", ".").removeprefix(f"{package}.")
+    return symbol
 
 
 def _why_undefined(outline: Outline, symbol: str) -> str:

@@ -7,7 +7,7 @@ from legendary_engine.anchors.judging import symbol_not_found
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.model import Anchor, AnchorCheck, Lines
 
-_MAX_LINES_SEARCHED = 2_000_000
+_MAX_LINES_SEARCHED = 500_000
 _SHORTEST_FOLLOWED = 16
 """Shorter text, such as `return None`, found elsewhere is more likely a twin than the original."""
 
@@ -71,13 +71,12 @@ def _check_lines(outline: Outline, anchor: Anchor) -> AnchorCheck:
 def _follow(outline: Outline, anchor: Anchor, span: int) -> Lines | None:
     """The one place where the same text stands now."""
     lines = outline.legacy_lines
-    starts = range(1, len(lines) - span + 1)
-    if span < 0 or len(starts) * (span + 10) > _MAX_LINES_SEARCHED:
-        return None
-    found = [start for start in starts if _holds(outline, anchor, (start, start + span))]
-    if not found or any(line.strip() for line in lines[found[0] - 1 : found[-1] - 1]):
-        return None
-    start = found[-1]
-    if len(content_hash.normalised(lines[start - 1 : start + span])) < _SHORTEST_FOLLOWED:
-        return None
-    return start, start + span
+    first = anchor.lines[0] if anchor.lines else 1
+    starts = sorted(range(1, len(lines) - span + 1), key=lambda start: abs(start - first))
+    for start in starts[: _MAX_LINES_SEARCHED // (span + 10)] if span >= 0 else []:
+        if _holds(outline, anchor, (start, start + span)):
+            text = content_hash.normalised(lines[start - 1 : start + span])
+            copies = (b"\n%b\n" % content_hash.normalised(lines)).count(b"\n%b\n" % text)
+            is_distinct = copies == 1 and len(text) >= _SHORTEST_FOLLOWED
+            return (start, start + span) if is_distinct else None
+    return None

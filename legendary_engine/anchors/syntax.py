@@ -57,8 +57,9 @@ class Syntax:
         """The definitions of one symbol, found without a walk over the whole tree if possible."""
         if symbol not in self._named:
             found = []
-            word = symbol.rpartition(".")[2]
-            if self._all is None and word.isidentifier():
+            *scope, word = symbol.split(".")
+            # A constructor need not spell out the name that it goes by.
+            if self._all is None and word.isidentifier() and word not in scope:
                 found = self._define([s for s in self._find(word.encode()) if s.symbol == symbol])
             self._named[symbol] = found or [d for d in self.definitions if d.symbol == symbol]
         return self._named[symbol]
@@ -68,7 +69,7 @@ class Syntax:
 
     def tokens(self, definition: Definition) -> list[str]:
         """From the grammar, unless it cannot be trusted with this definition."""
-        sites = self._sites[definition]
+        sites = self._sites_of(definition)
         tokens: list[str] = []
         for site in sites:
             if self._is_broken(site):
@@ -80,7 +81,7 @@ class Syntax:
 
     def signature(self, definition: Definition) -> str:
         """What would tell it from an overload, whether or not it has one today."""
-        return definition.signature or self._signature(self._sites[definition][0])
+        return definition.signature or self._signature(self._sites_of(definition)[0])
 
     def text_tokens(self, definition: Definition) -> list[str]:
         first, last = definition.lines
@@ -96,6 +97,11 @@ class Syntax:
                 return self.source.find(word.encode(errors="replace"), node.start_byte) >= 0
             pending += [child for child in reversed(node.children) if child.has_error]
         return False
+
+    def _sites_of(self, definition: Definition) -> list[Site]:
+        if definition not in self._sites:  # it came from another parse of the same content
+            self.named(definition.symbol)
+        return self._sites[definition]
 
     def _find(self, word: bytes = b"") -> list[Site]:
         return find_sites(self.tree.root_node, self.source, self.language, self._dialect, word)

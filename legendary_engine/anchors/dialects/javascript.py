@@ -45,7 +45,23 @@ _LISTS = (
 
 def _statement(node: Node, _parent: Node) -> Sequence[Part]:
     """Ends in one mark, whether its semicolon is written or implied."""
-    return [*(child for child in node.children if child.type != ";"), END]
+    parts = _keyword_line(node) if node.type == "return_statement" else node.children
+    kept = [part for part in parts if isinstance(part, str) or part.type != ";"]
+    return [*_block_mark(node), *kept, END]
+
+
+def _keyword_line(node: Node) -> Sequence[Node | str]:
+    """A line break ends `return` and `yield`, though the grammar may read on."""
+    keyword, *rest = code_in(node)
+    broken = rest and rest[0].is_named and rest[0].start_point[0] > keyword.end_point[0]
+    return [keyword, END, *rest] if broken else node.children
+
+
+def _block_mark(node: Node) -> list[str]:
+    """A statement that begins with a brace is a block, though the grammar may see an object."""
+    while node.type != "object" and node.child_count:
+        node = node.children[0]
+    return [END] if node.type == "object" else []
 
 
 def _empty_statement(node: Node, parent: Node) -> Sequence[Part]:
@@ -105,10 +121,11 @@ def _number(node: Node, _parent: Node) -> Sequence[Part]:
 
 def _arrow_function(node: Node, _parent: Node) -> Sequence[Part]:
     bare = node.child_by_field_name("parameter")
+    *heading, body = node.children
     parts: list[Part] = []
-    for child in node.children:
+    for child in heading:
         parts += [token("(", child), child, token(")", child)] if child == bare else [child]
-    return parts
+    return [*parts, *_block_mark(body), body]
 
 
 def _new(node: Node, _parent: Node) -> Sequence[Part]:
@@ -224,6 +241,7 @@ JAVASCRIPT = Dialect(
         **for_each("object_type interface_body", statements),
         **for_each("union_type intersection_type", _alternatives),
         "object": lambda node, _: [_OBJECT, *listed(node.children)],
+        "yield_expression": lambda node, _: _keyword_line(node),
         "class_body": _class_body,
         "empty_statement": _empty_statement,
         "parenthesized_expression": parentheses.expression,

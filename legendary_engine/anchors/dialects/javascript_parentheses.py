@@ -77,11 +77,13 @@ def type_(node: Node, parent: Node) -> Sequence[Part]:
     if inner == node:
         return node.children
     needed = _TYPE_RANKS.get(parent.type, 0)
-    if parent.type == "conditional_type" and node.end_byte < parent.end_byte:
+    if parent.type in ("constructor_type", "readonly_type"):
+        needed = 4  # the grammar gives these two the wrong extent
+    elif parent.type == "conditional_type" and node.end_byte < parent.end_byte:
         needed = int(node != parent.child_by_field_name("consequence"))
     elif parent.type == "lookup_type" and node.start_byte > parent.start_byte:
         needed = 0
-    if _TYPE_RANKS.get(inner.type, 4) >= needed:
+    if min(_TYPE_RANKS.get(edge.type, 4) for edge in _edges(inner)) >= needed:
         return [inner]
     return [node.children[0], inner, node.children[-1]]
 
@@ -93,7 +95,27 @@ def _matter(inner: Node, node: Node, parent: Node) -> bool:
         return True
     if parent.type == "new_expression" and _chain_holds(inner, ("arguments",)):
         return True
+    # The grammar reads `await (a)<T>()` as a call of `await (a)`.
+    after = parent.next_sibling if _own_rank(parent) == _RANKS["await_expression"] else None
+    if after and after.type == "type_arguments":
+        return _rank(inner) < _ATOM
+    # In `a as T | b`, all of `T | b` is the type.
+    ends_in_type = any(
+        edge.type in ("as_expression", "satisfies_expression") for edge in _edges(inner)
+    )
+    if ends_in_type and parent.type == "binary_expression" and _own_rank(parent) > _RANKS["&&"]:
+        return True
     return _rank(inner) < _rank_needed(node, parent, leads)
+
+
+def _edges(node: Node) -> list[Node]:
+    """A node, and those inside it that begin or end where it does."""
+    edges = [node]
+    for side in (0, -1):
+        edge = node
+        while edge.child_count and (edge := edge.children[side]).is_named:
+            edges.append(edge)
+    return edges
 
 
 def _chain_holds(link: Node, node_types: tuple[str, ...]) -> bool:

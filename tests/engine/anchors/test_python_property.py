@@ -6,10 +6,10 @@ import random
 import re
 import shlex
 import textwrap
-import warnings
 
 import pytest
 
+from bench.python_truth import without_docstrings
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.verdicts import judge
 from legendary_engine.model import Anchor
@@ -47,18 +47,8 @@ STRING_PIECES = (
 
 
 def meaning(source):
-    """The syntax tree without docstrings, or None if Python rejects the source."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError):
-        return None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Constant):
-            node.kind = None
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            node.body = node.body[ast.get_docstring(node) is not None :]
-    return ast.dump(tree)
+    tree = without_docstrings(source)
+    return tree and ast.dump(tree)
 
 
 def fingerprint(source):

@@ -1,0 +1,16 @@
+import pytest
+
+from legendary_engine.anchors import parsing
+
+
+@pytest.fixture
+def parses(monkeypatch):
+    """A list that gains the source of each parse."""
+    sources, parse = [], parsing.parse
+
+    def recorded(language, source):
+        sources.append(source)
+        return parse(language, source)
+
+    monkeypatch.setattr(parsing, "parse", recorded)
+    return sources

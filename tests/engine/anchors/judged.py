@@ -1,0 +1,32 @@
+"""Anchoring in one version of a file and judging in another."""
+
+import textwrap
+
+from legendary_engine.anchors.outline import Outline
+from legendary_engine.anchors.spec import parse_anchor
+from legendary_engine.anchors.verdicts import judge
+
+
+def encoded(source):
+    return source if isinstance(source, bytes) else textwrap.dedent(source).lstrip("\n").encode()
+
+
+def anchor_in(source, place):
+    typed = parse_anchor(place)
+    return Outline(typed.file, encoded(source)).excerpt(typed).anchor
+
+
+def check_in(source, anchor):
+    [check] = judge(anchor.file, encoded(source), [anchor])
+    return check
+
+
+def verdict(place, before, after):
+    return check_in(after, anchor_in(before, place)).verdict
+
+
+def verdict_after(place, source, old, new):
+    """The verdict once `old` has been replaced by `new`."""
+    before = encoded(source)
+    assert old.encode() in before
+    return verdict(place, before, before.replace(old.encode(), new.encode()))
