@@ -1,1 +1,64 @@
-"""Turning a failure and its fix into a draft memory."""
+"""Turning a failure and its fix into a draft memory.
+
+This module is on the hook's silent path, where a second import would already be felt. It only
+decides whether an event is worth a closer look; `live` takes it from there.
+"""
+
+from __future__ import annotations
+
+import os
+
+from legendary_engine import files
+from legendary_engine.delivery.ledger import agent_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.events import Event, Run
+    from legendary_engine.layout import Layout
+
+TRAILS = "trails"
+"""In `local/`: each agent's notes, and beside them the words of the commands that it awaits."""
+CUES_SUFFIX = ".cues"
+
+_MAX_CUE_BYTES = 100_000
+_END_CHARS = 8_000
+_ALARMS = (
+    "error", "fail", "fatal", "panic", "exception", "traceback", "not ok", "not found", "npm err",
+    "no such file", "denied", "undefined reference", "segmentation", "core dumped", "*** ", "✕",
+)  # fmt: skip
+_FALSE_ALARMS = (" 0 fail", " 0 error", "failures: 0", "errors: 0")
+_VIEWERS = ("cat ", "grep ", "rg ", "ls ", "find ", "nl ", "sed ", "head ", "tail ", "git ")
+
+
+def observe(layout: Layout, event: Event) -> str:
+    """Follows an agent's work. Returns the nudge if this event has just completed a draft."""
+    run = event.run
+    if not (event.edits or (run and (_may_have_failed(run) or _is_awaited(layout, event, run)))):
+        return ""
+    from legendary_engine.capture.live import follow
+
+    return follow(layout, event)
+
+
+def _may_have_failed(run: Run) -> bool:
+    if run.exit_code:
+        return True
+    command = run.command.replace(">&", "").strip()
+    is_one_pipeline = not any(map(command.__contains__, ";&\n"))
+    if is_one_pipeline and command.startswith(_VIEWERS):
+        return False
+    if run.exit_code == 0 and not any(map(command.replace("&&", "").__contains__, "|;&\n")):
+        return False
+    ends = f" {run.output[:_END_CHARS]} {run.output[_END_CHARS:][-_END_CHARS:]}".lower()
+    for harmless in _FALSE_ALARMS:
+        ends = ends.replace(harmless, "")
+    return any(map(ends.__contains__, _ALARMS))
+
+
+def _is_awaited(layout: Layout, event: Event, run: Run) -> bool:
+    try:
+        path = os.path.join(layout.local(TRAILS, create=False), agent_key(event) + CUES_SUFFIX)
+        cues = files.read(path, _MAX_CUE_BYTES).decode("utf-8", "replace").split()
+    except OSError:
+        return False
+    return any(map(run.command.lower().__contains__, cues))

@@ -1,4 +1,4 @@
-"""What hooks did: JSON lines in `local/log/`, a file a day, bounded in size and age."""
+"""What hooks said and saw: JSON lines in `local/`, a file a day, bounded in size and age."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from legendary_engine.delivery.reply import Reply
 
 FOLDER = "log"
+FAILURES_FOLDER = "failures"
 KEPT_DAYS = 60
 MAX_BYTES_A_DAY = 1_000_000
 
@@ -34,15 +35,24 @@ def record_deliveries(layout: Layout, event: Event, replies: list[Reply]) -> Non
     record(layout, event, rows)
 
 
-def record(layout: Layout, event: Event, rows: list[dict[str, object]]) -> None:
-    """The rows must hold no secret. Where the log cannot be written, they are dropped."""
-    common = {"time": round(time.time(), 3), "host": event.host, "agent": agent_key(event)[:12]}
+def record_failure(layout: Layout, event: Event, command: str, output: str) -> None:
+    """Kept apart, so that a day of long failures cannot push that day's deliveries out."""
+    record(layout, event, [{"command": command, "output": output}], FAILURES_FOLDER)
+
+
+def record(layout: Layout, event: Event, rows: list[dict[str, object]], name: str = FOLDER) -> None:
+    """The rows must hold no secret. Where the log cannot be written, they are dropped.
+
+    It is the main work tree's, so that it outlives a temporary worktree.
+    """
+    now = event.time or time.time()
+    common = {"time": round(now, 3), "host": event.host, "agent": agent_key(event)[:12]}
     lines = "".join(fastjson.dumps({**common, **row}) + "\n" for row in rows)
     if not lines:
         return
     try:
-        folder = layout.local(FOLDER)
-        path = os.path.join(folder, time.strftime("%Y-%m-%d.jsonl", time.gmtime()))
+        folder = layout.main_work_tree().local(name)
+        path = os.path.join(folder, time.strftime("%Y-%m-%d.jsonl", time.gmtime(now)))
         if not os.path.lexists(path):
             files.prune(folder, keep=2 * KEPT_DAYS, days=KEPT_DAYS)
         if files.append(path, lines.encode()) > MAX_BYTES_A_DAY:

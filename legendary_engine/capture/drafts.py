@@ -1,0 +1,193 @@
+"""Drafts, and the folder that holds them: the main work tree's `local/drafts/`.
+
+    draft-1a2b3c4d.json      awaits a decision
+    draft-1a2b3c4d.settled   was dismissed or recorded, and must not be drafted again
+
+A clone can ship that folder, so whatever is read from it is checked, and redacted once more.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import time
+from typing import TYPE_CHECKING, Any
+
+from legendary_engine import files
+from legendary_engine.events import FileEdit
+from legendary_engine.layout import Layout
+from legendary_engine.locks import FileLock
+from legendary_engine.model import Anchor
+from legendary_engine.records import Record
+from legendary_engine.secrets import redact
+
+if TYPE_CHECKING:
+    from legendary_engine.store.transaction import Transaction
+
+FOLDER = "drafts"
+MAX_DRAFTS = 500
+MAX_DAYS = 90
+FOR_GOOD = float("inf")
+
+_MAX_BYTES = 1_000_000
+_MAX_SETTLED = 10_000
+_PATIENCE_SECONDS = 1.0
+_NAME = re.compile(r"(draft-[0-9a-f]{8})\.(json|settled)")
+_JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
+
+
+class DeadEnd(Record):
+    """Edits after which the command still failed."""
+
+    edits: tuple[FileEdit, ...]
+    result: str
+    """The line that tells how it failed then."""
+
+
+class Draft(Record):
+    id: str
+    """Made from the failure, so one failure has one draft."""
+    title: str
+    triggers: tuple[str, ...]
+    command: str
+    output: str
+    time: float
+    dead_ends: tuple[DeadEnd, ...] = ()
+    fix: tuple[FileEdit, ...] = ()
+    anchors: tuple[Anchor, ...] = ()
+    """With the fingerprints of the code as the fix left it."""
+    transcript: str = ""
+    conversations: tuple[str, ...] = ()
+    """A digest for each one that met the failure."""
+    attempts: int = 0
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        """The attempts that it costs, times how often it came back; then the newest."""
+        return max(len(self.conversations), 1) * self.attempts, self.time
+
+
+def count_drafts(layout: Layout) -> int:
+    """Without reading any."""
+    return len(Drafts(layout).ids())
+
+
+class Drafts:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout.main_work_tree()
+
+    def ids(self) -> list[str]:
+        oldest = time.time() - MAX_DAYS * 86_400
+        return sorted(name for name, changed in self._listed("json").items() if changed > oldest)
+
+    def all(self) -> list[Draft]:
+        """Best first."""
+        found = filter(None, map(self.load, self.ids()))
+        return sorted(found, key=lambda draft: draft.rank, reverse=True)
+
+    def load(self, draft_id: str) -> Draft | None:
+        try:
+            return _decoded(draft_id, json.loads(self._read(f"{draft_id}.json")))
+        except (OSError, ValueError, TypeError, LookupError, RecursionError):
+            return None
+
+    def settled_until(self, draft_id: str) -> float:
+        """A fix from before this time has had its decision."""
+        try:
+            return float(self._read(f"{draft_id}.settled"))
+        except (OSError, ValueError):
+            return 0.0
+
+    def lock(self) -> FileLock:
+        """For reading a draft and then saving it. It is not the store's, which may be held long."""
+        return FileLock(os.path.join(self._layout.local(), "drafts.lock"), _PATIENCE_SECONDS)
+
+    def save(self, draft: Draft) -> None:
+        """Makes no step for `undo`. Raises OSError."""
+        folder = self._layout.local(FOLDER)
+        files.write(os.path.join(folder, f"{draft.id}.json"), _encoded(draft), durable=False)
+        current = set(self.ids())
+        for suffix, limit in (("json", MAX_DRAFTS), ("settled", _MAX_SETTLED)):
+            listed = self._listed(suffix)
+            for rank, name in enumerate(sorted(listed, key=listed.__getitem__, reverse=True)):
+                if rank >= limit or (suffix == "json" and name not in current):
+                    files.remove(os.path.join(folder, f"{name}.{suffix}"))
+
+    def _read(self, name: str) -> bytes:
+        return files.read(os.path.join(self._layout.local(FOLDER, create=False), name), _MAX_BYTES)
+
+    def _listed(self, suffix: str) -> dict[str, float]:
+        """When each was last written."""
+        try:
+            with os.scandir(self._layout.local(FOLDER, create=False)) as entries:
+                return {
+                    named[1]: entry.stat(follow_symlinks=False).st_mtime
+                    for entry in entries
+                    if (named := _NAME.fullmatch(entry.name))
+                    and named[2] == suffix
+                    and entry.is_file(follow_symlinks=False)
+                }
+        except OSError:
+            return {}
+
+
+def settle(transaction: Transaction, draft: Draft, *, for_good: bool = False) -> None:
+    """Take a draft out of the inbox, in the same step for `undo` as the rest of the transaction."""
+    until = FOR_GOOD if for_good else max(time.time(), draft.time)
+    transaction.put(f"{FOLDER}/{draft.id}.json", None)
+    transaction.put(f"{FOLDER}/{draft.id}.settled", repr(until).encode())
+
+
+def _encoded(draft: Draft) -> bytes:
+    text = json.dumps(draft, default=vars, indent=1)
+    if redact(text) != text:
+        # The undo journal redacts what it keeps, and would take JSON's escapes for part of a value.
+        text = _JSON_STRING.sub(lambda found: _spelled_out(json.loads(found[0])), text)
+    return text.encode()
+
+
+def _spelled_out(text: str) -> str:
+    return re.sub(r"\\.|[:=@ -]", _escaped, json.dumps(text))
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return found[0] if len(found[0]) > 1 else f"\\u{ord(found[0]):04x}"
+
+
+def _decoded(draft_id: str, row: dict[str, Any]) -> Draft:
+    if not 0 < row["time"] < 2**33 or type(row["attempts"]) is not int:
+        raise ValueError("not a draft")
+    return Draft(
+        draft_id,
+        _text(row["title"]),
+        tuple(map(_text, row["triggers"])),
+        _text(row["command"]),
+        _text(row["output"]),
+        row["time"],
+        tuple(DeadEnd(_edits(end["edits"]), _text(end["result"])) for end in row["dead_ends"]),
+        _edits(row["fix"]),
+        tuple(map(_anchor, row["anchors"])),
+        _text(row["transcript"]),
+        tuple(map(_text, row["conversations"])),
+        row["attempts"],
+    )
+
+
+def _edits(rows: list[dict[str, Any]]) -> tuple[FileEdit, ...]:
+    return tuple(FileEdit(*(_text(row[name]) for name in FileEdit._fields)) for row in rows)
+
+
+def _anchor(row: dict[str, Any]) -> Anchor:
+    texts = {name: _text(row[name]) for name in Anchor._fields if name != "lines" and row[name]}
+    lines = tuple(row["lines"] or ())
+    parts = _text(row["file"]).replace("\\", "/").split("/")
+    if list(map(type, lines)) not in ([], [int, int]) or {"", ".."} & {*parts}:
+        raise ValueError("not an anchor")
+    return Anchor(texts["file"], lines=lines or None).replace(**texts)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError("not text")
+    return redact(value.encode("utf-8", "replace").decode())

@@ -1,0 +1,129 @@
+"""What a command line sets out to do, however it is spelled. Light.
+
+`uv run pytest -x tests/test_cart.py 2>&1 | tail` and `python -m pytest tests` run the same program,
+and a pass of the second settles a failure of the first.
+"""
+
+from __future__ import annotations
+
+import os
+
+from legendary_engine.records import Record
+from legendary_engine.shell.syntax import pipelines
+from legendary_engine.triggers import commands
+from legendary_engine.triggers.vocabulary import word_set
+
+_CHORES = word_set("""
+    rm rmdir mkdir cp mv touch ln chmod source . kill pkill wait exit trap patch apply_patch
+""")
+_LAUNCHERS = word_set("npx bunx pnpx uvx")
+_LAUNCHING = word_set("uv poetry pdm hatch pipenv pipx rye pixi conda bundle npm pnpm yarn bun")
+_PACKAGE_SCRIPTS = word_set("npm pnpm yarn bun")
+_INTERPRETERS = word_set("python pypy py node tsx ts-node ruby perl php bash sh zsh lua rscript")
+_WITH_SUBCOMMANDS = word_set("""
+    go cargo make gmake just task rake mvn mvnw gradle gradlew sbt dotnet swift mix deno docker git
+    bazel terraform kubectl helm pip pip3 uv poetry ruff flutter dart zig rails manage.py composer
+""")
+_OPTIONS_WITH_VALUES = word_set("""
+    --tb --color --reporter --maxfail --timeout --log-level --format --with --python -W -X -o
+""")
+_ONLY_LOOKING = word_set("""
+    -h --help --version --collect-only --co --dry-run --no-run --list --listTests -list
+""")
+_EVERYTHING = word_set(". ... all run")
+_CACHED = 500
+_cache: dict[tuple[str, str], list[Invocation]] = {}
+
+
+class Invocation(Record):
+    name: tuple[str, ...]
+    """The program or script, and its subcommand."""
+    targets: tuple[str, ...]
+    """Its arguments, options aside. None means all that there is."""
+    folder: str
+
+    def settles(self, failed: Invocation, output: str) -> bool:
+        """Whether a pass of this shows that the other's failure, with that output, is gone."""
+        if self.name != failed.name or not _is_nested(self.folder, failed.folder):
+            return False
+        if all(any(_within(old, new) for new in self.targets) for old in failed.targets):
+            # A part of the whole counts only if it is the part that failed.
+            return bool(failed.targets) or not self.targets or self._is_named_in(output)
+        is_narrower = all(any(_within(new, old) for old in failed.targets) for new in self.targets)
+        return not self.targets or (is_narrower and self._is_named_in(output))
+
+    def _is_named_in(self, output: str) -> bool:
+        return any(target.rpartition("/")[2] in output for target in self.targets)
+
+
+def invocations(line: str, folder: str) -> list[Invocation]:
+    """Those that do some work, in order. Reading, tidying up and asking for help do none."""
+    if (line, folder) not in _cache:
+        if len(_cache) > _CACHED:
+            _cache.clear()
+        _cache[line, folder] = _invocations(line, folder)
+    return _cache[line, folder]
+
+
+def _invocations(line: str, folder: str) -> list[Invocation]:
+    found = []
+    for stages in pipelines(line):
+        for stage in stages:
+            words = commands.unwrapped(stage)
+            if words[0] in ("cd", "pushd") and len(words) > 1:
+                folder = os.path.normpath(os.path.join(folder, words[-1]))
+            is_idle = words[0] in _CHORES or not _ONLY_LOOKING.isdisjoint(words)
+            if not is_idle and not commands.shows_text(stage):
+                found.append(_invocation(_launched(words), stage.heredoc, folder))
+                break
+    return [each for each in found if each.name[0] != "git"] or found
+
+
+def _launched(words: list[str]) -> list[str]:
+    """The command without whatever only finds or interprets it."""
+    while True:
+        program, rest = _program(words[0]), _operands(words[1:])
+        if program in _LAUNCHING and rest[:1] in (["run"], ["exec"], ["run-script"]):
+            rest = rest[1:]
+        elif program not in _LAUNCHERS | _PACKAGE_SCRIPTS | _INTERPRETERS | {"coverage"}:
+            return words
+        elif program == "coverage":
+            rest = rest[1:]
+        elif program in _INTERPRETERS and words[1:2] in (["-c"], ["-e"], ["--test"]):
+            return words
+        if not rest:
+            return words
+        words = words[words.index(rest[0], 1) :]
+
+
+def _invocation(words: list[str], script: str, folder: str) -> Invocation:
+    name, targets = [_program(words[0])], _operands(words[1:])
+    if name[0] in _WITH_SUBCOMMANDS and targets:
+        name.append(targets.pop(0))
+    paths = [target.replace("::", "/").removesuffix("...").rstrip("/") for target in targets]
+    paths = [path.removeprefix("./") for path in (*paths, script) if path not in _EVERYTHING]
+    return Invocation(tuple(name), tuple(filter(None, paths)), folder)
+
+
+def _program(word: str) -> str:
+    name = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+    return "python" if name.rstrip("0123456789.") == "python" else name.replace("py.test", "pytest")
+
+
+def _operands(words: list[str]) -> list[str]:
+    return [
+        word
+        for before, word in zip(["", *words], words, strict=False)
+        if not (word.startswith("-") or word.isdigit() or before in _OPTIONS_WITH_VALUES)
+        and not (word.partition("=")[0].isupper() and "=" in word)
+    ]
+
+
+def _within(path: str, other: str) -> bool:
+    """Either may count from a different folder."""
+    return f"/{other}/" in f"/{path}/" or other.endswith(f"/{path}")
+
+
+def _is_nested(one: str, other: str) -> bool:
+    one, other = os.path.join(one, ""), os.path.join(other, "")
+    return one.startswith(other) or other.startswith(one)

@@ -1,0 +1,121 @@
+"""Capture inside a hook: each call is a new process, so the detector lives in a file. Light."""
+
+from __future__ import annotations
+
+import os
+
+from legendary_engine import fastjson, files
+from legendary_engine.anchors.sources import read_source
+from legendary_engine.capture import CUES_SUFFIX, TRAILS
+from legendary_engine.capture.notes import Note, notes_of
+from legendary_engine.delivery.ledger import agent_key
+from legendary_engine.layout import CONFIG
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.capture.detector import Struggle
+    from legendary_engine.events import Event
+    from legendary_engine.layout import Layout
+
+_MAX_TRAIL_BYTES = 8_000_000
+_TIDIED_FROM_BYTES = 1_500_000
+_KEPT_FILES, _KEPT_DAYS = 200, 2
+_PATIENCE_SECONDS = 1.0
+_FIELD_TYPES = [str, float, str, str, str, str, str]
+
+
+def follow(layout: Layout, event: Event) -> str:
+    """The nudge, or nothing. Where `local/` cannot be written, there is no capture."""
+    notes = notes_of(event, lambda path: _text_of(layout, path))
+    if not notes or not _is_on(layout):
+        return ""
+    try:
+        struggle = _Trail(layout, event).extend(notes)
+        if notes[-1].kind == "fail":
+            from legendary_engine.delivery.log import record_failure
+
+            record_failure(layout, event, notes[-1].command, notes[-1].output)
+        if struggle is None or not struggle.attempts[-1].edits:
+            return ""
+        from legendary_engine.capture.nudging import draft_and_nudge
+
+        return draft_and_nudge(layout, event, struggle)
+    except OSError:
+        return ""
+
+
+def _is_on(layout: Layout) -> bool:
+    if not os.path.lexists(layout.path(CONFIG)):
+        return True
+    from legendary_engine.config import load_config
+
+    return load_config(layout).capture
+
+
+def _text_of(layout: Layout, path: str) -> str | None:
+    data = read_source(layout, path)
+    return None if data is None else data.decode("utf-8", "replace").replace("\r\n", "\n")
+
+
+class _Trail:
+    """One agent's notes. Only a pass reads them; a failure or an edit is just added."""
+
+    def __init__(self, layout: Layout, event: Event) -> None:
+        self._layout = layout
+        self._path = os.path.join(layout.local(TRAILS), agent_key(event))
+
+    def extend(self, notes: list[Note]) -> Struggle | None:
+        """Of parallel passes, only the first is given the struggle."""
+        is_new = not os.path.lexists(self._path)
+        if is_new and not any(note.kind == "fail" or note.is_on_test for note in notes):
+            return None
+        from legendary_engine.capture.detector import cues_of
+        from legendary_engine.locks import FileLock
+
+        with FileLock(os.path.join(self._layout.local(), "trails.lock"), _PATIENCE_SECONDS):
+            if is_new:
+                files.prune(os.path.dirname(self._path), keep=_KEPT_FILES, days=_KEPT_DAYS)
+            if notes[-1].kind == "pass":
+                return self._replay(notes)
+            cues = "".join(f"{cue}\n" for note in notes for cue in cues_of(note))
+            files.append(self._path + CUES_SUFFIX, cues.encode("utf-8", "replace"))
+            if files.append(self._path, _encoded(notes)) > _TIDIED_FROM_BYTES:
+                self._replay([])
+            return None
+
+    def _replay(self, notes: list[Note]) -> Struggle | None:
+        from legendary_engine.capture.detector import Detector
+
+        detector, struggle = Detector(), None
+        for note in [*self._read(), *notes]:
+            struggle = detector.feed(note)
+        if detector.notes:
+            cues = "".join(f"{cue}\n" for cue in detector.cues).encode("utf-8", "replace")
+            files.write(self._path, _encoded(detector.notes), durable=False)
+            files.write(self._path + CUES_SUFFIX, cues, durable=False)
+        else:
+            files.remove(self._path)
+            files.remove(self._path + CUES_SUFFIX)
+        return struggle
+
+    def _read(self) -> list[Note]:
+        try:
+            lines = files.read(self._path, _MAX_TRAIL_BYTES).decode("utf-8", "replace").split("\n")
+        except OSError:
+            return []
+        return [note for line in lines if line and (note := _decoded(line))]
+
+
+def _encoded(notes: list[Note]) -> bytes:
+    """Each starts a line, so that a torn one does not take the next with it."""
+    rows = [note.replace(time=float(note.time)).astuple() for note in notes]
+    return "".join("\n" + fastjson.dumps(row) for row in rows).encode()
+
+
+def _decoded(line: str) -> Note | None:
+    try:
+        row = fastjson.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    is_note = isinstance(row, list) and list(map(type, row)) == _FIELD_TYPES
+    return Note(*row) if is_note and 0 < row[1] < 2**33 else None

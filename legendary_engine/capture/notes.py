@@ -1,0 +1,153 @@
+"""What is worth keeping of an event: short, and free of secrets. Light."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from legendary_engine.records import Record
+from legendary_engine.secrets import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from legendary_engine.events import Event, FileEdit, Run
+
+    CurrentText = Callable[[str], str | None]
+    """A file's text just after the event, or None if it is not there."""
+
+CUT = "[…]"
+
+_MAX_COMMAND_CHARS = 2_000
+_MAX_EDIT_CHARS = 4_000
+_MAX_EDITS = 30
+_HEAD_CHARS, _TAIL_CHARS, _MIDDLE_LINES = 2_000, 4_000, 12
+_CONTEXT_LINES = 2
+_INTERRUPTED = 130
+_NOT_CODE = (".log", ".out", ".tmp", ".bak", ".orig", ".pyc")
+_KEY_FILES = (".env", ".pem", ".key", ".p12", ".netrc", ".npmrc", ".pypirc", ".pgpass")
+_TEST_WORDS = ("test", "tests", "spec", "specs")
+
+
+class Note(Record):
+    kind: str
+    """`edit`, `fail` or `pass`."""
+    time: float
+    place: str
+    """The file that was edited, or the folder that the command began in."""
+    command: str = ""
+    output: str = ""
+    old: str = ""
+    new: str = ""
+
+    @property
+    def is_on_test(self) -> bool:
+        if self.kind != "edit":
+            return False
+        *folders, name = self.place.split("/")
+        stem = name.rpartition(".")[0]
+        words = [*folders, *stem.replace("_", ".").replace("-", ".").split(".")]
+        return (
+            any(word.strip("_").lower() in _TEST_WORDS for word in words)
+            or stem.endswith(("Test", "Tests", "Spec"))
+            or self.new.count("#[test]") > self.old.count("#[test]")
+        )
+
+
+def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
+    """Its edits, then how its command ended. The event's paths count from the repository's root."""
+    now = event.time or time.time()
+    edits = [edit for edit in event.edits[:_MAX_EDITS] if _is_to_code(edit, event.run)]
+    notes = [_edit_note(edit, current_text(edit.path), now) for edit in edits]
+    if event.run:
+        notes.append(_run_note(event.run, event.cwd, now))
+    return [note for note in notes if note]
+
+
+def _run_note(run: Run, folder: str, now: float) -> Note | None:
+    from legendary_engine.capture.invocations import invocations
+    from legendary_engine.triggers.mentions import looks_failed
+
+    if run.exit_code == _INTERRUPTED or not invocations(run.command, folder):
+        return None
+    command = redact(_ends(run.command, _MAX_COMMAND_CHARS // 2, _MAX_COMMAND_CHARS // 2))
+    if looks_failed(run):
+        return Note("fail", now, folder, command, redact(_excerpt(run.output)))
+    is_unfinished = run.command.rstrip().endswith("&") or (
+        run.exit_code is None and (not run.output.strip() or "in background" in run.output)
+    )
+    return None if run.exit_code or is_unfinished else Note("pass", now, folder, command)
+
+
+def _excerpt(output: str) -> str:
+    """Both ends, and the few lines between them that report a failure."""
+    from legendary_engine.triggers.mentions import is_failure_line
+    from legendary_engine.triggers.words import bounded, without_colour
+
+    text = without_colour(bounded(output)).strip("\n")
+    middle = text[_HEAD_CHARS:-_TAIL_CHARS]
+    lines = [
+        line
+        for line in middle.split("\n")[1:-1]
+        if ("rror" in line or "FAIL" in line or "panic" in line) and len(line) < 400
+    ]
+    kept = [line for line in lines[: 4 * _MIDDLE_LINES] if is_failure_line(line)]
+    return _ends(text, _HEAD_CHARS, _TAIL_CHARS, kept[:_MIDDLE_LINES])
+
+
+def _ends(text: str, head: int, tail: int, between: list[str] | None = None) -> str:
+    """Cut between lines, or else between words: half a secret would not be recognised."""
+    if len(text) <= head + tail:
+        return text
+    first, last = text[:head], text[-tail:]
+    first = first.rpartition("\n" if "\n" in first else " ")[0]
+    last = last.partition("\n")[2] if "\n" in last else " ".join(last.split(" ")[3:])
+    return "\n".join([first, CUT, *([*between, CUT] if between else []), last])
+
+
+def _is_to_code(edit: FileEdit, run: Run | None) -> bool:
+    if edit.path.startswith((".legendary/", ".git/")) or edit.path.endswith(_NOT_CODE):
+        return False
+    if run is None or edit.old or edit.new or ">" not in run.command:
+        return True
+    from legendary_engine.shell.syntax import pipelines
+    from legendary_engine.triggers.commands import shows_text
+
+    # `pytest > results.txt` writes a file, and changes no code.
+    return not any(
+        os.path.basename(written) == os.path.basename(edit.path)
+        for stages in pipelines(run.command)
+        if not all(map(shows_text, stages))
+        for stage in stages
+        for written in stage.writes
+    )
+
+
+def _edit_note(edit: FileEdit, text: str | None, now: float) -> Note | None:
+    old, new = edit.old.replace("\r\n", "\n"), edit.new.replace("\r\n", "\n")
+    if old == new and (old or text is None):  # no change, or a file that was only removed
+        return None
+    if edit.path.endswith(_KEY_FILES) or os.path.basename(edit.path).startswith(".env"):
+        return Note("edit", now, edit.path)
+    if text and new and text.count(new) == 1:
+        # The rest of the line may be what shows a value to be a password.
+        before, _, after = text.partition(new)
+        before = before.rpartition("\n")[2]
+        after = "" if new.endswith("\n") else after.partition("\n")[0]
+        if old:
+            old, new = before + old + after, before + new + after
+    half = _MAX_EDIT_CHARS // 2
+    old, new = (redact(_ends(side, half, half)) for side in _differing(old, new))
+    return Note("edit", now, edit.path, old=old, new=new)
+
+
+def _differing(old: str, new: str) -> tuple[str, str]:
+    """Without the lines at either end that both have, except for a little context."""
+    before, after = old.split("\n"), new.split("\n")
+    shortest = min(len(before), len(after))
+    start = next((at for at in range(shortest) if before[at] != after[at]), shortest)
+    rest = shortest - start
+    end = next((at for at in range(rest) if before[-1 - at] != after[-1 - at]), rest)
+    kept = slice(max(start - _CONTEXT_LINES, 0), min(_CONTEXT_LINES - end, 0) or None)
+    return "\n".join(before[kept]), "\n".join(after[kept])
