@@ -1,0 +1,76 @@
+"""A first, rough ranking inside SQLite, so that only a few memories are looked at closely."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from sqlite3 import Connection
+
+from legendary_engine.index import documents
+from legendary_engine.index.catalogue import among
+from legendary_engine.model import Memory
+from legendary_engine.search.tables import FIELDS, any_of
+
+FIELD_WEIGHTS = {
+    "title": 3.0,
+    "body": 1.0,
+    "tags": 2.0,
+    "triggers": 3.0,
+    "symbols": 3.0,
+    "paths": 2.0,
+    "id": 3.0,
+}
+
+_RANK = f"bm25(search_stems, {', '.join(str(FIELD_WEIGHTS[field]) for field in FIELDS)}, 0)"
+
+
+class Entry:
+    """An active memory, with the stems of each of its fields."""
+
+    def __init__(self, number: int, id: str, document: str, *fields: str) -> None:
+        self.number = number
+        self.id = id
+        self.fields = dict(zip(FIELDS, fields, strict=True))
+        self._document = document
+
+    @cached_property
+    def memory(self) -> Memory:
+        return documents.decode(self._document)
+
+
+def expression(terms: Sequence[tuple[Sequence[str], int]], budget: int) -> str:
+    """For (stems, how many memories hold one), rarest first.
+
+    Ranking costs time for each memory that matches. Once `budget` of them are brought in by the
+    rarer terms, the commoner ones only add to the ranks of those.
+    """
+    rare: list[str] = []
+    for stems, count in terms:
+        budget -= count
+        if rare and budget < 0:
+            return f"{any_of(rare)} AND {any_of(stem for stems, _ in terms for stem in stems)}"
+        rare += stems
+    return any_of(rare)
+
+
+def best_numbers(db: Connection, expression: str, limit: int, scanned: int = -1) -> list[int]:
+    """With `scanned`, only that many matches are ranked: those that were indexed last."""
+    rows = db.execute(
+        f"SELECT number FROM (SELECT rowid AS number, {_RANK} AS rank FROM search_stems(?)"
+        " ORDER BY rowid DESC LIMIT ?) JOIN search_entries USING (number)"
+        " ORDER BY rank, id LIMIT ?",
+        (expression, scanned, limit),
+    )
+    return [number for (number,) in rows]
+
+
+def entries(db: Connection, numbers: Sequence[int] | None = None) -> list[Entry]:
+    """Those with these numbers, or all."""
+    condition, *values = ("1",) if numbers is None else among("number", numbers)
+    fields = ", ".join(f"search_stems.{field}" for field in FIELDS)
+    rows = db.execute(
+        f"SELECT number, memories.id, document, {fields} FROM memories"
+        f" CROSS JOIN search_stems ON search_stems.rowid = number WHERE {condition}",
+        values,
+    )
+    return [Entry(*row) for row in rows]

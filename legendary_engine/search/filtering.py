@@ -1,0 +1,46 @@
+"""Narrows a list as someone types. Nothing is ranked, and deprecated memories count too."""
+
+from __future__ import annotations
+
+from sqlite3 import Connection
+
+from legendary_engine import fastjson
+from legendary_engine.index.catalogue import Catalogue
+from legendary_engine.search import tables
+from legendary_engine.search.stems import stems
+from legendary_engine.search.words import is_unspaced, names, parts, whole
+
+_MAX_NAMES = 32
+_MAX_PARTS = 32
+
+
+def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
+    """The memories that hold every word, the last perhaps half typed. With no word, all."""
+    typed = names(text)[:_MAX_NAMES]
+    if text.rstrip().lower().endswith("mem-"):  # how every id starts
+        typed = typed[:-1]
+    wanted = [_expression(name, at == len(typed) - 1) for at, name in enumerate(typed)]
+    expression = " AND ".join(filter(None, wanted))
+
+    def job(db: Connection) -> set[str]:
+        query = "SELECT json_group_array(id) FROM search_entries WHERE id IS NOT NULL"
+        if expression:
+            query += " AND number IN (SELECT rowid FROM search_words(?))"
+        ids = fastjson.loads(db.execute(query, [expression] if expression else []).fetchone()[0])
+        withheld = db.execute("SELECT id FROM files GROUP BY id HAVING count(*) > 1")
+        return set(ids).difference(memory_id for (memory_id,) in withheld)
+
+    return tables.read(catalogue, job)
+
+
+def _expression(name: str, is_last: bool) -> str:
+    words = parts(name)[:_MAX_PARTS]
+    each = [_word(word, is_last and at == len(words) - 1) for at, word in enumerate(words)]
+    if len(words) < 2 or is_unspaced(name):
+        return " AND ".join(each)
+    return f"({' AND '.join(each)} OR {_word(whole(name), is_last)})"
+
+
+def _word(word: str, is_prefix: bool) -> str:
+    [stem] = stems([word])
+    return f'("{stem}" OR "{word}"*)' if is_prefix else f'"{stem}"'

@@ -1,0 +1,178 @@
+"""Puts memories in order for a query: by their words, then focus, staleness and repetition."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from sqlite3 import Connection
+
+from legendary_engine.anchors.patterns import covers
+from legendary_engine.index.catalogue import Catalogue, among
+from legendary_engine.index.checker import Checker
+from legendary_engine.model import CheckedMemory, Memory
+from legendary_engine.records import Record
+from legendary_engine.search import candidates, scoring, tables
+from legendary_engine.search.likeness import Statement, may_stand_for, overlap
+from legendary_engine.search.query import Query, parse
+from legendary_engine.search.scoring import TextScore
+
+_FOCUS_BONUS = 0.5
+_PENALTIES = {"stale": 0.2, "orphaned": 0.35}
+_REPETITION = 0.5
+_TAIL = 0.25
+"""A memory whose words score less than this share of the best one's is left out."""
+
+_RANKED = 3_000
+_POOL = 50
+_MAX_POOL = 1_000
+_SPARE = 10
+"""How many more than `k` may be checked, to take the place of those that turn out stale."""
+
+
+class Hit(Record):
+    checked: CheckedMemory
+    score: float
+    parts: dict[str, float]
+    """They add up to the score: one for each field that matched, then the adjustments."""
+    folded: tuple[Memory, ...] = ()
+    """Older near-copies, newest first."""
+    words: tuple[str, ...] = ()
+    """The words of the query that were found."""
+
+
+class _Match(Record):
+    statement: Statement
+    text: TextScore
+    bonus: float
+
+    @property
+    def score(self) -> float:
+        return self.text.total + self.bonus
+
+
+class _Group(Record):
+    """The newest speaks for all, with the score of the best, so that age lowers no score."""
+
+    best: _Match
+    leader: Statement
+    folded: tuple[Statement, ...]
+
+
+def search(
+    catalogue: Catalogue, checker: Checker, query: str, k: int, focus: Sequence[str] = ()
+) -> list[Hit]:
+    for _ in range(3):
+        groups = tables.read(catalogue, lambda db: _find(db, query, k + _SPARE, focus))
+        hits = _choose(groups, checker, k)
+        ids = {memory.id for hit in hits for memory in (hit.checked.memory, *hit.folded)}
+        on_disk = catalogue.verified(*among("id", ids))
+        if on_disk is not None and {hit.checked.memory for hit in hits} <= set(on_disk):
+            return hits
+        catalogue.refresh(thorough=True)
+    return []
+
+
+def _find(db: Connection, text: str, wanted: int, focus: Sequence[str]) -> list[_Group]:
+    query = parse(db, text)
+    if not query.terms:
+        return []
+    size = max(_POOL, 2 * wanted)
+    terms = [((*term.stems, *term.wholes), term.count) for term in query.terms]
+    expression = candidates.expression(terms, max(_RANKED, size))
+    numbers = candidates.best_numbers(db, expression, min(max(_MAX_POOL, size), 2**31))
+    in_focus = _numbers_in_focus(db, query, focus)
+    matches: dict[int, _Match] = {}
+    while True:
+        unseen = {*numbers[:size], *in_focus} - matches.keys()
+        for entry in candidates.entries(db, list(unseen)):
+            matches[entry.number] = _match(query, Statement(entry), focus)
+        groups = _group(query, _relevant(list(matches.values())), wanted)
+        is_crowded = 2 * sum(len(group.folded) for group in groups) > size
+        if size >= len(numbers) or not is_crowded:
+            return groups
+        size *= 4
+
+
+def _numbers_in_focus(db: Connection, query: Query, focus: Sequence[str]) -> list[int]:
+    if not focus:
+        return []
+    paths = {str(p) for file in focus for p in (file, *PurePosixPath(file).parents)}
+    asked = tables.any_of(stem for term in query.terms for stem in term.stems)
+    places = tables.any_of(map(tables.place, sorted(paths)))
+    return candidates.best_numbers(db, f"{asked} AND places : {places}", _POOL)
+
+
+def _match(query: Query, statement: Statement, focus: Sequence[str]) -> _Match:
+    text = scoring.score_text(query, statement.entry)
+    in_focus = any(
+        covers(anchor.file, file) or covers(file, anchor.file)
+        for file in focus
+        for anchor in statement.memory.anchors
+    )
+    return _Match(statement, text, _FOCUS_BONUS * text.total * in_focus)
+
+
+def _relevant(matches: list[_Match]) -> list[_Match]:
+    """Best first; none unless one clears the floor, which focus lowers as it raises a score."""
+    if not any(
+        match.text.relevance * (1 + _FOCUS_BONUS * bool(match.bonus)) >= scoring.FLOOR
+        for match in matches
+    ):
+        return []
+    least = _TAIL * max(match.text.total for match in matches)
+    kept = [m for m in matches if m.score >= least or m.text.relevance >= scoring.FLOOR]
+    return sorted(kept, key=lambda match: (-match.score, match.statement.entry.id))
+
+
+def _group(query: Query, waiting: list[_Match], wanted: int) -> list[_Group]:
+    groups: list[_Group] = []
+    while waiting and len(groups) < wanted:
+        best = waiting[0]
+        first = best.statement
+        others = [match.statement for match in waiting[1:]]
+        versions = [o for o in others if o.resembles(first) and o.age > first.age]
+        versions.sort(key=lambda statement: statement.age, reverse=True)
+        leader = next((o for o in versions if may_stand_for(o, first, query.stems)), first)
+        folded = [
+            other
+            for other in (first, *others)
+            if other.resembles(leader)
+            and other.age < leader.age
+            and may_stand_for(leader, other, query.stems)
+        ]
+        folded.sort(key=lambda statement: statement.age, reverse=True)
+        groups.append(_Group(best, leader, tuple(folded)))
+        taken = {leader, *folded}
+        waiting = [match for match in waiting if match.statement not in taken]
+    return groups
+
+
+def _choose(groups: list[_Group], checker: Checker, k: int) -> list[Hit]:
+    """Adjustments only ever lower a score, so code is checked only for one that might be next."""
+    checks: dict[int, CheckedMemory] = {}
+    echoes = dict.fromkeys(range(len(groups)), 0.0)
+
+    def parts(at: int) -> dict[str, float]:
+        best = groups[at].best
+        penalty = _PENALTIES.get(checks[at].verdict, 0) if at in checks else 0
+        adjustments = {
+            "focus": best.bonus,
+            "staleness": -penalty * best.score,
+            "repetition": -_REPETITION * echoes[at] * (1 - penalty) * best.score,
+        }
+        return best.text.by_field | {name: part for name, part in adjustments.items() if part}
+
+    hits: list[Hit] = []
+    while echoes and len(hits) < k:
+        at = max(echoes, key=lambda at: round(sum(parts(at).values()), 9))
+        group = groups[at]
+        if at not in checks:
+            [checks[at]] = checker.check([group.leader.memory])
+            continue
+        folded = tuple(statement.memory for statement in group.folded)
+        words = tuple(group.best.text.words.values())
+        hits.append(Hit(checks[at], sum(parts(at).values()), parts(at), folded, words))
+        del echoes[at]
+        for other, echo in echoes.items():
+            echoes[other] = max(echo, overlap(group.leader.text, groups[other].leader.text))
+    return hits

@@ -1,0 +1,81 @@
+"""How well a memory's words answer a query (BM25F), and whether they answer it at all."""
+
+from __future__ import annotations
+
+import math
+
+from legendary_engine.records import Record
+from legendary_engine.search.candidates import FIELD_WEIGHTS, Entry
+from legendary_engine.search.query import Query, Term
+from legendary_engine.search.stems import stop_stems
+from legendary_engine.search.tables import ITEM_END
+
+FLOOR = 0.4
+"""The `relevance` that one memory must reach for a query to be answered."""
+
+_SATURATION = 1.2
+_LENGTH_EFFECT = 0.75
+_COMPLETION = 0.5
+"""What a longer word counts for, beside the very word that was typed."""
+_PASSING_MENTION = 0.6
+"""What a word counts for towards relevance when only the body holds it."""
+_SHORT_QUERY = 4
+
+
+class TextScore(Record):
+    by_field: dict[str, float]
+    total: float
+    words: dict[str, str]
+    """The words of the query that the memory holds, by stem."""
+    relevance: float
+    """From 0 to 1: how much of what was asked for the memory is about."""
+
+
+def score_text(query: Query, entry: Entry) -> TextScore:
+    fields = {name: text.split() for name, text in entry.fields.items() if text}
+    present = {stem for stems in fields.values() for stem in stems}
+    length = len(fields.get("body", ())) / query.usual_length
+    dilution = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length
+    by_field: dict[str, float] = {}
+    words = {}
+    covered = 0.0
+    for term in query.terms:
+        if not (forms := _forms(term, present)):
+            continue
+        strengths = {}
+        for name, stems in fields.items():
+            if count := sum([stems.count(stem) * worth for stem, worth in forms]):
+                # Twenty anchors in one folder say no more about it than one does.
+                count = count / dilution if name == "body" else min(count, 1)
+                strengths[name] = FIELD_WEIGHTS[name] * count
+        gain = term.rarity * (_SATURATION + 1) / (_SATURATION + sum(strengths.values()))
+        for name, strength in strengths.items():
+            by_field[name] = by_field.get(name, 0) + gain * strength
+        words[term.stem] = term.word
+        if not term.is_extra:
+            covered += term.rarity * (_PASSING_MENTION if strengths.keys() == {"body"} else 1)
+    # The more that is pasted, the less of it any one memory can be expected to hold.
+    expected = query.weight * min(1, math.sqrt(_SHORT_QUERY / query.size))
+    relevance = 1 if words and _is_named(query, entry) else min(1, covered / expected)
+    return TextScore(by_field, sum(by_field.values()), words, relevance)
+
+
+def _forms(term: Term, present: set[str]) -> list[tuple[str, float]]:
+    forms = [(stem, _COMPLETION) for stem in term.completions if stem in present]
+    if term.stem in present:
+        return [(term.stem, 1), *forms]
+    return forms or [(stem, 1) for stem in term.wholes if stem in present]
+
+
+def _is_named(query: Query, entry: Entry) -> bool:
+    """Whether the query holds the memory's id, an identifier that it is about, or a trigger."""
+    fields = entry.fields
+    if fields["id"] in query.stems:
+        return True
+    if query.code and not query.code.isdisjoint(f"{fields['symbols']} {fields['paths']}".split()):
+        return True
+    for trigger in fields["triggers"].split(ITEM_END):
+        words = {stem for stem in trigger.split() if stem.isalpha()} - stop_stems()
+        if len(words) > 1 and words <= query.stems:
+            return True
+    return False

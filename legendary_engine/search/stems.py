@@ -1,0 +1,49 @@
+"""Porter stems, from the stemmer inside SQLite, which only a table can reach."""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+from collections.abc import Collection
+from functools import cache
+
+from legendary_engine.search.words import STOP_WORDS
+
+_MAX_KNOWN = 200_000
+
+_lock = threading.Lock()
+_known: dict[str, str] = {}
+
+
+def stems(words: Collection[str]) -> list[str]:
+    """One for each word, in order."""
+    with _lock:
+        if len(_known) > _MAX_KNOWN:
+            _known.clear()
+        if new := {word for word in words if word not in _known}:
+            english = [word for word in new if word.isascii() and word.isalpha()]
+            found = dict(zip(english, _porter(english), strict=True))
+            _known.update((word, found.get(word, word)) for word in new)
+        return [_known[word] for word in words]
+
+
+@cache
+def stop_stems() -> frozenset[str]:
+    return frozenset(stems(STOP_WORDS))
+
+
+def _porter(words: list[str]) -> list[str]:
+    db = _stemmer()
+    try:
+        db.execute("INSERT INTO words VALUES (?)", (" ".join(words),))
+        return [stem for (stem,) in db.execute("SELECT term FROM stems ORDER BY offset")]
+    finally:
+        db.rollback()
+
+
+@cache
+def _stemmer() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db.execute("CREATE VIRTUAL TABLE words USING fts5(text, tokenize = 'porter ascii')")
+    db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab(words, instance)")
+    return db

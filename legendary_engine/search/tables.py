@@ -1,0 +1,170 @@
+"""The full-text tables. They are made on first use, so that hooks and checks never pay for them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, TypeVar
+
+from legendary_engine import files
+from legendary_engine.index import documents
+from legendary_engine.index.catalogue import Catalogue
+from legendary_engine.index.database import fact, set_fact
+from legendary_engine.model import Memory
+from legendary_engine.search.stems import stems
+from legendary_engine.search.words import names, whole, words
+
+if TYPE_CHECKING:
+    from legendary_engine.model import Progress
+
+Result = TypeVar("Result")
+
+FIELDS = ("title", "body", "tags", "triggers", "symbols", "paths", "id")
+ITEM_END = " | "
+"""Stands between the triggers, symbols or paths within one field."""
+NOWHERE = "nowhere"
+"""The place of a memory that has no anchor."""
+
+_BATCH = 250
+_DONE = "searchable up to"
+_TOKENIZER = "tokenize = \"ascii tokenchars '.'\""  # the text arrives already cut and stemmed
+_SCHEMA = (
+    # One row for each row of `files`, so that comparing two counts tells whether any has gone.
+    "TABLE IF NOT EXISTS search_entries (number INTEGER PRIMARY KEY, id TEXT, length INTEGER)",
+    # Active memories, for ranking.
+    "VIRTUAL TABLE IF NOT EXISTS search_stems"
+    f" USING fts5({', '.join(FIELDS)}, places, {_TOKENIZER})",
+    # All memories, with words as they are spelt too: a half-typed `runn` starts no stem.
+    f"VIRTUAL TABLE IF NOT EXISTS search_words USING fts5(words, detail = none, {_TOKENIZER})",
+    "VIRTUAL TABLE IF NOT EXISTS search_vocabulary USING fts5vocab(search_words, row)",
+)
+
+
+def catch_up(catalogue: Catalogue, progress: Progress | None = None) -> None:
+    """Bring the tables level with the catalogue, in steps that each survive an interruption."""
+    total = 0
+    while waiting := catalogue.database.run(_step):
+        total = max(total, waiting + _BATCH)
+        if progress:
+            progress("Indexing words", total - waiting, total)
+    if progress and total:
+        progress("Indexing words", total, total)
+
+
+def read(catalogue: Catalogue, job: Callable[[Connection], Result]) -> Result:
+    """Do a job on one consistent state of tables that have caught up."""
+
+    def on_whole_tables(db: Connection) -> Result:
+        while _step(db):  # the database may have been replaced since `catch_up`
+            db.commit()
+        db.commit()
+        db.execute("BEGIN")
+        return job(db)
+
+    catch_up(catalogue)
+    return catalogue.database.run(on_whole_tables)
+
+
+def any_of(terms: Iterable[str]) -> str:
+    """An FTS5 expression. Terms come from `words`, which lets no quote through."""
+    return "(" + " OR ".join(f'"{term}"' for term in terms) + ")"
+
+
+def place(path: str) -> str:
+    """One term for a file or a folder; for a glob, that of the folder where it starts."""
+    fixed = path.replace("?", "*").partition("*")[0]
+    folder = fixed if fixed == path else fixed.rpartition("/")[0]
+    return "at" + files.digest(ascii(folder.rstrip("/") or "."))[:12]
+
+
+def stemmed_fields(memory: Memory) -> dict[str, str]:
+    return _stemmed(_words_by_field(memory))
+
+
+def _step(db: Connection) -> int:
+    """Add the next batch, or drop what has gone. Returns how many memories still wait."""
+    done = fact(db, _DONE, -1)
+    rows = db.execute(
+        "SELECT number, document FROM files WHERE number > ? ORDER BY number LIMIT ?",
+        (done, _BATCH),
+    ).fetchall()
+    if done >= 0 and not rows and not _has_leftovers(db):
+        return 0
+    entries = [_entry(number, document) for number, document in rows]
+
+    db.execute("BEGIN IMMEDIATE")  # only now, so that others wait for the writing alone
+    done = fact(db, _DONE, -1)
+    if done < 0:
+        for statement in _SCHEMA:
+            db.execute(f"CREATE {statement}")
+    for number, memory_id, ranked, spelt in entries:
+        if number > done:  # or else another process was quicker
+            _insert(db, number, memory_id, ranked, spelt)
+    done = max(done, rows[-1][0] if rows else 0)
+    set_fact(db, _DONE, done)
+    waiting: int = db.execute("SELECT count(*) FROM files WHERE number > ?", (done,)).fetchone()[0]
+    if not waiting and _has_leftovers(db):
+        _drop_leftovers(db)
+    return waiting
+
+
+def _entry(number: int, document: str | None) -> tuple[int, str | None, dict[str, str], str]:
+    if document is None:
+        return number, None, {}, ""
+    memory = documents.decode(document)
+    by_field = _words_by_field(memory)
+    spelt = {word for items in by_field.values() for item in items for word in item}
+    spelt.update(stems(spelt))
+    ranked = {}
+    if memory.active:
+        places = " ".join({place(anchor.file) for anchor in memory.anchors})
+        ranked = {**_stemmed(by_field), "places": places or NOWHERE}
+    return number, memory.id, ranked, " ".join(spelt)
+
+
+def _words_by_field(memory: Memory) -> dict[str, list[list[str]]]:
+    texts = {
+        "title": [memory.title],
+        "body": [memory.body],
+        "tags": memory.tags,
+        "triggers": [trigger.removeprefix("exact:") for trigger in memory.triggers],
+        "symbols": [anchor.symbol for anchor in memory.anchors if anchor.symbol],
+        "paths": [anchor.file for anchor in memory.anchors],
+    }
+    by_field = {field: [words(text) for text in dict.fromkeys(texts[field])] for field in texts}
+    return by_field | {"id": [[whole(name) for name in names(memory.id)]]}
+
+
+def _stemmed(by_field: dict[str, list[list[str]]]) -> dict[str, str]:
+    return {
+        field: ITEM_END.join(" ".join(stems(item)) for item in items)
+        for field, items in by_field.items()
+    }
+
+
+def _insert(
+    db: Connection, number: int, memory_id: str | None, ranked: dict[str, str], spelt: str
+) -> None:
+    length = ranked["body"].count(" ") + 1 if ranked else None
+    db.execute("INSERT INTO search_entries VALUES (?, ?, ?)", (number, memory_id, length))
+    db.execute("INSERT INTO search_words (rowid, words) VALUES (?, ?)", (number, spelt))
+    if ranked:
+        columns, slots = ", ".join(ranked), ", ?" * len(ranked)
+        db.execute(
+            f"INSERT INTO search_stems (rowid, {columns}) VALUES (?{slots})",
+            (number, *ranked.values()),
+        )
+
+
+def _has_leftovers(db: Connection) -> bool:
+    query = "SELECT (SELECT count(*) FROM search_entries) != (SELECT count(*) FROM files)"
+    return bool(db.execute(query).fetchone()[0])
+
+
+def _drop_leftovers(db: Connection) -> None:
+    gone = db.execute(
+        "SELECT number FROM search_entries"
+        " WHERE number NOT IN (SELECT number FROM files INDEXED BY files_by_token)"
+    ).fetchall()
+    for table in ("search_entries", "search_stems", "search_words"):
+        db.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)

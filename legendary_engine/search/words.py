@@ -1,0 +1,94 @@
+"""Cuts text into words. Memories and queries go through the same rules, and lose all syntax."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_STOP_WORDS = """
+a about after again all also am an and any anyone anything are aren as at be because been before
+being between both but by can cannot could couldn d did didn do does doesn doing don done during
+each for from get gets got had has hasn have haven having he her here him his how i if in into is
+isn it its just know ll m many may me might more most much must my no nor not of on once only onto
+or other our ours please re s same shall she should shouldn so some something such t tell than that
+the their them then there these they this those through to too until upon us ve very via was wasn
+we were what when where whether which while who whom whose why will with within without won would
+you your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+HIRAGANA = "\u3041-\u309f"
+_UNSPACED_SCRIPTS = (
+    "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff",  # Han
+    HIRAGANA,
+    "\u30a1-\u30fa\u30fc-\u30ff",  # Katakana
+    "\uac00-\ud7a3",  # Hangul has spaces, but its particles cling to the word before
+    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3",  # Thai, Lao, Burmese, Khmer
+)
+_RUN = re.compile("(" + "|".join(f"[{script}]+" for script in _UNSPACED_SCRIPTS) + ")")
+_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad\u200c\u200d]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_LETTER = r"[\w\u0900-\u0963\u0966-\u0dff]"  # `\w` leaves out the vowel signs of Indic scripts
+_NAME = re.compile(rf"{_LETTER}+(?:(?:-|(?<=\d)\.(?=\d)){_LETTER}+)*")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
+_NUMBERED = re.compile(r"([a-z]+)(\d[\d.]*)|(\d[\d.]*)([a-z]+)")
+_ID = re.compile(r"\Amem-(?=[0-9a-f]+\Z)", re.IGNORECASE)
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_MAX_WORD = 64
+
+
+def names(text: str) -> list[str]:
+    """Words, identifiers and runs of a script without spaces, as written but for their accents."""
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
+    if text.isascii():
+        return _NAME.findall(text)
+    text = unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text)))
+    found: list[str] = []
+    for place, piece in enumerate(_RUN.split(text)):
+        found += [piece] if place % 2 else _NAME.findall(piece)
+    return found
+
+
+def is_unspaced(name: str) -> bool:
+    return not name.isascii() and bool(_RUN.match(name))
+
+
+def whole(name: str) -> str:
+    """The one word that `SyncWorker`, `sync_worker` and `sync-worker` all spell."""
+    return _folded(_ID.sub("", name).replace("_", "").replace("-", ""))
+
+
+def parts(name: str) -> list[str]:
+    """The words within a name. Where no spaces tell, each pair of characters counts as one."""
+    if is_unspaced(name):
+        return [name[at : at + 2] for at in range(max(1, len(name) - 1))]
+    found: list[str] = []
+    for piece in _HUMP.sub(" ", _ID.sub("", name)).replace("_", " ").replace("-", " ").split():
+        word = _folded(piece)
+        numbered = _NUMBERED.fullmatch(word)
+        found += filter(None, numbered.groups()) if numbered else [word]
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def spellings(name: str) -> tuple[str, ...]:
+    """Every word by which a name can be found."""
+    found = parts(name)
+    if is_unspaced(name):
+        return (*found, *name) if len(name) > 1 else (name,)
+    return (*found, whole(name)) if len(found) > 1 else tuple(found)
+
+
+def words(text: str) -> list[str]:
+    return [word for name in names(text) for word in spellings(name)]
+
+
+def is_code(name: str) -> bool:
+    return "_" in name.strip("_") or bool(_HUMP.search(name))
+
+
+def _folded(word: str) -> str:
+    word = word[:_MAX_WORD].casefold()
+    return word if word.isascii() else word.translate(_UNACCENTED)
