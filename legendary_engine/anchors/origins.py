@@ -94,7 +94,7 @@ class Origins:
         head, mention = repository.head(), anchor.fingerprint or anchor.content_hash
         if not (head and mention) or repository.prefix:
             return None
-        return repository.before_mention(mention, MEMORIES, head)
+        return repository.before_hashes(MEMORIES, head).get(fingerprints.without_hints(mention))
 
     def repository(self, file: str) -> Revisions:
         """The submodule that holds a file, or else the repository itself."""

@@ -19,6 +19,7 @@ MAX_BLOB_BYTES = 8_000_000
 MAX_LOG = 200
 
 _HEX = re.compile(r"[0-9a-fA-F]{4,64}")
+_ADDED_HASH = re.compile(r"^\+.*?\b((?:fp\d+|sha256):[0-9a-f]+)", re.MULTILINE)
 _UNSPEAKABLE = re.compile(r"[\0\r\n\ud800-\udfff]")
 """In a request to `cat-file`, these would end it early, or cannot be encoded."""
 _LOG_FORMAT = "--format=%x00%x00%H %P%x00%an%x00%aI%x00%s"
@@ -53,7 +54,7 @@ class Revisions:
         self.steps = lru_cache(2048)(self._steps)
         self.changed_between = lru_cache(256)(self._changed_between)
         self.renames = lru_cache(32)(self._renames)
-        self.before_mention = lru_cache(256)(self._before_mention)
+        self.before_hashes = lru_cache(1)(self._before_hashes)
 
     def close(self) -> None:
         self._objects.close()
@@ -103,12 +104,16 @@ class Revisions:
         printed = git.ask(self.root, *arguments, file.removeprefix(self.prefix), timeout=20)
         return tuple(map(_step, _LOG_ENTRY.finditer(printed or b"")))
 
-    def _before_mention(self, text: str, folder: str, head: str) -> str | None:
-        """The parent of the first commit that wrote `text` into a folder."""
-        arguments = (*_PLAIN_LOG, "--format=%H %P", "--no-textconv", f"-S{text}", head, "--")
-        lines = (git.ask(self.root, *arguments, folder, timeout=20) or b"").splitlines()
-        ids = lines[-1].decode().split() if lines else []
-        return ids[1] if len(ids) > 1 else None
+    def _before_hashes(self, folder: str, head: str) -> dict[str, str]:
+        """For each hash in a folder's files, the parent of the last commit that wrote it there."""
+        options = ("--min-parents=1", "--no-merges", "--no-textconv", "--no-ext-diff", "-U0")
+        arguments = (*_PLAIN_LOG, *options, "--format=%x00%P", "-n2000", head, "--", folder)
+        found: dict[str, str] = {}
+        for patch in reversed((git.ask(self.root, *arguments, timeout=20) or b"").split(b"\0")):
+            parent, _, lines = patch.decode("latin-1").partition("\n")
+            if _HEX.fullmatch(parent):
+                found |= dict.fromkeys(_ADDED_HASH.findall(lines), parent)
+        return found
 
     def _old_blobs(self, *arguments: str) -> dict[str, str | None]:
         fields = git.ask_paths(self.root, *arguments)

@@ -19,10 +19,8 @@ ONE_LINER = 16
 
 def certain_move(evidence: Evidence) -> Sighting | None:
     quest, moment = evidence.quest, evidence.moment
-    if not (quest.is_provable and quest.model and evidence.complete):
+    if not (quest.is_provable and quest.model and evidence.complete and moment.is_known):
         return None
-    if not (moment.commit or moment.snapshot_ns):
-        return None  # nothing says whether it stood there before
     copies = [sighting for sighting in evidence.sightings if sighting.exact]
     arrivals = [sighting for sighting in copies if evidence.age(sighting) == "new"]
     if len(arrivals) != 1 or arrivals[0].copies > 1:
@@ -44,7 +42,7 @@ def _is_vouched_for(evidence: Evidence, old: Sighting, new: Sighting) -> bool:
     if old.symbol is None:
         return same_file and size > 0
     if old.name == new.name:
-        travelled = size >= TRIVIAL or old.scope == new.scope
-        return same_file if not evidence.moment.is_witness else same_file or travelled
+        distinct = size >= TRIVIAL or old.scope == new.scope
+        return same_file or (distinct and evidence.moment.is_witness)
     same_spot = any(map(str.__eq__, old.neighbours, new.neighbours))
     return size >= TRIVIAL and same_file and same_spot

@@ -23,6 +23,11 @@ class Moment:
     """Whether that commit holds the anchored code, and so presumably any twin that it had."""
     snapshot_ns: int | None
 
+    @property
+    def is_known(self) -> bool:
+        """If not, nothing says whether any code stood there before."""
+        return bool(self.commit or self.snapshot_ns)
+
 
 @dataclass
 class Evidence:
@@ -71,18 +76,16 @@ class Evidence:
             return any(new.exact and new.place == old.place for new in self.sightings)
         if old.symbol is None:
             return True
-        now = self.today.count(old.file, old.symbol)
-        return (now >= self.before.count(old.file, old.symbol) and now > 0) or any(
-            new.place == old.place and new.tokens == old.tokens for new in self.sightings
-        )
+        if any(new.place == old.place and new.tokens == old.tokens for new in self.sightings):
+            return True
+        then = self.before.count(old.file, old.symbol)
+        return self.today.count(old.file, old.symbol) >= max(1, then)
 
     def _is_untouched(self, file: str) -> bool:
-        anchor, moment, survey = self.quest.anchor, self.moment, self.survey
-        if file not in survey.changed_since(moment.commit):
+        survey, own, taken_ns = self.survey, self.quest.anchor.file, self.moment.snapshot_ns
+        if file not in survey.changed_since(self.moment.commit):
             return True
-        # Git cannot date what was not committed then, but the file system can. Renaming a folder
-        # leaves no mark on its files, though.
-        undated = not moment.is_witness or file in survey.uncommitted
-        if not (undated and moment.snapshot_ns and survey.exists(posixpath.dirname(anchor.file))):
-            return False
-        return survey.written_ns(file) < moment.snapshot_ns
+        # Git cannot date what was not committed then, but the file system can, unless a folder
+        # was renamed or the whole tree copied: then the anchor's own place seems untouched too.
+        left_ns = survey.written_ns(own) or survey.written_ns(posixpath.dirname(own))
+        return taken_ns is not None and survey.written_ns(file) < taken_ns <= left_ns

@@ -44,9 +44,10 @@ def rank(evidence: Evidence) -> tuple[Candidate, ...]:
 
     candidates = [_candidate(certain, 1, certain=True)] if certain else []
     tied = len(scored) > 1 and scored[0][0] == scored[1][0] and scored[0][1] - scored[1][1] < _CLOSE
+    undated = not evidence.moment.is_known
     for confidence, _, sighting in scored:
         if sighting is not certain:
-            doubt = _IF_SPOKEN_FOR if certain else _IF_TIED if tied else 1
+            doubt = _IF_SPOKEN_FOR if certain else _IF_TIED if tied or undated else 1
             candidates.append(_candidate(sighting, confidence * doubt))
     return tuple(candidates[:MAX_CANDIDATES])
 

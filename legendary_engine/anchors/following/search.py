@@ -61,7 +61,7 @@ class Search:
                     before,
                     sightings[quest],
                     _others(quest, earlier[quest]) + self._in_snapshot.get(quest, []),
-                    lists[quest].complete and old_lists[quest].complete,
+                    lists[quest].complete and old_lists[quest].complete and before.is_readable,
                 )
 
     def _recover_models(self, quests: list[Quest]) -> None:

@@ -56,7 +56,7 @@ class Survey:
         return os.path.lexists(self._layout.path(file))
 
     def written_ns(self, file: str) -> int:
-        """When a file was last written or renamed."""
+        """When a file or folder was last written or renamed; 0 if it is gone."""
         try:
             status = os.stat(self._layout.path(file))
         except OSError:
@@ -108,6 +108,6 @@ class Survey:
         if not (blob := changed.get(old)):
             return 0.6 * same_name
         # Git pairs only committed files, and only those that are more than half alike.
-        then = set(self._vocabularies.of_blob(self.repository, blob))
+        then = set(self._vocabularies.of_blob(self.repository, blob) or ())
         now = set(self._vocabularies.of_file(new))
         return 0.8 * len(then & now) / max(1, len(then | now)) + 0.2 * same_name

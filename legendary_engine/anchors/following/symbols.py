@@ -38,7 +38,7 @@ class SymbolQuest(Quest):
         contents = _contents(outline)
         namesakes = [d for d in outline.definitions if d.name == self.name][:_MAX_NAMESAKES]
         if self.model is None:
-            suspects, alike = outline.definitions, []
+            suspects, alike = [*namesakes, *self._renamed_by_hash(outline, contents)], []
         else:
             peers = contents.by_sort[_sort(self.model.kind)]
             suspects = [d for d, words in peers if self.required <= words]
@@ -50,6 +50,17 @@ class SymbolQuest(Quest):
         return [
             replace(contents.sighting(outline, definition), exact=definition in exact)
             for definition in dict.fromkeys([*exact, *namesakes, *alike])
+        ]
+
+    def _renamed_by_hash(self, outline: Outline, contents: _Contents) -> list[Definition]:
+        """With no words to go by, every definition is hashed under the old name."""
+        if not self.is_provable:
+            return []
+        name = fingerprints.encode(self.name)
+        return [
+            definition
+            for definition, parts in contents.around_names(outline)
+            if fingerprints.same_code(fingerprints.of_bytes(name.join(parts)), self.fingerprint)
         ]
 
     def _most_alike(self, peers: Iterable[_Worded]) -> list[Definition]:
@@ -93,6 +104,17 @@ class _Contents:
             names = ["", *(member.name for member in members), ""]
             self._neighbours |= zip(members, zip(names, names[2:], strict=False), strict=True)
         self._sightings: dict[Definition, Sighting] = {}
+        self._around_names: list[tuple[Definition, list[bytes]]] = []
+
+    def around_names(self, outline: Outline) -> list[tuple[Definition, list[bytes]]]:
+        """What is hashed of each definition, cut wherever its name stands."""
+        if not self._around_names:
+            cut = fingerprints.encode(OWN_NAME)
+            self._around_names = [
+                (d, b"".join(map(fingerprints.encode, self.sighting(outline, d).tokens)).split(cut))
+                for d in outline.definitions
+            ]
+        return self._around_names
 
     def sighting(self, outline: Outline, definition: Definition) -> Sighting:
         if definition not in self._sightings:

@@ -29,19 +29,22 @@ class Shortlist(NamedTuple):
 class Tree:
     def __init__(
         self,
-        vocabularies: Iterable[tuple[str, list[bytes]]],
+        vocabularies: Iterable[tuple[str, list[bytes] | None]],
         wanted: frozenset[bytes],
         outline: Callable[[str], Outline | None],
     ) -> None:
         """Only the `wanted` words are indexed."""
         self.outline = outline
         self.files: set[str] = set()
+        self.is_readable = True
+        """False if the content of some file is missing, as in a partial clone."""
         self._holders: dict[bytes, set[str]] = defaultdict(set)
         self._symbols: dict[str, Counter[str]] = {}
         self._phrases = lru_cache(512)(self._read_phrases)
         for file, words in vocabularies:
             self.files.add(file)
-            for word in wanted.intersection(words):
+            self.is_readable &= words is not None
+            for word in wanted.intersection(words or ()):
                 self._holders[word].add(file)
 
     def rarity(self, word: bytes) -> float:
@@ -63,7 +66,7 @@ class Tree:
         named = best(self._holding(quest.name_words, among)) if quest.name_words else []
         if quest.model is None:
             # With only a hash to go by, renamed code could be in any of them.
-            if len(among) <= _MOST_PARSED_BLINDLY:
+            if quest.name and len(among) <= _MOST_PARSED_BLINDLY:
                 return Shortlist(list(among), True)
             nearest = sorted(named or among, key=lambda f: (-shared_parts(quest.anchor.file, f), f))
             return Shortlist(nearest[:_WITH_EVERY_WORD], False)

@@ -48,10 +48,12 @@ class Vocabularies:
         settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NS
         return self._learn(key if settled else None, read_source(self._layout, file))
 
-    def of_blob(self, repository: Revisions, blob: str) -> list[bytes]:
+    def of_blob(self, repository: Revisions, blob: str) -> list[bytes] | None:
+        """None if this clone lacks it."""
         if blob in self._kept:
             return self._kept[blob].split()
-        return self._learn(blob, repository.read(blob))
+        data = repository.read(blob)
+        return None if data is None else self._learn(blob, data)
 
     def _learn(self, key: object, data: bytes | None) -> list[bytes]:
         words = list(set(words_in(data))) if data else []

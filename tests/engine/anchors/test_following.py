@@ -156,6 +156,13 @@ class TestWithATwinThatAlreadyStoodThere:
         with Anchored(shop.repo.clone(tmp_path / "clone", "--depth=1")) as clone:
             assert best(clone, total) == ("shop/order.py::Order.total", False)
 
+    def test_nor_in_a_clone_that_lacks_old_files(self, shop, total, tmp_path):
+        append(shop, "shop/order.py", UNRELATED)
+        shop.repo.commit()
+        shop.repo.git("config", "uploadpack.allowFilter", "true")
+        with Anchored(shop.repo.clone(tmp_path / "clone", "--filter=blob:none")) as clone:
+            assert best(clone, total) == ("shop/order.py::Order.total", False)
+
     def test_one_new_place_is_still_certain(self, shop, total):
         append(shop, "quote.py", "class Quote:\n" + TOTAL)
         assert best(shop, total) == ("quote.py::Quote.total", True)
@@ -168,6 +175,8 @@ def test_a_twin_that_was_never_committed_is_not_taken_for_the_move(shop, file):
     anchor = shop.anchor("shop/cart.py::Cart.total")
     shop.repo.edit("shop/cart.py", TOTAL + "\n", "")
 
+    assert is_unconvinced(shop, anchor)
+    shop.repo.commit()
     assert is_unconvinced(shop, anchor)
 
 
@@ -237,6 +246,14 @@ def test_code_anchored_and_moved_within_one_squashed_branch_is_followed(shop):
     shop.forget_snapshots()
 
     assert best(shop, anchor) == ("shop/order.py::Order.total", True)
+
+
+def test_a_renamed_folder_does_not_make_its_files_seem_old(shop):
+    time.sleep(0.02)
+    anchor = shop.anchor("shop/cart.py::Cart.total")
+    shop.repo.git("mv", "shop", "store")
+
+    assert best(shop, anchor) == ("store/cart.py::Cart.total", True)
 
 
 def test_a_forged_snapshot_makes_nothing_certain(shop):
