@@ -43,3 +43,34 @@ $(HOSTS_DIR)/.installed: bench/driver/package.json
 	cp $< $(HOSTS_DIR)/package.json
 	npm install --prefix $(HOSTS_DIR) --no-package-lock --no-audit --no-fund
 	@touch $@
+
+.PHONY: bench-quick bench trial
+bench-quick: $(VENV)/.dev ## Run every benchmark at a small size, with no network, data or baseline
+	$(BIN)/python -m bench --quick $(ARGS)
+
+# What is measured is a wheel as uv installs it: an editable install and pip's launcher start slower.
+BENCH_VENV ?= .venv-bench
+BASELINE_PYTHON ?= 3.12
+MEASURED := --bin $(BENCH_VENV)/product/bin --baseline-bin $(BENCH_VENV)/baseline/bin
+
+bench: $(VENV)/.dev bench-installs ## Run every benchmark in full (needs uv; DATA=folder of public data)
+	$(BIN)/python -m bench $(MEASURED) $(if $(DATA),--data "$(DATA)") $(ARGS)
+
+trial: $(VENV)/.dev bench-installs $(HOSTS_DIR)/.installed ## The agent trial: see docs/trial.md
+	$(BIN)/python -m bench.trial $(MEASURED) --programs $(HOSTS_DIR)/node_modules/.bin \
+		$(if $(URL),--url "$(URL)",--scripted) $(if $(MODEL),--model "$(MODEL)") $(ARGS)
+
+.PHONY: bench-installs
+bench-installs: $(BENCH_VENV)/baseline/.installed | $(BIN)/python
+	rm -rf $(BENCH_VENV)/wheel $(BENCH_VENV)/product
+	uv build --quiet --wheel --python $(BIN)/python --out-dir $(BENCH_VENV)/wheel
+	uv venv --quiet --python $(BIN)/python $(BENCH_VENV)/product
+	uv pip install --quiet --compile-bytecode --python $(BENCH_VENV)/product \
+		--constraint requirements/runtime.txt $(BENCH_VENV)/wheel/*.whl
+
+$(BENCH_VENV)/baseline/.installed:
+	rm -rf $(@D)
+	uv venv --quiet --no-project --python $(BASELINE_PYTHON) $(@D)
+	uv pip install --quiet --compile-bytecode --python $(@D) \
+		legendary-mcp==0.2.1 tree-sitter-language-pack==0.13.0
+	@touch $@

@@ -17,6 +17,10 @@ Cell = str | int | float | None
 Argv = Sequence[str | Path]
 
 
+class Unavailable(Exception):
+    """A benchmark lacks its data or a tool. It is skipped, and the message says what to supply."""
+
+
 @dataclass(frozen=True)
 class Table:
     title: str
