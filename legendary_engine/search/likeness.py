@@ -9,11 +9,14 @@ from functools import cached_property, lru_cache
 from legendary_engine.model import Anchor, Memory
 from legendary_engine.search.candidates import Entry
 from legendary_engine.search.stems import stems, stop_stems
-from legendary_engine.search.words import STOP_WORDS, is_code, names, whole, words
+from legendary_engine.search.tables import ITEM_END
+from legendary_engine.search.vocabulary import STOP_WORDS
+from legendary_engine.search.words import is_code, names, whole, words
 
 _NEAR_COPY = 0.62
 _NEAR_COPY_IF_TIED = 0.5
 """Memories on one symbol or one failure may be worded more freely."""
+_PLAIN_COPY = 0.55
 _LEAST_IN_COMMON = 0.3
 """In the titles and in the bodies alike: one template, or one title, makes no copy."""
 _MAX_TRIGGERS = 6
@@ -30,6 +33,7 @@ class Statement:
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
+        self.places = set(entry.fields["paths"].split(ITEM_END)) - {""}
 
     @property
     def memory(self) -> Memory:
@@ -66,13 +70,15 @@ class Statement:
     def mentioned(self) -> Set[str]:
         return set(" ".join(self.entry.fields.values()).split())
 
-    @property
+    @cached_property
     def age(self) -> tuple[str, str]:
         """Sorts the oldest first."""
         return self.memory.created.removesuffix("Z"), self.memory.id
 
     def resembles(self, other: Statement) -> bool:
         """A quick test that every near-copy passes."""
+        if self.places and other.places and self.places.isdisjoint(other.places):
+            return False
         return overlap(self.title, other.title) >= _LEAST_IN_COMMON
 
 
@@ -83,10 +89,9 @@ def overlap(one: Set[str], other: Set[str]) -> float:
 
 def likeness(one: Statement, other: Statement) -> float:
     """From 0 to 1 for near-copies, and 0 for all others."""
-    titles = overlap(one.title, other.title)
-    if titles < _LEAST_IN_COMMON:
+    if not one.resembles(other):
         return 0
-    alike = (titles + overlap(one.text, other.text)) / 2
+    alike = (overlap(one.title, other.title) + overlap(one.text, other.text)) / 2
     if alike < _NEAR_COPY_IF_TIED or bodies_differ(one, other):
         return 0
     first, second = one.memory, other.memory
@@ -102,7 +107,8 @@ def may_stand_for(newer: Statement, older: Statement, asked: Set[str]) -> bool:
     if not likeness(newer, older) or (older.subject & asked) - newer.mentioned:
         return False
     swaps_a_word = older.title - newer.mentioned and newer.title - older.mentioned
-    return not swaps_a_word or _are_tied(newer.memory, older.memory)
+    is_plain_copy = not swaps_a_word and overlap(newer.text, older.text) >= _PLAIN_COPY
+    return is_plain_copy or _are_tied(newer.memory, older.memory)
 
 
 def bodies_differ(one: Statement, other: Statement) -> bool:

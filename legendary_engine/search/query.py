@@ -7,28 +7,26 @@ import re
 from sqlite3 import Connection
 
 from legendary_engine.records import Record
-from legendary_engine.search.stems import stems
+from legendary_engine.search.stems import stems, vague_stems
 from legendary_engine.search.tables import any_of
-from legendary_engine.search.words import (
-    HIRAGANA,
-    STOP_WORDS,
-    is_code,
-    is_unspaced,
-    names,
-    parts,
-    whole,
-)
+from legendary_engine.search.vocabulary import CHINESE_STOP_WORDS, STOP_WORDS
+from legendary_engine.search.words import HIRAGANA, is_code, is_unspaced, names, parts, whole
 
 _MAX_CHARS = 200_000
-_MAX_TERMS = 64
+_MAX_TERMS = 48
 _MAX_COMPLETIONS = 24
 _MAX_TYPED_WORDS = 8
 """A longer query was pasted rather than typed, so its words are whole."""
+_PASTED = 30
+"""In a text of more words, numbers are mostly those of lines and processes."""
 _UNSEEN_MEMORIES = 20
 """Rarity is judged as if the store had this many more, since a handful says little about it."""
+_VAGUE = 0.5
+_WELL_READ = 200
+_SHORT = 4
 
-_CHINESE_STOP_WORDS = re.compile("为什么|為什麼|什么|什麼|怎么|怎麼|如何|我们|我們|[的了吗嗎呢是]")
-_GRAMMAR = re.compile(f"[{HIRAGANA}]+")
+_CHINESE_GRAMMAR = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
+_JAPANESE_GRAMMAR = re.compile(f"[{HIRAGANA}]+")
 
 
 class Term(Record):
@@ -40,89 +38,115 @@ class Term(Record):
     """The stems of the query's names that it is part of: `syncworker` holds a `sync`."""
     count: int
     """How many memories hold it."""
-    rarity: float
-    is_extra: bool
-    """A whole name beside its parts: it adds to a score, but nothing is missing without it."""
+    weight: float
+    is_needed: bool
+    """If not, it adds to a score, but a memory is no less relevant without it."""
 
     @property
     def stems(self) -> tuple[str, ...]:
-        return (self.stem, *self.completions)
+        return (self.stem, *self.completions, *self.wholes)
 
 
 class Query(Record):
     terms: tuple[Term, ...]
     """Those that some memory holds, rarest first."""
-    weight: float
-    """The rarity of all that was asked for, held or not."""
-    size: int
+    expected: float
+    """The weight of the terms that a memory holds if it is about all that was asked."""
     stems: frozenset[str]
     code: frozenset[str]
     """The stems of the identifiers in it."""
     usual_length: float
+    """Of a body in this store."""
+
+
+class _Word:
+    """What the text of a query says about one of its words."""
+
+    def __init__(self) -> None:
+        self.share = 0.0
+        self.wholes: list[str] = []
+        self.is_needed = False
 
 
 def parse(db: Connection, text: str) -> Query:
     if len(text) > _MAX_CHARS:
         text = f"{text[: _MAX_CHARS // 2]} {text[-_MAX_CHARS // 2 :]}"
     typed = names(text)
-    asked = _asked(typed)
-    extras = {name for within in asked.values() for name in within} - asked.keys()
-    spelt = [*asked, *sorted(extras)]
-    stem_of = dict(zip(spelt, stems(spelt), strict=True))
+    words = _words(typed)
+    stem_of = dict(zip(words, stems(words), strict=True))
     total, length = db.execute("SELECT count(length), avg(length) FROM search_entries").fetchone()
-    unfinished = _last_word(typed) if text[-1:].isalnum() else ""
+    last = parts(typed[-1])[-1:] if typed and text[-1].isalnum() else []
 
     terms: dict[str, Term] = {}
-    for word, stem in stem_of.items():
-        if stem in terms:
+    for word, use in words.items():
+        if (stem := stem_of[word]) in terms:
             continue
-        wholes = tuple(stem_of[name] for name in asked.get(word, ()))[:_MAX_COMPLETIONS]
-        count = holders(db, (stem, *wholes))
+        wholes = tuple(stem_of[name] for name in use.wholes[:_MAX_COMPLETIONS])
+        count = _holders(db, stem, *wholes)
         completions: tuple[str, ...] = ()
-        shortest = 2 if len(asked) == 1 else 3 if word == unfinished else 4
-        may_be_cut = word == unfinished or not count
-        if may_be_cut and len(word) >= shortest and len(asked) <= _MAX_TYPED_WORDS:
+        shortest = 2 if len(words) == 1 else 3 if word in last else 4
+        may_be_cut = len(word) >= shortest and (word in last or not count)
+        if may_be_cut and len(typed) <= _MAX_TYPED_WORDS:
             completions = _completions(db, word, stem)
-            count = holders(db, (stem, *wholes, *completions)) if completions else count
-        rarity = math.log((total + _UNSEEN_MEMORIES) / max(count, 1))
-        terms[stem] = Term(word, stem, completions, wholes, count, rarity, word in extras)
+            count = _holders(db, stem, *wholes, *completions) if completions else count
+        weight = use.share * math.log((total + _UNSEEN_MEMORIES) / max(count, 1))
+        terms[stem] = Term(word, stem, completions, wholes, count, weight, use.is_needed)
 
     held = sorted((t for t in terms.values() if t.count), key=lambda t: (t.count, t.stem))
-    needed = [t for t in terms.values() if not t.is_extra and not _straddles(t, held)]
-    code = stems([whole(name) for name in set(typed) if is_code(name)])
+    held = held[:_MAX_TERMS]
     return Query(
-        terms=tuple(held[:_MAX_TERMS]),
-        weight=sum(term.rarity for term in needed),
-        size=len(needed),
+        terms=tuple(held),
+        expected=_expected([t for t in terms.values() if not _straddles(t, held)], total),
         stems=frozenset(terms),
-        code=frozenset(code),
+        code=frozenset(stems([whole(name) for name in set(typed) if is_code(name)])),
         usual_length=length or 1,
     )
 
 
-def _last_word(typed: list[str]) -> str:
-    return "".join(parts(typed[-1])[-1:]) if typed else ""
+def _words(typed: list[str]) -> dict[str, _Word]:
+    """The words that carry meaning, the needed ones first."""
+    words: dict[str, _Word] = {}
+
+    def add(word: str, share: float, is_needed: bool) -> _Word:
+        use = words.setdefault(word, _Word())
+        use.share, use.is_needed = max(use.share, share), use.is_needed or is_needed
+        return use
+
+    for name in dict.fromkeys(typed):
+        if is_unspaced(name):
+            runs = [] if _JAPANESE_GRAMMAR.fullmatch(name) else _CHINESE_GRAMMAR.split(name)
+            for pair in (pair for run in runs if run for pair in parts(run)):
+                add(pair, 1, True)
+        elif len(within := parts(name)) > 1:
+            # The parts of an identifier count as one word together, and the whole as another.
+            meaningful = [word for word in within if word not in STOP_WORDS] or within
+            for word in meaningful:
+                add(word, 1 / len(meaningful) if is_code(name) else 1, True).wholes += [whole(name)]
+            add(whole(name), 1, False)
+        elif within and within[0] not in STOP_WORDS:
+            is_volatile = within[0][0].isdigit() and len(typed) > _PASTED
+            is_vague = is_volatile or stems(within)[0] in vague_stems()
+            add(within[0], _VAGUE if is_vague else 1, not is_vague)
+    if not words and len(typed) == 1:  # a function may well be called `get`
+        for word in parts(typed[0]):
+            add(word, 1, True)
+    if not any(use.is_needed for use in words.values()):
+        for use in words.values():
+            use.is_needed = True
+    return dict(sorted(words.items(), key=lambda item: not item[1].is_needed))
 
 
-def holders(db: Connection, terms: tuple[str, ...]) -> int:
+def _expected(terms: list[Term], total: int) -> float:
+    """The larger a store, the more it means that none of its memories holds a word."""
+    foreign = 1 + total / (total + _WELL_READ)
+    needed = [term.weight * (1 if term.count else foreign) for term in terms if term.is_needed]
+    # The more that is pasted, the less of it any one memory can hold.
+    return sum(needed) * math.sqrt(_SHORT / max(len(needed), _SHORT))
+
+
+def _holders(db: Connection, *terms: str) -> int:
     count: int = db.execute("SELECT count(*) FROM search_stems(?)", (any_of(terms),)).fetchone()[0]
     return count
-
-
-def _asked(typed: list[str]) -> dict[str, list[str]]:
-    """The words that carry meaning, each with the longer names that it stands in."""
-    asked: dict[str, list[str]] = {}
-    for name in dict.fromkeys(typed):
-        if not is_unspaced(name):
-            words = parts(name)
-            for word in [word for word in words if word not in STOP_WORDS] or words[1:]:
-                asked.setdefault(word, []).extend([whole(name)] if len(words) > 1 else [])
-        elif not _GRAMMAR.fullmatch(name):
-            for run in _CHINESE_STOP_WORDS.sub(" ", name).split():
-                asked.update((pair, []) for pair in parts(run))
-    if not asked and len(typed) == 1:  # a function may well be called `get`
-        return {word: [] for word in parts(typed[0])}
-    return asked
 
 
 def _completions(db: Connection, word: str, stem: str) -> tuple[str, ...]:
@@ -137,11 +161,6 @@ def _completions(db: Connection, word: str, stem: str) -> tuple[str, ...]:
 
 def _straddles(term: Term, held: list[Term]) -> bool:
     """A pair of characters that is no word, only the end of one and the start of the next."""
-    return (
-        not term.count
-        and is_unspaced(term.word)
-        and any(
-            term.word[0] == other.word[-1] or term.word[-1] == other.word[0]
-            for other in held[:_MAX_TERMS]
-        )
-    )
+    if term.count or not is_unspaced(term.word):
+        return False
+    return any(term.word[0] == other.word[-1] or term.word[-1] == other.word[0] for other in held)

@@ -77,7 +77,7 @@ def _find(db: Connection, text: str, wanted: int, focus: Sequence[str]) -> list[
     if not query.terms:
         return []
     size = max(_POOL, 2 * wanted)
-    terms = [((*term.stems, *term.wholes), term.count) for term in query.terms]
+    terms = [(term.stems, term.count) for term in query.terms]
     expression = candidates.expression(terms, max(_RANKED, size))
     numbers = candidates.best_numbers(db, expression, min(max(_MAX_POOL, size), 2**31))
     in_focus = _numbers_in_focus(db, query, focus)

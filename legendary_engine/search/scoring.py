@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import math
-
 from legendary_engine.records import Record
 from legendary_engine.search.candidates import FIELD_WEIGHTS, Entry
 from legendary_engine.search.query import Query, Term
 from legendary_engine.search.stems import stop_stems
 from legendary_engine.search.tables import ITEM_END
 
-FLOOR = 0.4
+FLOOR = 0.28
 """The `relevance` that one memory must reach for a query to be answered."""
 
 _SATURATION = 1.2
@@ -19,7 +17,6 @@ _COMPLETION = 0.5
 """What a longer word counts for, beside the very word that was typed."""
 _PASSING_MENTION = 0.6
 """What a word counts for towards relevance when only the body holds it."""
-_SHORT_QUERY = 4
 
 
 class TextScore(Record):
@@ -48,15 +45,13 @@ def score_text(query: Query, entry: Entry) -> TextScore:
                 # Twenty anchors in one folder say no more about it than one does.
                 count = count / dilution if name == "body" else min(count, 1)
                 strengths[name] = FIELD_WEIGHTS[name] * count
-        gain = term.rarity * (_SATURATION + 1) / (_SATURATION + sum(strengths.values()))
+        gain = term.weight * (_SATURATION + 1) / (_SATURATION + sum(strengths.values()))
         for name, strength in strengths.items():
             by_field[name] = by_field.get(name, 0) + gain * strength
         words[term.stem] = term.word
-        if not term.is_extra:
-            covered += term.rarity * (_PASSING_MENTION if strengths.keys() == {"body"} else 1)
-    # The more that is pasted, the less of it any one memory can be expected to hold.
-    expected = query.weight * min(1, math.sqrt(_SHORT_QUERY / query.size))
-    relevance = 1 if words and _is_named(query, entry) else min(1, covered / expected)
+        if term.is_needed or term.stem in query.code:
+            covered += term.weight * (_PASSING_MENTION if strengths.keys() == {"body"} else 1)
+    relevance = 1 if words and _is_named(query, entry) else min(1, covered / query.expected)
     return TextScore(by_field, sum(by_field.values()), words, relevance)
 
 

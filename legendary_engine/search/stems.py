@@ -7,7 +7,7 @@ import threading
 from collections.abc import Collection
 from functools import cache
 
-from legendary_engine.search.words import STOP_WORDS
+from legendary_engine.search.vocabulary import STOP_WORDS, VAGUE_WORDS
 
 _MAX_KNOWN = 200_000
 
@@ -30,6 +30,11 @@ def stems(words: Collection[str]) -> list[str]:
 @cache
 def stop_stems() -> frozenset[str]:
     return frozenset(stems(STOP_WORDS))
+
+
+@cache
+def vague_stems() -> frozenset[str]:
+    return frozenset(stems(VAGUE_WORDS))
 
 
 def _porter(words: list[str]) -> list[str]:

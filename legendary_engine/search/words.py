@@ -6,18 +6,6 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_STOP_WORDS = """
-a about after again all also am an and any anyone anything are aren as at be because been before
-being between both but by can cannot could couldn d did didn do does doesn doing don done during
-each for from get gets got had has hasn have haven having he her here him his how i if in into is
-isn it its just know ll m many may me might more most much must my no nor not of on once only onto
-or other our ours please re s same shall she should shouldn so some something such t tell than that
-the their them then there these they this those through to too until upon us ve very via was wasn
-we were what when where whether which while who whom whose why will with within without won would
-you your
-"""
-STOP_WORDS = frozenset(_STOP_WORDS.split())
-
 HIRAGANA = "\u3041-\u309f"
 _UNSPACED_SCRIPTS = (
     "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff",  # Han
