@@ -12,6 +12,7 @@ from legendary_engine.anchors.outline import Definition, Outline
 from legendary_engine.anchors.patterns import is_glob
 from legendary_engine.anchors.sources import inside, read_source
 from legendary_engine.anchors.spec import clean_path
+from legendary_engine.anchors.text import MAX_LINES_FOR_RANGES
 from legendary_engine.errors import Refused
 from legendary_engine.layout import Layout
 from legendary_engine.model import Anchor, Excerpt, Lines
@@ -93,6 +94,8 @@ def _require_lines(outline: Outline, lines: Lines) -> None:
     file, count = outline.file, len(outline.lines)
     if not count:
         raise Refused(f"{file} has no lines of text; anchor the whole file")
+    if count > MAX_LINES_FOR_RANGES:
+        raise Refused(f"{file} has over {MAX_LINES_FOR_RANGES:,} lines; anchor the whole file")
     if not 1 <= first <= last:
         raise Refused(f"{file} has no lines {first}-{last}; count from 1, first line first")
     if last > count:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _MAX_SCOPE_DEPTH = 32
+_MAX_PREFIXES = 1_000
 _HAVE_LOCALS = ("function", "method", "variable")
 
 
@@ -127,7 +128,9 @@ def _prefixes(node: Node, language: Language) -> list[Node]:
     if not (language.prefixes or language.directives):
         return found
     prefixes = language.prefixes.split()
-    while before := node.prev_named_sibling:
+    for _ in range(_MAX_PREFIXES):
+        if (before := node.prev_named_sibling) is None:
+            break
         if is_comment(before.type):
             if last_line(before) < node.start_point[0] and not prefixes:
                 break  # a directive does not reach across a blank line

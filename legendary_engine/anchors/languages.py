@@ -30,6 +30,8 @@ class Language(Record):
     """Node types that hide what they define, though they have no name."""
     sequences: str = ""
     """Node types whose items are named by their position."""
+    overflow: bytes = b""
+    """Matches source that would overrun the state of the grammar's scanner and crash Python."""
 
 
 def _kinds(**node_types: str) -> dict[str, str]:
@@ -186,6 +188,7 @@ LANGUAGES = (
         literals="string character subshell regex delimited_symbol string_array symbol_array"
         " heredoc_body",
         directives=("# frozen_string_literal:", "# encoding:", "# coding:"),
+        overflow=rb"""<<[~-]?(?:\w{250}|["'`][^"'`\n]{250})""",
     ),
     Language(
         "php",
@@ -256,6 +259,7 @@ LANGUAGES = (
         blocks="block_mapping block_sequence",
         directives=("#cloud-config",),
         sequences="block_sequence flow_sequence",
+        overflow=rb"(?:\A|[\r\n])(?:[ \t]|[-?:](?=\s)){120}",
     ),
     Language(
         "json",
@@ -279,6 +283,7 @@ LANGUAGES = (
         {},
         dialect="markdown.MARKDOWN",
         blocks="list_item block_quote",
+        overflow=rb"(?:\A|[\r\n])(?:[ >]|[-+*](?=\s)|\d{1,9}[.)](?=\s)|\t){200}",
     ),
 )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import time
 from importlib.machinery import PathFinder
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from types import ModuleType
 
 MAX_PARSED_BYTES = 2_000_000
+MAX_NODES = 500_000
 MAX_PARSE_SECONDS = 2.0
 """Of processor time. Real code of the largest size takes a fraction of this."""
 
@@ -37,7 +39,9 @@ def load(language: Language) -> tuple[tree_sitter.Language, Dialect]:
 
 def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
     """None if the file is too much for the parser."""
-    if len(source) > MAX_PARSED_BYTES:
+    if len(source) > MAX_PARSED_BYTES or (
+        language.overflow and re.search(language.overflow, source)
+    ):
         return None
     parser = tree_sitter.Parser(load(language)[0])
     deadline = time.thread_time() + MAX_PARSE_SECONDS
@@ -49,7 +53,7 @@ def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
         tree = parser.parse(read, progress_callback=lambda *_: time.thread_time() > deadline)
     except ValueError:
         return None
-    if time.thread_time() > deadline:
+    if time.thread_time() > deadline or tree.root_node.descendant_count > MAX_NODES:
         return None
     # Only a parse that reads in pieces can be stopped, and only one from bytes gives its nodes
     # their text cheaply. The second reuses the first.

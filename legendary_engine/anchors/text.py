@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+MAX_LINES_FOR_RANGES = 500_000
+
 TEXT_RULE = "\0text"
 """Leads the tokens of the textual rule, so that they never equal tokens from a grammar."""
 

@@ -210,12 +210,27 @@ def test_nesting_deeper_than_python_recurses_gets_a_verdict():
     assert verdict_after("a.js::x", source, "1", "2") == "stale"
 
 
-@pytest.mark.parametrize("limit", ["MAX_PARSED_BYTES", "MAX_PARSE_SECONDS"])
+@pytest.mark.parametrize("limit", ["MAX_PARSED_BYTES", "MAX_NODES", "MAX_PARSE_SECONDS"])
 def test_a_symbol_in_a_file_past_the_parsers_limits_is_unverified(monkeypatch, limit):
     anchor = anchor_in(STORE, "a.py::load")
     monkeypatch.setattr(parsing, limit, -1)
     found = check_in(STORE, anchor)
     assert (found.verdict, found.reason) == ("unverified", "the file is too large or odd to parse")
+
+
+@pytest.mark.parametrize(
+    ("file", "source"),
+    [
+        ("a.yaml", "".join(" " * depth + "a:\n" for depth in range(600)) + "end: 1"),
+        ("a.yaml", "- " * 600 + "end"),
+        ("a.md", "> " * 600 + "end"),
+        ("a.rb", "x = <<" + "A" * 2000 + "\nend"),
+    ],
+    ids=["indented YAML", "YAML on one line", "Markdown", "Ruby"],
+)
+def test_source_that_would_crash_a_grammar_is_judged_as_text(file, source):
+    assert verdict(file, source, source + "\n") == "fresh"
+    assert verdict_after(file, source, "end", "stop") == "stale"
 
 
 def test_a_file_is_parsed_once_for_all_its_anchors(parses):
