@@ -6,6 +6,7 @@ unsafe beside the workbench's threads, or run the caller's main script again in 
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import subprocess
@@ -56,6 +57,7 @@ def _start_worker() -> subprocess.Popen[bytes]:
 
 
 def _serve() -> None:
+    gc.set_threshold(100_000)  # jobs make many objects and next to no cycles
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, job = pickle.load(sys.stdin.buffer)
         pickle.dump(function(*job), sys.stdout.buffer)

@@ -30,6 +30,9 @@ class Record:
 
     def __init__(self, *args: object, **named: object) -> None:
         values = self.__dict__
+        if len(args) == len(self._fields) and not named:  # tens of thousands come this way
+            values.update(zip(self._fields, args))  # noqa: B905
+            return
         values.update(self._defaults)
         values.update(zip(self._fields, args, strict=False))
         values.update(named)

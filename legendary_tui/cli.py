@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -90,6 +91,7 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     args = build_parser(_command_in(arguments)).parse_args(arguments)
     output.prepare_streams()
+    gc.set_threshold(50_000)  # a large store is many objects and next to no cycles
     try:
         if args.command_name is None:
             from legendary_tui.launch import open_workbench

@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from tests.support import Repo
+from tests.support import CART, Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,6 +22,7 @@ def isolated_environment(tmp_path_factory):
             ):
                 patch.delenv(name)
         patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # each subprocess would recompile
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         for role in ("AUTHOR", "COMMITTER"):
             patch.setenv(f"GIT_{role}_NAME", "Test")
@@ -38,3 +39,13 @@ def repo(tmp_path):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture
+def shop(repo):
+    """A repository with some committed code and an empty store."""
+    repo.write("cart.py", CART)
+    repo.write("other.py", "def unrelated():\n    return None\n")
+    (repo.path / ".legendary" / "memories").mkdir(parents=True)
+    repo.commit("Add the cart")
+    return repo

@@ -6,10 +6,28 @@ import sys
 import textwrap
 from pathlib import Path
 
+from legendary_engine.json_shapes import request_from_json
 from legendary_engine.layout import Layout
+from legendary_engine.workspace import Workspace
 
 BIN = Path(sys.executable).parent
 FIXTURES = Path(__file__).parent / "fixtures"
+
+CART = """\
+def total(lines):
+    amount = 0
+    for line in lines:
+        amount += line.price * line.quantity
+    return round(amount, 2)
+
+
+class Cart:
+    def add(self, sku):
+        if sku not in self.stock:
+            raise KeyError(sku)
+        self.lines.append(self.stock[sku])
+"""
+LOCKED = "sqlite3.OperationalError: database is locked"
 
 
 class Repo:
@@ -55,6 +73,26 @@ class Repo:
     def clone(self, path, *options):
         self.git("clone", "-q", *options, self.path.as_uri(), path)
         return Repo(path, init=False)
+
+    def remember(self, title="Round once", *anchors, body="Because of cents.", **fields):
+        """Saves a memory through the engine. It is an episode if it is given `triggers`."""
+        request = {"title": title, "body": body, "anchors": list(anchors), **fields}
+        with Workspace(self.path) as workspace:
+            return workspace.remember(request_from_json(request)).memory
+
+    def write_memory(self, name, front_matter, body="Typed by hand."):
+        """As a person or a pull would leave it: with no index told."""
+        text = f"---\n{textwrap.dedent(front_matter).strip()}\n---\n{body}\n"
+        return self.write(f".legendary/memories/{name}.md", text.encode())
+
+    def verdicts(self):
+        with Workspace(self.path) as workspace:
+            return {checked.memory.id: checked.verdict for checked in workspace.check()}
+
+    def told(self, payload):
+        """The text that Claude Code's hook gives the agent; empty for silence."""
+        reply = self.hook(payload)
+        return reply["hookSpecificOutput"]["additionalContext"] if reply else ""
 
     def run(self, *arguments, stdin="", cwd=".", program="legendary"):
         return subprocess.run(

@@ -13,21 +13,27 @@ import yaml
 from legendary_engine import limits
 from legendary_engine.model import Flaw
 from legendary_engine.records import Record
+from legendary_engine.store.keys import key_name
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
-_FENCES = re.compile(r"\A\s*?^[ \t]*-{3,}[ \t]*\n(.*?)^(?:-{3,}|\.{3})[ \t]*$", re.M | re.S)
+_OPENING = re.compile(r"(?:[\s\ufeff]*\n)?([^\S\n]*)\ufeff*-{3,}+[^\S\n]*(?:\n|\Z)")
+_CLOSING = re.compile(r"^([ \t]*+)(?:-{3,}+|\.{3})[^\S\n]*$", re.M)
 _KEY = re.compile(r"( *)([A-Za-z][\w -]{0,40}?) *:(?: +|$)")
 _ITEM = re.compile(r"( *)- +")
 _QUOTED = re.compile(r"""(?:'(?:[^']|'')*+'|"(?:[^"\\]|\\.)*+")(?: +#.*)?\s*""", re.S)
 _OTHER_YAML = re.compile(r"[|>][-+\d]*(?: +#.*)?\s*$|\*[\w-]+\s*$|&[\w-]+(?: |$)|#(?: |$)")
 _NEEDS_QUOTES = re.compile(r""": |:$|\s#|^[][{}'"`@%*!&|>,#]|^[-?] """, re.M)
+_COMMENT = re.compile(r"(?<! ) {2,}+#(?: |$)")
+_MAYBE_COMMENT = re.compile(" # ")
 # YAML rejects these, or counts them as line breaks where an editor does not.
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_ODD_SPACE = re.compile(r"^[ \t\xa0]*[\t\xa0]|(?<=^-)\t|(?<=:)[\t\xa0]", re.M)
+_LEAD = re.compile(r"^([ \t\xa0]*)((?:-[ \t\xa0]+)?(?:[\w-]+[ \t\xa0]*:[ \t\xa0]*)?)", re.M)
+_BARE_GLOB = re.compile(r"^( *(?:- +)?(?:\w+ *: +)?)(\*(?![\w-]+(?:\s|$))[^\s']*)")
+_DOUBLE_QUOTED = re.compile(r"""(symbol["']? *: *)?"(?:[^"\\]|\\.)*+"?""", re.I)
+_PATH_BACKSLASH = re.compile(r'\\(?!"|u[0-9a-fA-F]{4})')
 _MAY_NEST_DEEPLY = re.compile(r"[*{?]|- +- |^ {%d}" % (limits.MAX_YAML_DEPTH // 2), re.M)  # noqa: UP031
 
-_ALIASES = {"anchor": "anchors", "tag": "tags", "trigger": "triggers"}
 _PROSE_KEYS = ("title", "deprecated_reason", "transcript", "triggers")
 
 
@@ -53,26 +59,19 @@ class FrontMatter(Record):
         return self.offset + int(node.start_mark.line) + 1
 
 
-def key_name(key: str) -> str:
-    name = key.strip().lower().replace("-", "_").replace(" ", "_")
-    return _ALIASES.get(name, name)
-
-
 def parse(text: str) -> FrontMatter:
     """`text` has Unix line ends."""
-    fenced = _FENCES.match(text) if text.lstrip().startswith("---") else None
-    if not fenced:
-        raise Unreadable(_missing_fence(text))
-    offset = text.count("\n", 0, fenced.start(1))
-    source = _UNPRINTABLE.sub("\ufffd", fenced[1])
+    start, closing = _fences(text)
+    offset = text.count("\n", 0, start)
+    source = _UNPRINTABLE.sub("\ufffd", text[start : closing.start()])
     if "\t" in source or "\xa0" in source:
-        source = _ODD_SPACE.sub(lambda space: " " * len(space[0]), source)
+        source = _LEAD.sub(_with_plain_spaces, source)
     lines = source.split("\n")[:-1]
     flaws = _quote_prose(lines, offset)
     root = _compose("\n".join(lines) + "\n", offset)
     if not isinstance(root, yaml.MappingNode):
         raise Unreadable("the front matter must be `key: value` lines, with a title", offset + 1)
-    return FrontMatter(root, lines, offset, trim_body(text[fenced.end() :]), tuple(flaws))
+    return FrontMatter(root, lines, offset, trim_body(text[closing.end() :]), tuple(flaws))
 
 
 def trim_body(body: str) -> str:
@@ -81,17 +80,30 @@ def trim_body(body: str) -> str:
     return body[body.rfind("\n", 0, len(body) - len(body.lstrip())) + 1 :]
 
 
-def _missing_fence(text: str) -> str:
+def _fences(text: str) -> tuple[int, re.Match[str]]:
+    """Where the front matter starts, and the line that ends it."""
     if not text.strip():
-        return "the file is empty; restore it from git or delete it"
-    if text.lstrip().startswith("---"):
-        return "the front matter never ends; close it with a line of `---`"
-    return "there is no front matter; start the file with a line of `---`"
+        raise Unreadable("the file is empty; restore it from git or delete it")
+    if not (opening := _OPENING.match(text)):
+        raise Unreadable("there is no front matter; start the file with a line of `---`")
+    for closing in _CLOSING.finditer(text, opening.end()):
+        if closing[1] in ("", opening[1]):
+            return opening.end(), closing
+    raise Unreadable("the front matter never ends; close it with a line of `---`")
+
+
+def _with_plain_spaces(lead: re.Match[str]) -> str:
+    """A tab indents by two, which puts a key under the one that follows `- `."""
+    return (lead[1].replace("\t", "  ") + lead[2].replace("\t", " ")).replace("\xa0", " ")
 
 
 def _compose(source: str, offset: int) -> yaml.Node | None:
     try:
-        if source.count("[") > limits.MAX_YAML_DEPTH // 2 or _MAY_NEST_DEEPLY.search(source):
+        if (
+            len(source) > limits.MAX_YAML_VALUES // 2
+            or source.count("[") > limits.MAX_YAML_DEPTH // 2
+            or _MAY_NEST_DEEPLY.search(source)
+        ):
             _check_limits(source, offset)
         node: yaml.Node | None = yaml.compose(source, _Loader)
     except yaml.MarkedYAMLError as error:
@@ -107,20 +119,23 @@ def _compose(source: str, offset: int) -> yaml.Node | None:
 
 def _check_limits(source: str, offset: int) -> None:
     """Composing recurses in C, so depth is measured first on the flat stream of events."""
-    depth = aliases = 0
+    depth = aliases = values = 0
     for event in yaml.parse(source, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         aliases += isinstance(event, yaml.AliasEvent)
+        values += isinstance(event, yaml.NodeEvent)
         line = offset + (event.start_mark.line if event.start_mark else 0) + 1
         if depth > limits.MAX_YAML_DEPTH:
             raise Unreadable(f"YAML nested past the limit of {limits.MAX_YAML_DEPTH} levels", line)
         if aliases > limits.MAX_YAML_ALIASES:
             raise Unreadable(f"YAML aliases past the limit of {limits.MAX_YAML_ALIASES}", line)
+        if values > limits.MAX_YAML_VALUES:
+            raise Unreadable(f"YAML values past the limit of {limits.MAX_YAML_VALUES:,}", line)
 
 
 def _quote_prose(lines: list[str], offset: int) -> list[Flaw]:
-    """Put quotes around titles and triggers that YAML would reject or cut short."""
+    """Put quotes around titles, triggers, tags and paths that YAML would reject or cut short."""
     flaws = []
     margin = next((len(found[1]) for line in lines if (found := _KEY.match(line))), 0)
     key, number = "", 0
@@ -129,24 +144,38 @@ def _quote_prose(lines: list[str], offset: int) -> list[Flaw]:
         lead = None
         if line[margin : margin + 1].isalpha() and (lead := _KEY.match(line)):
             key = key_name(lead[2])
-        elif key == "triggers":
+        elif key == "triggers" or (key == "tags" and "#" in line):
             lead = _ITEM.match(line)
-        if not lead or key not in _PROSE_KEYS or not line[lead.end() :].strip():
+        if key == "anchors" and ("*" in line or "\\" in line):
+            lines[number] = _with_literal_paths(line)
+        is_prose = key in _PROSE_KEYS or (key == "tags" and "#" in line)
+        if not lead or not is_prose or not line[lead.end() :].strip():
             number += 1
             continue
         end = _end_of_value(lines, number, len(lead[1]))
         value = "\n".join(lines[number:end])[lead.end() :]
-        is_list = key == "triggers" and lead.re is _KEY and value.startswith("[")
-        if value.startswith("#") and _OTHER_YAML.match(value):
+        may_be_list = key in ("triggers", "tags") and lead.re is _KEY
+        has_items = may_be_list and any(map(_ITEM.match, lines[number + 1 : number + 2]))
+        if value.startswith("#") and (has_items or _OTHER_YAML.match(value)):
             end = number + 1  # only a comment: the value is on the lines below
-        elif not is_list and _is_loose_prose(value):
-            quoted, unclear = _quoted(value, keep_unclear=key != "triggers")
+        elif not (may_be_list and value.startswith("[")) and _is_loose_prose(value):
+            quoted, unclear = _quoted(value, keep_unclear=key not in ("triggers", "tags"))
             lines[number:end] = (line[: lead.end()] + quoted).split("\n")
-            if unclear:
+            if unclear and key != "tags":
                 problem = f"` # ` in {key} may be text or a comment; put the text in quotes"
                 flaws.append(Flaw(offset + number + 1, problem))
         number = end
     return flaws
+
+
+def _with_literal_paths(line: str) -> str:
+    r"""To YAML, `*.py` is an alias and "src\new.py" holds a line break."""
+
+    def forward_slashes(quoted: re.Match[str]) -> str:
+        path, separator, symbol = quoted[0].partition("::")
+        return quoted[0] if quoted[1] else _PATH_BACKSLASH.sub("/", path) + separator + symbol
+
+    return _BARE_GLOB.sub(r"\1'\2'", _DOUBLE_QUOTED.sub(forward_slashes, line))
 
 
 def _end_of_value(lines: list[str], start: int, indent: int) -> int:
@@ -173,8 +202,9 @@ def _quoted(value: str, keep_unclear: bool) -> tuple[str, bool]:
     That doubt is settled the harmless way: a title keeps the words, while a trigger drops them,
     since its shorter form matches under both readings.
     """
-    comment = re.search(r"(?<! ) {2,}#(?: .*)?$", value)
-    unclear = None if comment else re.search(r" # .*$", value)
+    last_line = value.rfind("\n") + 1
+    comment = _COMMENT.search(value, last_line)
+    unclear = None if comment else _MAYBE_COMMENT.search(value, last_line)
     cut = comment or (None if keep_unclear else unclear)
     text = value[: cut.start() if cut else None].rstrip()
     return "'" + text.replace("'", "''") + "'" + value[len(text) :], bool(unclear)

@@ -33,7 +33,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         return payloads.started(base, text(payload, "source"))
     if name in ("PreCompact", "PostCompact"):
         return base.replace(kind="compact")
-    if name == "PreToolUse" and tool in FILE_TOOLS:  # nothing is edited yet
+    if name == "PreToolUse" and tool in (*FILE_TOOLS, ""):  # nothing is edited yet
         return _viewed(base, arguments)
     if name == "PostToolUseFailure":
         return failed_call(base, tool, arguments, text(payload, "error"))
