@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from legendary_engine import authoring
+from legendary_engine.capture.drafts import count_drafts
 from legendary_engine.errors import Conflict, Refused
 from legendary_engine.index.documents import gist
 from legendary_engine.model import Anchor, Memory, NewMemory
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 def save(workspace: Workspace, request: NewMemory, *, joined: bool) -> Saved:
     memory, notes = authoring.vetted(authoring.compose(request))
     old = workspace.end_of_chain(workspace.get(request.supersedes)) if request.supersedes else None
-    memory = memory.replace(anchors=_bound(workspace, request.anchors, kept=()))
+    memory = memory.replace(anchors=bound(workspace, request.anchors, kept=()))
     label = f"remember {memory.id} ({memory.title[:60]})"
     with workspace.store.changing(label, joined=joined) as transaction:
         workspace.catalogue.refresh_for_saving()
@@ -35,6 +36,10 @@ def save(workspace: Workspace, request: NewMemory, *, joined: bool) -> Saved:
             transaction.create(memory)
         if old:
             transaction.replace(authoring.superseded(transaction.load(old.path), memory.id))
+        if memory.triggers and count_drafts(workspace.layout):
+            from legendary_engine.capture.inbox import consume_covered
+
+            notes += consume_covered(workspace.layout, transaction, memory)
     if repeated:
         notes.append(_already_recorded(workspace, memory))
     alike = [] if repeated else similar(workspace.catalogue, memory)
@@ -52,7 +57,7 @@ def edit(
         old = transaction.load(memory.path)
         if "anchors" in fields:
             kept = (*old.anchors, *(seen.anchors if seen else ()))
-            fields["anchors"] = _bound(workspace, fields["anchors"], kept)
+            fields["anchors"] = bound(workspace, fields["anchors"], kept)
         if seen:
             fields = {name: v for name, v in fields.items() if _differs(v, getattr(seen, name))}
             if clash := [name for name in fields if getattr(old, name) != getattr(seen, name)]:
@@ -79,7 +84,7 @@ def rewrite(workspace: Workspace, path: str, seen: bytes, typed: bytes) -> Saved
             a for a in new.anchors if not (a.fingerprint or a.content_hash or a in old.anchors)
         ]
         kept = (*old.anchors, *(anchor for anchor in new.anchors if anchor not in typed_in))
-        anchors = _bound(workspace, new.anchors, kept)
+        anchors = bound(workspace, new.anchors, kept)
         new, notes = authoring.vetted(new.replace(anchors=anchors), old)
         transaction.replace(new)
     notes += [authoring.SECRET_REMOVED] * (safe != file.text)
@@ -92,7 +97,7 @@ def _differs(value: Any, other: Any) -> bool:
     return bool(value != other)
 
 
-def _bound(
+def bound(
     workspace: Workspace, places: Sequence[Anchor], kept: Sequence[Anchor]
 ) -> tuple[Anchor, ...]:
     """An anchor for each place: one of those `kept` if it is there already, or else a new one."""

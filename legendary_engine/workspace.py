@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from functools import cached_property
 
 from legendary_engine.errors import NotFound, Refused
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
+    from legendary_engine.capture.inbox import Inbox
     from legendary_engine.model import Anchor, Memory, NewMemory, Progress
     from legendary_engine.results import Confirmation
     from legendary_engine.store.transaction import Store, Transaction
@@ -34,6 +34,13 @@ class Workspace(Reader):
         from legendary_engine.store.transaction import Store
 
         return Store(self.layout, self.catalogue.note_written)
+
+    @property
+    def inbox(self) -> Inbox:
+        """The drafts that await a decision."""
+        from legendary_engine.capture.inbox import Inbox
+
+        return Inbox(self)
 
     def remember(self, request: NewMemory, *, joined: bool = False) -> Saved:
         """With `joined`, it is undone together with this workspace's last change."""
@@ -194,18 +201,16 @@ class Workspace(Reader):
         from legendary_engine.reanchoring import settled_conflict
 
         self.catalogue.refresh(thorough=True)
-        paths = [
-            file.path
-            for file in self.catalogue.broken()
-            if "merge conflict" in file.problem
-            and (only is None or any(name and name in os.path.basename(file.path) for name in only))
-        ]
+        paths = [file.path for file in self.catalogue.broken() if "merge conflict" in file.problem]
+        names = ("",) if only is None else tuple(filter(None, (n.strip().lower() for n in only)))
         if not paths:
             return ()
         merged = []
         with self.store.changing("settle merge conflicts") as transaction:
             for path in paths:
-                if settled := settled_conflict(self.checker, path, transaction.read(path) or b""):
+                settled = settled_conflict(self.checker, path, transaction.read(path) or b"")
+                own = settled[0].id.lower() if settled else ""
+                if settled and (own.startswith(names) or own[len("mem-") :].startswith(names)):
                     merged.append(settled[0])
                     if not dry_run:
                         transaction.put(path, settled[1])

@@ -12,6 +12,7 @@ import json
 import os
 import re
 import time
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from legendary_engine import files
@@ -88,7 +89,7 @@ class Drafts:
 
     def load(self, draft_id: str) -> Draft | None:
         try:
-            return _decoded(draft_id, json.loads(self._read(f"{draft_id}.json")))
+            return _decoded(draft_id, self._read(f"{draft_id}.json"))
         except (OSError, ValueError, TypeError, LookupError, RecursionError):
             return None
 
@@ -155,7 +156,9 @@ def _escaped(found: re.Match[str]) -> str:
     return found[0] if len(found[0]) > 1 else f"\\u{ord(found[0]):04x}"
 
 
-def _decoded(draft_id: str, row: dict[str, Any]) -> Draft:
+@lru_cache(MAX_DRAFTS)
+def _decoded(draft_id: str, data: bytes) -> Draft:
+    row = json.loads(data)
     if not 0 < row["time"] < 2**33 or type(row["attempts"]) is not int:
         raise ValueError("not a draft")
     return Draft(

@@ -31,6 +31,7 @@ _ONLY_LOOKING = word_set("""
     -h --help --version --collect-only --co --dry-run --no-run --list --listTests -list
 """)
 _EVERYTHING = word_set(". ... all run")
+_BLAME = ("fail", "error", "not ok", "file ", "___", "●", "✕")
 _CACHED = 500
 _cache: dict[tuple[str, str], list[Invocation]] = {}
 
@@ -53,7 +54,13 @@ class Invocation(Record):
         return not self.targets or (is_narrower and self._is_named_in(output))
 
     def _is_named_in(self, output: str) -> bool:
-        return any(target.rpartition("/")[2] in output for target in self.targets)
+        """As having failed, and not merely as having been run."""
+        names = [target.rpartition("/")[2] for target in self.targets]
+        return any(
+            name in line and (f"{name}:" in line or any(map(line.lower().__contains__, _BLAME)))
+            for line in output.split("\n")
+            for name in names
+        )
 
 
 def invocations(line: str, folder: str) -> list[Invocation]:
@@ -98,7 +105,7 @@ def _launched(words: list[str]) -> list[str]:
 
 def _invocation(words: list[str], script: str, folder: str) -> Invocation:
     name, targets = [_program(words[0])], _operands(words[1:])
-    if name[0] in _WITH_SUBCOMMANDS and targets:
+    if name[0] in _WITH_SUBCOMMANDS and targets and targets[0] != "all":
         name.append(targets.pop(0))
     paths = [target.replace("::", "/").removesuffix("...").rstrip("/") for target in targets]
     paths = [path.removeprefix("./") for path in (*paths, script) if path not in _EVERYTHING]

@@ -5,6 +5,7 @@ This is the hook's silent path: everything that it imports is paid for after eve
 
 from __future__ import annotations
 
+from legendary_engine.capture import observe
 from legendary_engine.delivery.ledger import BRIEF_OWED, Ledger
 from legendary_engine.events import Event, Run
 from legendary_engine.index.gate import ANY_COMMAND, Gate, file_words, token
@@ -19,6 +20,17 @@ def respond(layout: Layout, event: Event, max_chars: int) -> str:
     if event.kind == "compact":
         ledger.add([BRIEF_OWED])
         return ""
+    nudge = observe(layout, event)
+    if not nudge:
+        return _memories_for(layout, event, ledger, max_chars)
+    from legendary_engine.config import load_config
+
+    room = max_chars if ledger.owes_brief else min(max_chars, load_config(layout).reply_budget)
+    memories = _memories_for(layout, event, ledger, room - len(nudge) - 1)
+    return f"{nudge}\n{memories}".strip() if len(nudge) <= room else memories
+
+
+def _memories_for(layout: Layout, event: Event, ledger: Ledger, max_chars: int) -> str:
     gate = Gate.open(layout)
     if gate and event.kind == "tool" and not _may_concern(gate, ledger, event):
         return ""

@@ -1,0 +1,90 @@
+"""From a lesson to a draft in the inbox, unless the store or the inbox has it already."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from legendary_engine.capture import places, wording
+from legendary_engine.capture.drafts import FOR_GOOD, Draft, Drafts
+from legendary_engine.capture.failures import covering, draft_id
+from legendary_engine.delivery.ledger import agent_key
+from legendary_engine.records import Record
+from legendary_engine.secrets import redact
+
+if TYPE_CHECKING:
+    from legendary_engine.capture.lessons import Lesson
+    from legendary_engine.delivery.shelf import Shelf
+    from legendary_engine.events import Event
+
+DISMISSED = "it was dismissed"
+RECORDED = "it was recorded before"
+
+MAX_CONVERSATIONS = 200
+
+_MAX_DEAD_ENDS = 8
+_MAX_EDITS = 6
+
+
+class Filing(Record):
+    draft: Draft | None = None
+    is_new: bool = False
+    is_news: bool = False
+    """Whether this conversation had not met the draft before."""
+    held_back: str = ""
+
+
+def conversation_of(event: Event) -> str:
+    return agent_key(event)[:12]
+
+
+def file_lesson(
+    shelf: Shelf, lesson: Lesson, event: Event, time: float, locate: places.Locate
+) -> Filing:
+    """Of two fixes for one failure, the draft keeps the later. Raises OSError."""
+    drafts, name = Drafts(shelf.catalogue.layout), draft_id(lesson.triggers[0])
+    if (settled := drafts.settled_until(name)) == FOR_GOOD:
+        return Filing(held_back=DISMISSED)
+    if known := covering(shelf, lesson.failure.output):
+        return Filing(held_back=f"{known[0].id} already covers it")
+    if time <= settled:
+        return Filing(held_back=RECORDED)
+    old, conversation = drafts.load(name), conversation_of(event)
+    draft = old if old and old.time >= time else _drafted(name, lesson, event, time, locate)
+    with drafts.lock():
+        old = drafts.load(name)
+        met = old.conversations if old else ()
+        if old and (old.time >= time or conversation in met) and old.attempts >= lesson.attempts:
+            draft = old
+        draft = draft.replace(
+            conversations=tuple(dict.fromkeys((*met, conversation)))[-MAX_CONVERSATIONS:],
+            attempts=max(old.attempts if old else 0, lesson.attempts),
+        )
+        if draft != old:
+            drafts.save(draft)
+    return Filing(draft, is_new=old is None, is_news=conversation not in met)
+
+
+def _drafted(name: str, lesson: Lesson, event: Event, time: float, locate: places.Locate) -> Draft:
+    anchors = places.anchors_for(lesson.fix, locate)
+    dead_ends = lesson.dead_ends[-_MAX_DEAD_ENDS:]
+    return Draft(
+        name,
+        wording.title(lesson.triggers[0], anchors),
+        lesson.triggers,
+        lesson.failure.command,
+        lesson.failure.output,
+        time,
+        tuple(end.replace(edits=end.edits[-_MAX_EDITS // 2 :]) for end in dead_ends),
+        lesson.fix[:_MAX_EDITS],
+        anchors,
+        _citation(event),
+    )
+
+
+def _citation(event: Event) -> str:
+    """It may be committed, so it does not spell out whose home the transcript is in."""
+    home = os.path.join(os.path.expanduser("~"), "")
+    path = event.transcript
+    path = "~/" + path.removeprefix(home) if path.startswith(home) and len(home) > 1 else path
+    return redact((path or f"{event.host} conversation {event.session}")[:1000])

@@ -1,0 +1,51 @@
+"""Telling one failure from another, and whether the store already knows it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from legendary_engine import files
+from legendary_engine.delivery.guard import firings
+from legendary_engine.delivery.respond import tokens_for_run
+from legendary_engine.events import Run
+from legendary_engine.triggers.extract import pick_triggers
+from legendary_engine.triggers.matching import match
+from legendary_engine.triggers.signatures import signature
+
+if TYPE_CHECKING:
+    from legendary_engine.delivery.shelf import Shelf
+    from legendary_engine.model import Memory
+
+
+@lru_cache(512)
+def triggers_of(output: str) -> tuple[str, ...]:
+    return tuple(pick_triggers(output))
+
+
+def draft_id(trigger: str) -> str:
+    """The same wherever the failure recurs, whatever its paths, ports and line numbers."""
+    phrases = signature(trigger).phrases
+    parts = [phrase.text if phrase.vague else sorted(phrase.keys) for phrase in phrases]
+    return f"draft-{files.digest(repr(parts))[:8]}"
+
+
+def fires(triggers: Sequence[str], output: str) -> bool:
+    return any(not found.held_back for found in match(triggers, Run(output, exit_code=1)))
+
+
+def persists(earlier: str, later: str) -> bool:
+    """Whether the failure in one output is still there in the next, perhaps with other numbers."""
+    before, after = triggers_of(earlier), triggers_of(later)
+    if not (before and after):
+        return before == after
+    return fires(before, later) or re.sub(r"\d+", "", before[0]) == re.sub(r"\d+", "", after[0])
+
+
+def covering(shelf: Shelf, output: str) -> list[Memory]:
+    """The memories that guard would deliver for it."""
+    run = Run(output, exit_code=1)
+    found = firings(shelf.fetch(lambda gate: tokens_for_run(gate, run)), run)
+    return [firing.memory for firing in found if not firing.match.held_back]

@@ -1,0 +1,162 @@
+"""What a struggle teaches: which failure it was about, what failed to fix it, and what did."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from legendary_engine.capture import edits as editing
+from legendary_engine.capture.detector import Struggle
+from legendary_engine.capture.drafts import DeadEnd
+from legendary_engine.capture.failures import persists, triggers_of
+from legendary_engine.capture.invocations import invocations
+from legendary_engine.capture.notes import Note
+from legendary_engine.events import FileEdit
+from legendary_engine.records import Record
+from legendary_engine.triggers.vocabulary import word_set
+
+NO_EDIT = "it passed with no edit, so it may be flaky"
+UNDONE = "it passed once the edits were undone"
+TEST_FIRST = "a test written to fail first"
+TYPO = "a typo fixed at the first try"
+FIRST_TRY = "fixed at the first try"
+ONE_BY_ONE = "separate faults, each fixed at the first try"
+NO_TRIGGER = "no line of the output identifies the failure"
+
+_RUNS_OF_A_LONG_HUNT = 3
+_UNPARSABLE = re.compile(r"SyntaxError|IndentationError|TabError|syntax error|[Pp]arse error")
+_SLIP = re.compile(
+    rf"{_UNPARSABLE.pattern}|NameError|is not defined|undefined: |[Cc]annot find (?:name|symbol"
+    r"|value)|undeclared|not used|unused|[Dd]id you mean|expected ['`]?[;,)}]"
+)
+_LINTERS = word_set("""
+    ruff flake8 pylint black isort eslint prettier biome stylelint gofmt golangci-lint rubocop lint
+    clippy fmt format shellcheck
+""")
+_TEST_NAME = re.compile(
+    r"(?:def|func|void) ([Tt]est\w+)|#\[test\]\s*fn (\w+)|\b(?:it|test)[( ]['\"`]([^'\"`\n]+)"
+)
+
+
+class Lesson(Record):
+    failure: Note
+    dead_ends: tuple[DeadEnd, ...]
+    fix: tuple[FileEdit, ...]
+    attempts: int
+    noise: str
+    """Why it is not worth a draft; empty if it is."""
+
+    @property
+    def triggers(self) -> tuple[str, ...]:
+        return triggers_of(self.failure.output)
+
+
+class _Try(Record):
+    failure: Note
+    edits: tuple[FileEdit, ...]
+
+
+def lesson_of(struggle: Struggle) -> Lesson:
+    tries, runs = _tries(struggle), struggle.attempts
+    if not tries or not _real_edits(runs[-1].edits, runs[-1].failure):
+        return Lesson(runs[0].failure, (), (), len(tries), NO_EDIT)
+    lasting = editing.lasting(edit for each in tries for edit in each.edits)
+    dead_ends: list[DeadEnd] = []
+    fix = [edit for edit in tries[-1].edits if edit in lasting]
+    for at, (this, following) in enumerate(pairwise(tries)):
+        if _is_dead_end(this, tries[at + 1 :]):
+            result = triggers_of(following.failure.output) or ("it still failed",)
+            dead_ends.append(DeadEnd(this.edits, result[0]))
+        else:
+            fix += [edit for edit in this.edits if edit in lasting]
+    lesson = Lesson(_main_failure(tries), tuple(dead_ends), tuple(fix), len(tries), "")
+    return lesson.replace(noise=_why_noise(lesson, tries, struggle))
+
+
+def _tries(struggle: Struggle) -> list[_Try]:
+    """A rerun, or one after adding a print, is no new try; nor is mending the last one's syntax."""
+    tries: list[_Try] = []
+    for attempt in struggle.attempts:
+        edits, failure = _real_edits(attempt.edits, attempt.failure), attempt.failure
+        if tries and _is(_UNPARSABLE, failure) and not _is(_UNPARSABLE, tries[-1].failure):
+            tries[-1] = tries[-1].replace(edits=tries[-1].edits + edits)
+        elif edits:
+            tries.append(_Try(failure, edits))
+    return tries
+
+
+def _real_edits(notes: Sequence[Note], failure: Note) -> tuple[FileEdit, ...]:
+    edits = (FileEdit(note.place, note.old, note.new) for note in notes)
+    return tuple(edit for edit in edits if not editing.is_aside(edit, failure.output))
+
+
+def _is_dead_end(this: _Try, later: list[_Try]) -> bool:
+    """Otherwise it cured one failure and uncovered the next, and is part of the fix."""
+    return persists(this.failure.output, later[0].failure.output) or any(
+        editing.rewrites(edit, earlier)
+        for each in later
+        for edit in each.edits
+        for earlier in this.edits
+    )
+
+
+def _main_failure(tries: list[_Try]) -> Note:
+    """The one that lasted longest; of equals, the first that was more than a slip."""
+    failures = [each.failure for each in tries]
+    known = [note for note in failures if triggers_of(note.output)] or failures
+
+    def weight(note: Note) -> tuple[int, bool]:
+        lines = [triggers_of(other.output)[:1] for other in failures]
+        return lines.count(triggers_of(note.output)[:1]), not _is(_SLIP, note)
+
+    return max(known, key=weight)
+
+
+def _why_noise(lesson: Lesson, tries: list[_Try], struggle: Struggle) -> str:
+    if not lesson.fix:
+        return UNDONE
+    if not lesson.triggers:
+        return NO_TRIGGER
+    if any(_was_awaited(test, lesson.failure) for test in struggle.new_tests):
+        return TEST_FIRST
+    if len(tries) == 1:
+        if editing.is_respelling(lesson.fix):
+            return TYPO
+        return "" if _was_hunted(struggle) and not _is_slip(tries[0]) else FIRST_TRY
+    if lesson.dead_ends:
+        return ""
+    paths = [path for each in tries for path in {edit.path for edit in each.edits}]
+    are_apart = len(paths) == len(set(paths))
+    return ONE_BY_ONE if are_apart or sum(not _is_slip(each) for each in tries) < 2 else ""
+
+
+def _was_hunted(struggle: Struggle) -> bool:
+    """Whether the cause took debugging output or many runs to find."""
+    runs = [each for each in struggle.attempts if not _is(_UNPARSABLE, each.failure)]
+    return len(runs) >= _RUNS_OF_A_LONG_HUNT or any(each.edits for each in runs[:-1])
+
+
+def _was_awaited(test: Note, failure: Note) -> bool:
+    """Whether the failure is that of a test that had just been written."""
+    names = _test_names(test.new) - _test_names(test.old)
+    if any(name in failure.output for name in names):
+        return True
+    is_named = test.place.rpartition("/")[2] in f"{failure.command}\n{failure.output}"
+    # A new test that cannot be collected or compiled fails without its name; an old one has one.
+    is_another = names and re.search(r"::test|FAIL: |--- FAIL|●", failure.output)
+    return is_named and not is_another
+
+
+def _test_names(code: str) -> set[str]:
+    return {"".join(groups) for groups in _TEST_NAME.findall(code)}
+
+
+def _is_slip(one: _Try) -> bool:
+    runs = invocations(one.failure.command, one.failure.place)
+    is_lint = any(not _LINTERS.isdisjoint(run.name) for run in runs[-1:])
+    return is_lint or _is(_SLIP, one.failure) or editing.is_respelling(one.edits)
+
+
+def _is(kind: re.Pattern[str], failure: Note) -> bool:
+    return any(map(kind.search, triggers_of(failure.output)))

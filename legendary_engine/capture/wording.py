@@ -1,0 +1,78 @@
+"""The words of a draft, and of the nudge that tells an agent about it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from legendary_engine.capture.drafts import Draft
+from legendary_engine.capture.edits import changed_lines
+from legendary_engine.delivery.inert import defused, one_line
+from legendary_engine.delivery.wording import CLOSING, OPENING
+from legendary_engine.events import FileEdit
+from legendary_engine.model import Anchor
+
+_MAX_FIX_LINES = 12
+_MAX_DEAD_ENDS = 5
+_LINE_CHARS = 120
+
+
+def nudge(draft: Draft) -> str:
+    """Under 500 characters, the smallest budget that a reply can have."""
+    place = f" on {defused(one_line(draft.anchors[0].label, 80))}" if draft.anchors else ""
+    lines = (
+        f"A draft episode{place} is ready, with the failure you just fixed and what you tried.",
+        "If the cause could not have been guessed from the code, complete it (or call `remember`):",
+        f"`legendary accept {draft.id} --title 'THE CAUSE' --body 'THE FIX, AND WHY'`."
+        " Otherwise leave it.",
+    )
+    return "\n".join([OPENING, *lines, CLOSING])
+
+
+def title(trigger: str, anchors: Sequence[Anchor] = ()) -> str:
+    failure = one_line(trigger, 90)
+    return f"{failure} (fixed in {anchors[0].symbol or anchors[0].file})" if anchors else failure
+
+
+def body(draft: Draft, why: str | None = None) -> str:
+    """Someone's own account takes the place of the fix's lines. The dead ends stay."""
+    parts = [_fix(draft) if why is None else why.strip()]
+    if dead_ends := draft.dead_ends[-_MAX_DEAD_ENDS:]:
+        tried = (f"- {_gist(end.edits)}: {_result(end.result, draft)}" for end in dead_ends)
+        parts.append("\n".join(["Did not work:", *dict.fromkeys(tried)]))
+    return "\n\n".join(filter(None, parts))
+
+
+def _fix(draft: Draft) -> str:
+    command = _code(draft.command)
+    if not draft.fix:
+        return f"Seen when running {command}."
+    paths = ", ".join(dict.fromkeys(edit.path for edit in draft.fix))
+    lines = [
+        f"    {sign} {one_line(line, _LINE_CHARS)}"
+        for edit in draft.fix
+        for sign, side in zip("-+", changed_lines(edit), strict=True)
+        for line in side
+    ]
+    if len(lines) > _MAX_FIX_LINES:
+        lines[_MAX_FIX_LINES:] = [f"    … and {len(lines) - _MAX_FIX_LINES} more lines"]
+    opening = f"{command} passed after a change to {one_line(paths)}"
+    return "\n".join([f"{opening}:", "", *lines]) if lines else f"{opening}."
+
+
+def _gist(edits: Sequence[FileEdit]) -> str:
+    if not edits:
+        return "an edit"
+    edit = edits[-1]
+    (removed, added), path = changed_lines(edit), one_line(edit.path)
+    if added or removed:
+        return f"{'' if added else 'removing '}{_code((added or removed)[0])} in {path}"
+    return f"an edit to {path}"
+
+
+def _result(result: str, draft: Draft) -> str:
+    return "the same failure" if result in draft.triggers else one_line(result, _LINE_CHARS)
+
+
+def _code(text: str) -> str:
+    line = one_line(text, _LINE_CHARS)
+    return f"`` {line} ``" if "`" in line else f"`{line}`"
