@@ -41,15 +41,16 @@ class Entry:
 def expression(terms: Sequence[tuple[Sequence[str], int]], budget: int) -> str:
     """For (stems, how many memories hold one), rarest first.
 
-    Ranking costs time for each memory that matches. Once `budget` of them are brought in by the
-    rarer terms, the commoner ones only add to the ranks of those.
+    Ranking costs time for each memory that matches. So where the rarer terms bring in enough, those
+    that would go past the `budget` only add to the ranks of these.
     """
     rare: list[str] = []
+    brought = 0
     for stems, count in terms:
-        budget -= count
-        if rare and budget < 0:
+        if brought + count > budget and brought > budget // 10:
             return f"{any_of(rare)} AND {any_of(stem for stems, _ in terms for stem in stems)}"
         rare += stems
+        brought += count
     return any_of(rare)
 
 

@@ -15,6 +15,8 @@ from legendary_engine.search.words import HIRAGANA, is_code, is_unspaced, names,
 _MAX_CHARS = 200_000
 _MAX_TERMS = 48
 _MAX_COMPLETIONS = 24
+_ESTABLISHED = 20
+"""A word that this many memories hold is whole, even if it was typed last."""
 _MAX_TYPED_WORDS = 8
 """A longer query was pasted rather than typed, so its words are whole."""
 _PASTED = 30
@@ -37,7 +39,7 @@ class Term(Record):
     wholes: tuple[str, ...]
     """The stems of the query's names that it is part of: `syncworker` holds a `sync`."""
     count: int
-    """How many memories hold it."""
+    """How many memories hold it, in any of these forms."""
     weight: float
     is_needed: bool
     """If not, it adds to a score, but a memory is no less relevant without it."""
@@ -85,7 +87,7 @@ def parse(db: Connection, text: str) -> Query:
         count = _holders(db, stem, *wholes)
         completions: tuple[str, ...] = ()
         shortest = 2 if len(words) == 1 else 3 if word in last else 4
-        may_be_cut = len(word) >= shortest and (word in last or not count)
+        may_be_cut = len(word) >= shortest and count < (_ESTABLISHED if word in last else 1)
         if may_be_cut and len(typed) <= _MAX_TYPED_WORDS:
             completions = _completions(db, word, stem)
             count = _holders(db, stem, *wholes, *completions) if completions else count

@@ -22,9 +22,9 @@ _REPETITION = 0.5
 _TAIL = 0.25
 """A memory whose words score less than this share of the best one's is left out."""
 
-_RANKED = 3_000
+_RANKED = 2_500
 _POOL = 50
-_MAX_POOL = 1_000
+_MAX_POOL = 800
 _SPARE = 10
 """How many more than `k` may be checked, to take the place of those that turn out stale."""
 
@@ -76,19 +76,22 @@ def _find(db: Connection, text: str, wanted: int, focus: Sequence[str]) -> list[
     query = parse(db, text)
     if not query.terms:
         return []
-    size = max(_POOL, 2 * wanted)
+    size = min(max(_POOL, 2 * wanted), sum(term.count for term in query.terms))
     terms = [(term.stems, term.count) for term in query.terms]
     expression = candidates.expression(terms, max(_RANKED, size))
-    numbers = candidates.best_numbers(db, expression, min(max(_MAX_POOL, size), 2**31))
-    in_focus = _numbers_in_focus(db, query, focus)
+    favoured = _numbers_in_focus(db, query, focus)
+    if completed := [term.stem for term in query.terms if term.completions]:
+        # The rough ranking takes a longer word for as good as the one that was typed.
+        favoured += candidates.best_numbers(db, tables.any_of(completed), _POOL)
     matches: dict[int, _Match] = {}
     while True:
-        unseen = {*numbers[:size], *in_focus} - matches.keys()
-        for entry in candidates.entries(db, list(unseen)):
+        numbers = candidates.best_numbers(db, expression, size)
+        for entry in candidates.entries(db, list({*numbers, *favoured} - matches.keys())):
             matches[entry.number] = _match(query, Statement(entry), focus)
         groups = _group(query, _relevant(list(matches.values())), wanted)
+        # Near-copies may have crowded out other memories, or their own newest version.
         is_crowded = 2 * sum(len(group.folded) for group in groups) > size
-        if size >= len(numbers) or not is_crowded:
+        if not is_crowded or len(numbers) < size or size >= _MAX_POOL:
             return groups
         size *= 4
 

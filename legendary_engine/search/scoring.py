@@ -30,7 +30,7 @@ class TextScore(Record):
 
 def score_text(query: Query, entry: Entry) -> TextScore:
     fields = {name: text.split() for name, text in entry.fields.items() if text}
-    present = {stem for stems in fields.values() for stem in stems}
+    present = set().union(*fields.values())
     length = len(fields.get("body", ())) / query.usual_length
     dilution = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length
     by_field: dict[str, float] = {}

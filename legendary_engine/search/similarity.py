@@ -46,7 +46,7 @@ def similar(catalogue: Catalogue, memory: Memory) -> list[Memory]:
     others = map(Statement, tables.read(catalogue, lambda db: _with_a_like_title(db, own)))
     scored = [(likeness(own, other), other.age) for other in others if other.entry.id != memory.id]
     ids = [age[1] for alike, age in sorted(scored, reverse=True)[:_MAX_SIMILAR] if alike]
-    found = catalogue.current("active AND " + among("id", ids)[0], among("id", ids)[1])
+    found = catalogue.current(*among("active AND id", ids)) if ids else []
     return sorted(found, key=lambda other: ids.index(other.id))
 
 
@@ -55,18 +55,14 @@ def _with_a_like_title(db: Connection, own: Statement) -> list[Entry]:
     if own.memory.anchors:
         places = {tables.place(anchor.file) for anchor in own.memory.anchors}
         where = f" AND places : {tables.any_of([*places, tables.NOWHERE])}"
-    counted = []
-    for stem in sorted(own.title, key=lambda stem: (-len(stem), stem))[:_MAX_TITLE_WORDS]:
-        query = "SELECT count(*) FROM (SELECT 1 FROM search_stems(?) LIMIT ?)"
-        counted.append(
-            (db.execute(query, (f'title : "{stem}"{where}', _SCANNED)).fetchone()[0], stem)
-        )
-    # A word that one memory alone holds leads, as a rule, only back to this one.
-    terms = [([stem], count) for count, stem in sorted(counted) if count > 1]
-    single = [stem for count, stem in counted if count == 1]
-    if not terms and not single:
+    query = "SELECT count(*) FROM (SELECT 1 FROM search_stems(?) LIMIT ?)"
+    counts = {
+        stem: db.execute(query, (f'title : "{stem}"{where}', _SCANNED)).fetchone()[0]
+        for stem in sorted(own.title, key=lambda stem: (-len(stem), stem))[:_MAX_TITLE_WORDS]
+    }
+    terms = [([stem], counts[stem]) for stem in sorted(counts, key=counts.__getitem__)]
+    if not terms:
         return []
-    terms = [([*single, *terms[0][0]], terms[0][1]), *terms[1:]] if terms else [(single, 1)]
     expression = f"title : ({candidates.expression(terms, _SCANNED)}){where}"
     return candidates.entries(db, candidates.best_numbers(db, expression, _COMPARED, _SCANNED))
 

@@ -1,0 +1,97 @@
+"""How long `recall` and `remember` take in a running MCP server, beside the baseline."""
+
+from __future__ import annotations
+
+import shutil
+import statistics
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+from typing import Any
+
+from bench.harness import Cell, Settings, Table, percentile
+from bench.mcp_client import Server, serving
+from bench.stores import Store, make_store
+
+_BASELINE_EVERY = 5
+"""It takes a turn in fewer rounds, since at the larger size each of its calls is slow."""
+
+Times = dict[tuple[str, str, int], list[float]]
+"""Milliseconds, by tool, product and size."""
+
+
+def run(settings: Settings) -> list[Table]:
+    sizes = (20, 200) if settings.quick else (100, 10_000)
+    rounds = {"recall": 20, "remember": 5} if settings.quick else {"recall": 300, "remember": 40}
+    times: Times = defaultdict(list)
+    with ExitStack() as stack:
+        servers = [server for size in sizes for server in _start(settings, stack, size)]
+        for tool, count in rounds.items():
+            for turn in range(-_BASELINE_EVERY * 2, count):  # the first turns only warm up
+                for product, size, store, server in servers:
+                    if product == "baseline" and turn % _BASELINE_EVERY:
+                        continue
+                    arguments = (_question if tool == "recall" else _memory)(store, turn)
+                    started = time.perf_counter()
+                    server.call(tool, **arguments)
+                    if turn >= 0:
+                        times[tool, product, size].append((time.perf_counter() - started) * 1000)
+    columns = ["Tool", "Memories", "Median ms", "99th percentile ms", "Against the small store"]
+    columns += ["Baseline median ms", "Times faster"]
+    method = (
+        "From writing a request to reading its answer over stdio, in a warm server; the servers"
+        " take turns. `recall` goes round seven kinds of query: common words, a question, a"
+        " trigger, a traceback, a half-typed word, words with a file in focus, and a question"
+        " with no answer. `remember` saves an anchored decision."
+    )
+    rows = [_row(times, tool, size, sizes[0]) for tool in rounds for size in sizes]
+    return [Table("Recall and remember", columns, rows, method)]
+
+
+def _start(settings: Settings, stack: ExitStack, size: int) -> list[tuple[str, int, Store, Server]]:
+    store = make_store(settings, size)
+    places = {"ours": (settings.bin, store.repo)}
+    if settings.baseline_bin:
+        copy = shutil.copytree(store.repo, store.repo.with_name(f"{store.repo.name}-baseline"))
+        places["baseline"] = settings.baseline_bin, copy
+    started = []
+    for product, (bin, repo) in places.items():
+        server = stack.enter_context(serving(settings, bin, repo))
+        if not server.call("recall", query=store.query):
+            raise RuntimeError(f"{product} recalls nothing for {store.query!r}")
+        started.append((product, size, store, server))
+    return started
+
+
+def _question(store: Store, turn: int) -> dict[str, Any]:
+    frame = f'  File "{store.file}", line {turn}, in run\n    return step(batch)'
+    questions: list[dict[str, Any]] = [
+        {"query": store.query},
+        {"query": "why is the billing cursor shared between workers?"},
+        {"query": store.trigger},
+        {"query": f"Traceback (most recent call last):\n{frame}\n{store.trigger}"},
+        {"query": "monoto"},
+        {"query": store.query, "files_in_focus": [store.file]},
+        {"query": "how long should an egg boil?"},
+    ]
+    return questions[turn % len(questions)]
+
+
+def _memory(store: Store, turn: int) -> dict[str, Any]:
+    return {
+        "type": "decision",
+        "title": f"Validate the ledger snapshot before step{turn + 100} writes it",
+        "body": "Two workers share the snapshot, so the second one may read it half written.",
+        "anchors": [{"file": store.file}],
+    }
+
+
+def _row(times: Times, tool: str, size: int, smallest: int) -> list[Cell]:
+    own, theirs = times[tool, "ours", size], times[tool, "baseline", size]
+    median = statistics.median(own)
+    growth = median / statistics.median(times[tool, "ours", smallest])
+    row: list[Cell] = [tool, size, round(median, 1), round(percentile(own, 0.99), 1)]
+    if not theirs:
+        return [*row, round(growth, 2), None, None]
+    baseline = statistics.median(theirs)
+    return [*row, round(growth, 2), round(baseline, 1), round(baseline / median, 1)]
