@@ -113,7 +113,7 @@ class Outline:
         """Where the unchanged code of a fingerprinted range stands today."""
         if not (anchor.lines and anchor.fingerprint):
             return None
-        found = self._ranges.find(anchor.fingerprint, anchor.lines[0])
+        found = self._ranges.find(anchor.fingerprint, anchor.lines)
         return found and self._with_margins(found, anchor)
 
     def excerpt(self, anchor: Anchor) -> Excerpt | None:

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _SKETCHED_LINES = 6
 _MARK_LENGTH = 4
+_LONG_FILE = 500
+_MARGIN = 10
 
 
 class Ranges:
@@ -33,7 +35,23 @@ class Ranges:
             return self._code.fingerprint(place, drawn) or self._text.fingerprint(place, drawn)
         return self._comments.fingerprint(place, drawn)
 
-    def find(self, fingerprint: str, near: int) -> Lines | None:
+    def find(self, fingerprint: str, place: Lines) -> Lines | None:
+        return self._find_nearby(fingerprint, place) or self._find_anywhere(fingerprint, place[0])
+
+    def _find_nearby(self, fingerprint: str, place: Lines) -> Lines | None:
+        """Spares a long file from being tokenised whole, when the range has merely shifted."""
+        syntax = self._syntax
+        if syntax is None or len(self._lines) < _LONG_FILE:
+            return None
+        guess = estimate(self._lines, place, fingerprint)
+        if guess is None:
+            return None
+        first, last = max(guess[0] - _MARGIN, 1), guess[1] + _MARGIN
+        runs = Runs.of_code(syntax.file_tokens((first, last)), syntax.source)
+        found = runs.find(fingerprint, guess[0])
+        return found if found and first <= found[0] and found[1] <= last else None
+
+    def _find_anywhere(self, fingerprint: str, near: int) -> Lines | None:
         if self._code is None:
             return self._text.find(fingerprint, near)
         return (
@@ -58,7 +76,8 @@ class Ranges:
 
 def _sketch(lines: list[str], place: Lines) -> str:
     """Short hashes of some lines of a range, and of its two neighbours."""
-    return "".join(_mark(lines, place[0] + offset) for offset in _sketched(place))
+    numbers = (place[0] + offset for offset in _sketched(place))
+    return "".join(_mark(lines[n - 1] if 1 <= n <= len(lines) else "") for n in numbers)
 
 
 def estimate(lines: list[str], place: Lines, fingerprint: str | None) -> Lines | None:
@@ -70,7 +89,7 @@ def estimate(lines: list[str], place: Lines, fingerprint: str | None) -> Lines |
         numbers: dict[str, list[int]] = {}
         for number, line in enumerate(lines, 1):
             if line.strip():
-                numbers.setdefault(_mark(lines, number), []).append(number)
+                numbers.setdefault(_mark(line), []).append(number)
         # Each sketched line votes for the shifts that would explain it; a common line says little.
         ballots = [
             (offset, [number - first - offset for number in found])
@@ -96,6 +115,5 @@ def _sketched(place: Lines) -> list[int]:
     return [-1, *sorted(inner), span + 1]
 
 
-def _mark(lines: list[str], number: int) -> str:
-    line = lines[number - 1].strip() if 1 <= number <= len(lines) else ""
-    return f"{crc32(line.encode()) & 0xFFFF:04x}"
+def _mark(line: str) -> str:
+    return f"{crc32(line.strip().encode()) & 0xFFFF:04x}"

@@ -64,8 +64,14 @@ class Syntax:
             self._named[symbol] = found or [d for d in self.definitions if d.symbol == symbol]
         return self._named[symbol]
 
-    def file_tokens(self) -> list[Token]:
-        return self._tokeniser.read([self.tree.root_node])
+    def file_tokens(self, around: Lines | None = None) -> list[Token]:
+        """With `around`, only the tokens on those lines are sure to be there."""
+        window = None
+        if around:
+            rows = self.source.split(b"\n")
+            start, end = (sum(map(len, rows[:n])) + n for n in (around[0] - 1, around[1]))
+            window = start, end
+        return self._tokeniser.read([self.tree.root_node], window)
 
     def tokens(self, definition: Definition) -> list[str]:
         """From the grammar, unless it cannot be trusted with this definition."""

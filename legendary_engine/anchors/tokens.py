@@ -35,15 +35,16 @@ class Tokeniser:
         self._literals = frozenset(language.literals.split())
         self._blocks = frozenset(language.blocks.split())
 
-    def read(self, nodes: Sequence[Node]) -> list[Token]:
+    def read(self, nodes: Sequence[Node], window: tuple[int, int] | None = None) -> list[Token]:
+        """With a window of bytes, tokens outside it may be left out."""
         if lexer := self._dialect.lexer:
             return [
                 t for node in nodes for t in lexer(self._source, node.start_byte, node.end_byte)
             ]
-        tokens = [token for node in nodes for token in self._walk(node)]
+        tokens = [token for node in nodes for token in self._walk(node, window)]
         return self._with_gaps(tokens)
 
-    def _walk(self, top: Node) -> list[Token]:
+    def _walk(self, top: Node, window: tuple[int, int] | None) -> list[Token]:
         source, rules, literals = self._source, self._dialect.rules, self._literals
         tolerant = self._dialect.tolerant
         tokens: list[Token] = []
@@ -58,6 +59,8 @@ class Tokeniser:
                     continue
                 if isinstance(part, tuple):
                     tokens.append(part)
+                    continue
+                if window and (part.end_byte < window[0] or part.start_byte > window[1]):
                     continue
                 kind = part.type
                 if is_comment(kind):

@@ -126,6 +126,12 @@ def test_a_range_that_shifted_and_changed_is_stale_at_its_new_lines():
     assert (found.verdict, found.lines) == ("stale", (56, 60))
 
 
+def test_a_range_in_a_long_file_is_judged_as_in_a_short_one():
+    source = "".join(f"x{n} = {n}\n" for n in range(600)) + encoded(STORE).decode()
+    assert verdict_after("a.py:618-619", source, "x1 = 1\n", "\n" * 50) == "fresh"
+    assert verdict_after("a.py:619", source, "    delete()", "delete()") == "stale"
+
+
 def test_a_range_whose_lines_are_gone_is_orphaned():
     assert verdict("a.py:16-19", STORE, "x = 1") == "orphaned"
 
