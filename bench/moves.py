@@ -73,8 +73,8 @@ def replay(settings: Settings, language: str) -> list[Outcome]:
 
 def is_right(case: Case, candidate: Mapping[str, Any]) -> bool:
     first, last = candidate["lines"] or (0, 0)
-    name = (candidate["symbol"] or "").rpartition(".")[2]
-    same_name = name == case.function.name or "renamed" in case.kind
+    symbol = "." + (candidate["symbol"] or "").replace('"', "")
+    same_name = symbol.endswith(f".{case.function.name}") or "renamed" in case.kind
     return bool(candidate["file"] == case.file and first <= case.line <= last and same_name)
 
 

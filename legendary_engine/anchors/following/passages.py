@@ -56,14 +56,11 @@ class FileQuest(Quest):
         if holder.is_binary or len(holder.data) > MAX_FILE_BYTES:
             self.required = frozenset(words_in(holder.data))
             self.words = dict.fromkeys(self.required, 1.0)
+            self.size = len(holder.data)
 
     def look(self, outline: Outline) -> list[Sighting]:
         exact = check(outline, self.anchor.replace(lines=None, symbol=None)).verdict == "fresh"
         return [replace(_whole(outline), exact=exact)]
-
-    @property
-    def size(self) -> int:
-        return 100 if self.model and self.model.kind == "binary" else super().size
 
 
 def _passage(outline: Outline, lines: Lines) -> Sighting:
@@ -75,7 +72,7 @@ def _whole(outline: Outline) -> Sighting:
     folder, name = posixpath.split(outline.file)
     if outline.is_binary:
         tokens = tuple(word.decode() for word in words_in(outline.data))
-        return Sighting(outline.file, None, None, tokens, name, folder, "binary")
+        return Sighting(outline.file, None, None, tokens, name, folder)
     return Sighting(outline.file, None, None, _tokens(outline.lines), name, folder)
 
 

@@ -58,6 +58,8 @@ class Quest(ABC):
         self.required: frozenset[bytes] = frozenset()
         """The words that any copy must have, however it is formatted."""
         self.phrases: list[bytes] = []
+        self.size = 0
+        """Its names and literals, which say how unlikely a match is to be chance."""
         self.name_words = frozenset(words_of(self.name))
         if old and (model := self.find_model(old)):
             self.adopt(model, old)
@@ -77,6 +79,7 @@ class Quest(ABC):
     def adopt(self, model: Sighting, holder: Outline) -> None:
         """Takes a sighting of the very same code for the code as it was."""
         self.model = replace(model, file=self.anchor.file, symbol=self.anchor.symbol)
+        self.size = sum(any(map(str.isalnum, t)) and t[0] != "\0" for t in model.tokens)
         own = {*words_of(self.anchor.symbol or ""), *words_of(model.symbol or "")}
         first, last = model.lines or (1, len(holder.lines))
         # A token may be spelt otherwise than the source is, as a normalised string is.
@@ -98,11 +101,14 @@ class Quest(ABC):
             return 1
         return sum(map(self.words.__getitem__, words.intersection(self.words)))
 
-    @property
-    def size(self) -> int:
-        """Names and literals, which say how unlikely a match is to be chance."""
-        tokens = self.model.tokens if self.model else ()
-        return sum(any(map(str.isalnum, token)) and token[0] != "\0" for token in tokens)
+
+def scope_and_name(symbol: str) -> tuple[str, str]:
+    """A name that holds a dot is in quotes."""
+    if symbol.endswith('"') and symbol.count('"') > 1:
+        scope, _, name = symbol[:-1].rpartition('"')
+        return scope.removesuffix("."), name
+    scope, _, name = symbol.rpartition(".")
+    return scope, name
 
 
 def similarity(one: Sighting, other: Sighting) -> float:

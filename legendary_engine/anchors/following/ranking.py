@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from legendary_engine.anchors.following.certainty import SUBSTANTIAL, certain_move
 from legendary_engine.anchors.following.evidence import Evidence
-from legendary_engine.anchors.following.quests import Sighting, similarity
+from legendary_engine.anchors.following.quests import Sighting, scope_and_name, similarity
 from legendary_engine.anchors.following.words import words_of
 from legendary_engine.model import Candidate
 
@@ -57,7 +57,7 @@ def _weight(evidence: Evidence, sighting: Sighting) -> float:
     quest, model = evidence.quest, evidence.quest.model
     if model is None:
         file, symbol = quest.anchor.file, quest.anchor.symbol
-        scope = (symbol or "").rpartition(".")[0]
+        scope = scope_and_name(symbol or "")[0]
         blank = Sighting(file, symbol, None, (), quest.name or file.rpartition("/")[2], scope)
         kin = evidence.kinship(blank, sighting)
         if not symbol and not sighting.lines:  # a file is known only by its kinship
@@ -69,9 +69,8 @@ def _weight(evidence: Evidence, sighting: Sighting) -> float:
         recall = quest.recall(frozenset(words_of(" ".join(sighting.tokens))))
         likeness = 0.6 * similarity(model, sighting) + 0.4 * recall
     # Any two short functions look alike, so likeness alone proves less of them.
-    return likeness * (0.8 + 0.2 * min(1, quest.size / (2 * SUBSTANTIAL))) + _context(
-        evidence, model, sighting
-    )
+    likeness *= 0.8 + 0.2 * min(1, quest.size / (2 * SUBSTANTIAL))
+    return likeness + _context(evidence, model, sighting)
 
 
 def _context(evidence: Evidence, old: Sighting, new: Sighting) -> float:

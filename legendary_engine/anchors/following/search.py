@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from legendary_engine.anchors.following.certainty import SUBSTANTIAL
 from legendary_engine.anchors.following.evidence import Evidence, Moment
-from legendary_engine.anchors.following.quests import Quest, Sighting
+from legendary_engine.anchors.following.quests import Quest, Sighting, scope_and_name
 from legendary_engine.anchors.following.survey import MAX_UNCHANGED_FILES, Survey, family_of
 from legendary_engine.anchors.following.trees import Shortlist, Tree, shared_parts
 from legendary_engine.anchors.outline import Outline
@@ -119,7 +119,7 @@ def _others(quest: Quest, sightings: list[Sighting]) -> list[Sighting]:
 def _as_anchored(quest: Quest, copy: Sighting) -> Sighting:
     """The copy's code, with the anchor's names and no surroundings."""
     if quest.anchor.symbol and copy.symbol:
-        scope, _, name = quest.anchor.symbol.rpartition(".")
+        scope, name = scope_and_name(quest.anchor.symbol)
     else:
         scope, name = ("", "") if copy.lines else posixpath.split(quest.anchor.file)
     return replace(copy, name=name, scope=scope, neighbours=(), siblings=frozenset())

@@ -8,7 +8,7 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from legendary_engine.anchors import fingerprints
-from legendary_engine.anchors.following.quests import OWN_NAME, Quest, Sighting
+from legendary_engine.anchors.following.quests import OWN_NAME, Quest, Sighting, scope_and_name
 from legendary_engine.anchors.following.words import words_of
 from legendary_engine.anchors.judging import check
 from legendary_engine.anchors.outline import Definition, Outline
@@ -24,7 +24,7 @@ _Worded = tuple[Definition, frozenset[bytes]]
 class SymbolQuest(Quest):
     @property
     def name(self) -> str:
-        return (self.anchor.symbol or "").rpartition(".")[2]
+        return scope_and_name(self.anchor.symbol or "")[1]
 
     def find_model(self, old: Outline) -> Sighting | None:
         definition = old.locate(self.anchor)
@@ -141,7 +141,7 @@ def _contents(outline: Outline) -> _Contents:
 
 
 def _scope(definition: Definition) -> str:
-    return definition.symbol.removesuffix(definition.name).rstrip(".")
+    return scope_and_name(definition.symbol)[0]
 
 
 def _sort(kind: str) -> str:

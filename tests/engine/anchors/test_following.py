@@ -9,6 +9,7 @@ import pytest
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.model import Anchor
 from tests.engine.anchors.anchored import CART, TOTAL, Anchored
+from tests.support import FIXTURES
 
 GETTER = "    def name(self):\n        return self._name\n"
 UNRELATED = "    def ship(self, carrier):\n        return carrier.book(self.address)\n"
@@ -320,6 +321,29 @@ def test_constructors_overloads_and_nested_classes_follow_a_renamed_class(java):
         place.replace("Prices", "Tariff") for place in places
     ]
     assert all(one.certain for one in found)
+
+
+@pytest.mark.parametrize(
+    "fixture", sorted((FIXTURES / "languages").glob("?art.*")), ids=lambda p: p.name
+)
+def test_every_definition_follows_its_file_in_every_language(shop, fixture):
+    old, new = fixture.name, f"moved/basket{fixture.suffix}"
+    shop.repo.write(old, fixture.read_bytes())
+    commit = shop.repo.commit()
+    outline = shop.binder.outline(old)
+    anchors = [outline.excerpt_of(d).anchor.replace(commit=commit) for d in outline.definitions]
+    os.renames(shop.repo.path / old, shop.repo.path / new)
+
+    found = [candidates[0].place for candidates in shop.follower.candidates(anchors)]
+
+    assert found == [Anchor(new, anchor.symbol, anchor.lines) for anchor in anchors] != []
+
+
+def test_a_name_may_hold_a_dot(shop):
+    shop.repo.write("b.yaml", "limits:\n  http.retries: 3\n")
+
+    anchor = Anchor("a.yaml", 'limits."http.retries"')
+    assert best(shop, anchor) == ('b.yaml::limits."http.retries"', False)
 
 
 def test_an_edited_file_and_range_are_followed_without_certainty(shop):
