@@ -6,10 +6,12 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterator
+from typing import Any
 
 from legendary_engine.config import Config
 from legendary_engine.layout import CONFIG
 from legendary_engine.model import BrokenFile
+from legendary_engine.secrets import redact
 from legendary_engine.store.encoding import SWITCH_WORDS, TextFile
 
 SETTINGS = {
@@ -23,6 +25,9 @@ SETTINGS = {
 }
 MIN_BUDGET = 500
 
+_MAX_PROBLEMS = 20
+_MAX_LINE_CHARS = 2_000  # `tomllib` takes quadratic time and memory over a long dotted key
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,9}|[0-9]{1,3}(?:[_,' ][0-9]{3}){1,2})(?:\.0)?")
 _BARE_SWITCH = re.compile(
     rf"(=[ \t]*)({'|'.join(SWITCH_WORDS)})(?=[ \t]*(?:[#,}}]|$))", re.I | re.M
 )
@@ -30,20 +35,29 @@ _BARE_SWITCH = re.compile(
 
 def parse_config(data: bytes) -> tuple[Config, list[BrokenFile]]:
     text = TextFile.decode(data).unix_text.replace("\xa0", " ")
+    for number, written in enumerate(text.split("\n"), 1):
+        if len(written) > _MAX_LINE_CHARS:
+            problem = f"a line is past the limit of {_MAX_LINE_CHARS:,} characters; shorten it"
+            return Config(), [BrokenFile(CONFIG, problem, number)]
     try:
         table = tomllib.loads(_BARE_SWITCH.sub(r'\1"\2"', text))
     except (ValueError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
-        problem = f"invalid TOML ({error}); the defaults apply until it is mended"
+        problem = f"invalid TOML ({redact(str(error))}); the defaults apply until it is mended"
         return Config(), [BrokenFile(CONFIG, problem, int(line[1]) if line else 1)]
-    config, problems = Config(), []
-    for name, value in _settings(table):
+    defaults = Config()
+    problems: list[BrokenFile] = []
+    given: dict[str, Any] = {}
+    for name, typed in _settings(table):
         try:
             field = _field(name)
-            config = config.replace(**{field: _value(name, value, getattr(config, field))})
+            value = _value(name, typed, getattr(defaults, field))
+            if given.setdefault(field, value) != value:
+                raise ValueError(f"`{name}` is given twice, with different values; keep one")
         except ValueError as error:
-            problems.append(BrokenFile(CONFIG, str(error), _line_of(text, name)))
-    return config, problems
+            if len(problems) < _MAX_PROBLEMS:
+                problems.append(BrokenFile(CONFIG, str(error), _line_of(text, name)))
+    return defaults.replace(**given), problems
 
 
 def _settings(table: dict[str, object]) -> Iterator[tuple[str, object]]:
@@ -56,21 +70,22 @@ def _settings(table: dict[str, object]) -> Iterator[tuple[str, object]]:
 
 def _field(name: str) -> str:
     if name not in SETTINGS:
-        nearest = difflib.get_close_matches(name, SETTINGS, 1, cutoff=0)[0]
+        nearest = difflib.get_close_matches(name[:60], SETTINGS, 1, cutoff=0)[0]
         raise ValueError(f"unknown setting `{name[:60]}`; the nearest is `{nearest}`")
     return SETTINGS[name]
 
 
 def _value(name: str, value: object, default: object) -> int | bool:
-    word = str(value).strip().lower()
+    word = str(value).strip().lower() if isinstance(value, (str, int, float)) else ""
     if isinstance(default, bool):
         if word not in SWITCH_WORDS:
             raise ValueError(f"`{name}` must be true or false")
         return SWITCH_WORDS[word]
-    digits = re.sub(r"[_, ]|\.0$", "", word)
-    if not re.fullmatch(r"[0-9]{1,9}", digits) or int(digits) < MIN_BUDGET:
+    found = _WHOLE_NUMBER.fullmatch(word)
+    number = int(re.sub(r"\D", "", found[1])) if found else 0
+    if number < MIN_BUDGET:
         raise ValueError(f"`{name}` must be a whole number of characters, at least {MIN_BUDGET}")
-    return int(digits)
+    return number
 
 
 def _line_of(text: str, name: str) -> int:

@@ -23,9 +23,11 @@ def first_marker(text: str) -> int | None:
 
 def sides(lines: list[str]) -> tuple[str, str]:
     """The file as each branch would have it."""
+    size = max((len(found[0]) for line in lines if (found := re.match("<+(?= )", line))), default=7)
+    markers = re.compile(rf"([<|=>])\1{{{size - 1}}}(?: |\s*$)")
     ours, theirs, part = [], [], ">"
     for line in lines:
-        marker = re.match(r"([<|=>])\1{6,}(?: |\s*$)", line)
+        marker = markers.match(line)
         if marker and (marker[1] == "<" or part != ">"):
             part = marker[1]
             continue

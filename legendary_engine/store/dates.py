@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
+from legendary_engine.secrets import redact
+
 
 def now() -> str:
     return _spelled(datetime.now(UTC))
@@ -17,11 +19,11 @@ def normalise(text: str) -> str:
         pass
     try:
         readings = _readings(text[:100])
-    except (ValueError, OverflowError, OSError):
+    except (ValueError, ArithmeticError, OSError):
         readings = set()
     if len(readings) != 1:
-        cause = "could be read in two ways" if readings else "is not a date"
-        raise ValueError(f"`created: {text[:40]}` {cause}; write it as YYYY-MM-DD")
+        cause = "could be read in more than one way" if readings else "is not a date"
+        raise ValueError(f"`created: {redact(text)[:40]}` {cause}; write it as YYYY-MM-DD")
     return readings.pop()
 
 
@@ -37,8 +39,9 @@ def _readings(text: str) -> set[str]:
     orders = [False] if text[:4].isdigit() else [True] if dotted else [False, True]
     with warnings.catch_warnings(action="ignore"):
         return {
-            _spelled(parser.parse(text, default=datetime(1970, 1, 1), dayfirst=day_first))
+            _spelled(parser.parse(text, default=datetime(year, 1, 1), dayfirst=day_first))
             for day_first in orders
+            for year in (2000, 2004)  # so that a date with no year has two readings
         }
 
 

@@ -7,18 +7,24 @@ so undoing can tell someone's later edit from our own.
 from __future__ import annotations
 
 import json
+import operator
 import os
 import time
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 from legendary_engine import files
 from legendary_engine.layout import Layout
 from legendary_engine.records import Record
 from legendary_engine.secrets import redact
+from legendary_engine.store.encoding import TextFile
 
 MAX_STEPS = 200
 MAX_DAYS = 90
 _MAX_STEP_BYTES = 200_000_000
+_MAX_LINES_COMPARED = 2_000
+_NAME_DIGITS = 20
+_DECADE_NS = 10 * 365 * 86_400 * 10**9
 
 
 def state_of(data: bytes | None) -> str | None:
@@ -35,12 +41,16 @@ class Reversal(Record):
 
     @classmethod
     def between(cls, path: str, before: bytes | None, after: bytes | None) -> Reversal:
-        old, new = _lines(before), _lines(after)
-        hunks = [
-            (start, end, redact("".join(old[old_start:old_end])))
-            for tag, start, end, old_start, old_end in SequenceMatcher(None, new, old).get_opcodes()
-            if tag != "equal"
-        ]
+        """A secret that the change removes is not kept, so undoing brings back `[redacted]`."""
+        new = _lines(after)
+        hunks = _hunks(new, _lines(before))
+        file = TextFile.decode(before or b"")
+        # The whole file is searched, since a secret is often known by the lines around it.
+        if (text := redact(file.text)) != file.text:
+            safe = _lines(file.replace(text=text).encode())
+            removed = {line for _, _, part in hunks for line in _lines(_bytes(part))}
+            if not removed.issubset(safe):
+                hunks = _hunks(new, safe)
         return cls(path, state_of(before), state_of(after), hunks)
 
     def apply(self, current: bytes | None) -> bytes | None:
@@ -49,7 +59,7 @@ class Reversal(Record):
         lines = _lines(current)
         for start, end, text in reversed(self.hunks):
             lines[start:end] = [text]
-        return "".join(lines).encode("utf-8", "surrogateescape")
+        return _bytes("".join(lines))
 
 
 class Step(Record):
@@ -71,21 +81,28 @@ class Journal:
             files.append(self._path(onto), rows.encode(), durable=True)
             return onto
         # Numbered past the newest, so that a clock set back cannot reorder the steps.
-        name = f"{max(time.time_ns(), *(int(name) + 1 for name in self.names()), 0):020}"
+        number = max([time.time_ns(), *(int(name) + 1 for name in self.names())])
+        name = str(number).zfill(_NAME_DIGITS)
         files.write(self._path(name), (json.dumps(label) + rows).encode())
         files.prune(self._folder, keep=MAX_STEPS, days=MAX_DAYS)
         return name
 
     def names(self) -> list[str]:
-        """Oldest first."""
-        names = os.listdir(self._folder)
-        return sorted(name for name in names if name.isascii() and name.isdigit())
+        """Oldest first. A shipped name from the far future would leave no number after it."""
+        horizon = time.time_ns() + _DECADE_NS
+        return sorted(
+            name
+            for name in os.listdir(self._folder)
+            if len(name) == _NAME_DIGITS and name.isdecimal() and int(name) < horizon
+        )
 
     def load(self, name: str) -> Step:
         """A torn or foreign row is left out: a change is only made once its row is whole."""
         try:
             label, *rows = files.read(self._path(name), _MAX_STEP_BYTES).split(b"\n")
-            return Step(name, str(json.loads(label)), tuple(filter(None, map(_reversal, rows))))
+            return Step(
+                name, redact(str(json.loads(label))), tuple(filter(None, map(_reversal, rows)))
+            )
         except (OSError, ValueError, RecursionError):
             return Step(name, "", ())
 
@@ -100,9 +117,32 @@ def _lines(data: bytes | None) -> list[str]:
     return [line.decode("utf-8", "surrogateescape") for line in (data or b"").splitlines(True)]
 
 
+def _bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _hunks(new: list[str], old: list[str]) -> list[tuple[int, int, str]]:
+    """Ranges of `new`, each with the text that stood there. Only the middle is compared."""
+    head = _common_start(new, old)
+    tail = _common_start(new[head:][::-1], old[head:][::-1])
+    new, old = new[head : len(new) - tail], old[head : len(old) - tail]
+    if len(new) + len(old) > _MAX_LINES_COMPARED:
+        return [(head, head + len(new), "".join(old))]
+    return [
+        (head + start, head + end, "".join(old[old_start:old_end]))
+        for tag, start, end, old_start, old_end in SequenceMatcher(None, new, old).get_opcodes()
+        if tag != "equal"
+    ]
+
+
+def _common_start(first: list[str], second: list[str]) -> int:
+    return sum(takewhile(bool, map(operator.eq, first, second)))
+
+
 def _reversal(row: bytes) -> Reversal | None:
     try:
         path, before, after, hunks = json.loads(row)
-        return Reversal(str(path), before, after, [(int(a), int(b), str(t)) for a, b, t in hunks])
+        _bytes("".join(text for _, _, text in hunks))  # raises unless it can be written back
+        return Reversal(str(path), before, after, [(int(a), int(b), text) for a, b, text in hunks])
     except (ValueError, TypeError, OverflowError):
         return None

@@ -7,7 +7,7 @@ from typing import NoReturn, TypeVar
 
 import yaml
 
-from legendary_engine import limits
+from legendary_engine import files, limits
 from legendary_engine.anchors.spec import clean_path, parse_anchor
 from legendary_engine.errors import Refused
 from legendary_engine.model import MEMORY_TYPES, Anchor, BrokenFile, Flaw, Lines, Memory
@@ -15,6 +15,7 @@ from legendary_engine.secrets import find_secrets, redact
 from legendary_engine.store import conflicts, dates, frontmatter
 from legendary_engine.store.encoding import SWITCH_WORDS, TextFile
 from legendary_engine.store.frontmatter import FrontMatter, Unreadable
+from legendary_engine.store.keys import ANCHOR_KEYS, MEMORY_KEYS, key_name, likely_slip
 
 T = TypeVar("T")
 
@@ -27,6 +28,9 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _COMMIT = re.compile(r"[0-9a-f]{4,64}")
 _LINES = re.compile(r"L?(\d{1,9})(?:\s*(?:[-\u2013,:;]|\.\.|to|\s)\s*L?(\d{1,9}))?", re.I)
 _NOT_IN_ID = re.compile(r"[^\w.-]+")
+_OF_A_MEMORY = frozenset(MEMORY_KEYS)
+_OF_AN_ANCHOR = frozenset((*ANCHOR_KEYS, "path", "line"))
+_MAX_SLIPS = 20
 
 
 def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
@@ -46,6 +50,10 @@ def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
         Flaw(secret.line, f"holds a secret ({secret.kind}); remove it and rotate it", True)
         for secret in find_secrets(text)
     ]
+    # YAML's quoting, escapes and folded lines can hide one from a search of the file's text.
+    values = (memory.title, memory.deprecated_reason, *memory.triggers)
+    if not secrets and any(v and v not in text and find_secrets(v) for v in values):
+        secrets = [Flaw(1, "holds a secret in its front matter; remove it and rotate it", True)]
     return redacted(memory).replace(flaws=(*memory.flaws, *secrets)) if secrets else memory
 
 
@@ -53,6 +61,10 @@ def redacted(memory: Memory) -> Memory:
     return memory.replace(
         title=redact(memory.title),
         body=redact(memory.body),
+        anchors=tuple(
+            anchor.replace(file=redact(anchor.file), symbol=anchor.symbol and redact(anchor.symbol))
+            for anchor in memory.anchors
+        ),
         tags=tuple(map(redact, memory.tags)),
         triggers=tuple(map(redact, memory.triggers)),
         transcript=memory.transcript and redact(memory.transcript),
@@ -61,21 +73,29 @@ def redacted(memory: Memory) -> Memory:
 
 
 def id_from_name(path: str) -> str:
-    return _clean_id(path.rpartition("/")[2].rpartition(".")[0])
+    name = path.rpartition("/")[2].rpartition(".")[0]
+    return _clean_id(name) or f"mem-{files.digest(name)[:8]}"
 
 
 def _clean_id(text: str) -> str:
-    name = _NOT_IN_ID.sub("-", text.strip())[:100]
+    """One word to a shell, and never an option."""
+    name = _NOT_IN_ID.sub("-", _without_secrets(text).strip()).lstrip("-")[:100]
     return name.lower() if name[:4].lower() == "mem-" else name
 
 
+def _without_secrets(text: str) -> str:
+    """For a value about to be cut or lowered, after which a secret would not be recognised."""
+    return redact(text) if len(text) > 12 else text
+
+
 def _memory(path: str, front: FrontMatter) -> Memory:
-    fields = _Fields(front, front.root)
-    flaws = front.flaws
+    flaws = list(front.flaws)
+    fields = _Fields(front, front.root, _OF_A_MEMORY, flaws)
     try:
         created = dates.normalise(text) if (text := fields.text("created")) else ""
     except ValueError as error:
-        created, flaws = "", (*flaws, Flaw(fields.line("created"), str(error)))
+        created = ""
+        flaws.append(Flaw(fields.line("created"), str(error)))
     triggers = tuple(filter(None, fields.texts("triggers", limits.MAX_TRIGGERS)))
     if any(len(trigger) > limits.MAX_TRIGGER_CHARS for trigger in triggers):
         fields.refuse("triggers", f"one is past the limit of {limits.MAX_TRIGGER_CHARS} characters")
@@ -88,26 +108,28 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         title=title,
         body=front.body,
         created=created,
-        source=(fields.text("source") or "agent").lower(),
+        source=_without_secrets(fields.text("source") or "agent").lower(),
         status=fields.choice("status", _STATUSES, "active"),
         pinned=fields.choice("pinned", SWITCH_WORDS, False),
-        anchors=tuple(_anchor(front, node) for node in fields.items("anchors", limits.MAX_ANCHORS)),
+        anchors=tuple(
+            _anchor(front, node, flaws) for node in fields.items("anchors", limits.MAX_ANCHORS)
+        ),
         tags=fields.words("tags", limits.MAX_TAGS),
         triggers=triggers,
         transcript=fields.text("transcript"),
         deprecated_reason=fields.text("deprecated_reason"),
         superseded_by=_clean_id(fields.text("superseded_by") or "") or None,
-        distinct_from=tuple(map(_clean_id, fields.words("distinct_from", limits.MAX_FILE_BYTES))),
+        distinct_from=tuple(map(_clean_id, fields.words("distinct_from", limits.MAX_YAML_VALUES))),
         path=path,
-        flaws=flaws,
+        flaws=tuple(flaws[:_MAX_SLIPS]),
     )
 
 
-def _anchor(front: FrontMatter, node: yaml.Node) -> Anchor:
+def _anchor(front: FrontMatter, node: yaml.Node, flaws: list[Flaw]) -> Anchor:
     try:
         if isinstance(node, yaml.ScalarNode):
             return parse_anchor(node.value)
-        fields = _Fields(front, node)
+        fields = _Fields(front, node, _OF_AN_ANCHOR, flaws)
         file = fields.text("file") or fields.text("path")
         if not file:
             raise Refused("an anchor needs a `file`")
@@ -128,17 +150,27 @@ def _anchor(front: FrontMatter, node: yaml.Node) -> Anchor:
 class _Fields:
     """The values of one YAML mapping, each read as the kind that its key calls for."""
 
-    def __init__(self, front: FrontMatter, node: yaml.Node) -> None:
+    def __init__(
+        self, front: FrontMatter, node: yaml.Node, known: frozenset[str], flaws: list[Flaw]
+    ) -> None:
+        """Adds to `flaws` the keys that look like a slip."""
         if not isinstance(node, yaml.MappingNode):
             raise Unreadable("expected `key: value` lines here", front.line_of(node))
         self._front = front
         self._nodes: dict[str, yaml.Node] = {}
         self._repeated: dict[str, yaml.Node] = {}
         for key, value in node.value:
-            name = frontmatter.key_name(key.value) if isinstance(key.value, str) else ""
+            name = key_name(key.value) if isinstance(key.value, str) else ""
             if name in self._nodes and self._nodes[name].value != value.value:
                 self._repeated[name] = key
             self._nodes[name] = value
+        if not known.issuperset(self._nodes):
+            if "<<" in self._nodes:
+                self.refuse("<<", "YAML's merge key is not read; write the keys out")
+            missing = known.difference(self._nodes)
+            for name in [name for name in self._nodes if name not in known][:_MAX_SLIPS]:
+                if slip := likely_slip(name, missing):
+                    flaws.append(Flaw(self.line(name), f"`{name[:40]}` {slip}"))
 
     def line(self, key: str) -> int:
         return self._front.line_of(self._repeated.get(key) or self._nodes[key])
@@ -153,16 +185,14 @@ class _Fields:
     def choice(self, key: str, allowed: dict[str, T], default: T) -> T:
         text = self.text(key)
         if text and text.lower() not in allowed:
-            self.refuse(key, f"`{text[:40]}` is not one of {', '.join(allowed)}")
+            self.refuse(key, f"`{redact(text)[:40]}` is not one of {', '.join(allowed)}")
         return allowed[text.lower()] if text else default
 
     def items(self, key: str, limit: int) -> list[yaml.Node]:
         """A single value counts as a list of one."""
         node = self._node(key)
         items = node.value if isinstance(node, yaml.SequenceNode) else [node] if node else []
-        if len(items) > limit:
-            self.refuse(key, f"{len(items)} entries are past the limit of {limit}")
-        return items
+        return self._at_most(limit, key, items)
 
     def texts(self, key: str, limit: int) -> list[str]:
         return [self._scalar(key, node) for node in self.items(key, limit)]
@@ -171,8 +201,8 @@ class _Fields:
         """A list, or one string of items between commas, semicolons or else spaces."""
         found = self.texts(key, limit)
         if found and isinstance(self._nodes[key], yaml.ScalarNode):
-            found = re.split(r"[,;]" if re.search(r"[,;]", found[0]) else r"\s", found[0])[:limit]
-        return tuple(filter(None, map(str.strip, found)))
+            found = re.split(r"[,;]" if re.search(r"[,;]", found[0]) else r"\s", found[0])
+        return tuple(self._at_most(limit, key, list(filter(None, map(str.strip, found)))))
 
     def lines(self) -> Lines | None:
         key = "lines" if "lines" in self._nodes else "line"
@@ -181,8 +211,13 @@ class _Fields:
             return None
         found = _LINES.fullmatch(text)
         if not found or not 0 < int(found[1]) <= int(found[2] or found[1]):
-            self.refuse(key, f"`{text[:40]}` is not a range; write [first, last]")
+            self.refuse(key, f"`{redact(text)[:40]}` is not a range; write [first, last]")
         return int(found[1]), int(found[2] or found[1])
+
+    def _at_most(self, limit: int, key: str, items: list[T]) -> list[T]:
+        if len(items) > limit:
+            self.refuse(key, f"{len(items)} entries are past the limit of {limit}")
+        return items
 
     def _node(self, key: str) -> yaml.Node | None:
         if key in self._repeated:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ DRAFTS = "drafts"
 """`drafts/NAME` names a file in the main work tree's `local/drafts/`."""
 
 _PATIENCE_SECONDS = 30
+_SUFFIXES = (".md", ".markdown", ".json", ".settled")
 
 
 class Transaction:
@@ -57,11 +59,7 @@ class Transaction:
 
     def read(self, path: str) -> bytes | None:
         if path not in self._before:
-            try:
-                data = files.read(self._real_path(path), limits.MAX_FILE_BYTES)
-            except FileNotFoundError:
-                data = None
-            self._before[path] = self._after[path] = data
+            self._before[path] = self._after[path] = self._on_disk(path)
         return self._after[path]
 
     def put(self, path: str, data: bytes | None) -> None:
@@ -85,9 +83,11 @@ class Transaction:
                 if not os.access(os.path.dirname(real), os.W_OK):
                     raise PermissionError(f"{os.path.dirname(real)} is read-only")
                 prepared[real] = None if data is None else self._prepare(real, data)
-            before_publishing(
-                [Reversal.between(p, self._before[p], self._after[p]) for p in self.changed]
-            )
+            reversals = [Reversal.between(p, self._before[p], self._after[p]) for p in self.changed]
+            for path in self.changed:  # git and editors do not take our lock
+                if self._on_disk(path) != self._before[path]:
+                    raise Conflict(f"{path} was changed a moment ago; try again")
+            before_publishing(reversals)
             for real, aside in prepared.items():
                 if aside:
                     os.replace(aside, real)
@@ -99,6 +99,12 @@ class Transaction:
         for folder in {os.path.dirname(real) for real in prepared}:
             files.flush_folder(folder)
 
+    def _on_disk(self, path: str) -> bytes | None:
+        try:
+            return files.read(self._real_path(path), limits.MAX_FILE_BYTES)
+        except FileNotFoundError:
+            return None
+
     def _prepare(self, real: str, data: bytes) -> str:
         # A killed process leaves its remains where git does not look.
         staging, folder = self._layout.local("staging"), os.path.dirname(real)
@@ -108,7 +114,9 @@ class Transaction:
     def _real_path(self, path: str) -> str:
         """Paths also come from the journal, which a clone can ship."""
         folder, _, name = path.rpartition("/")
-        if folder == DRAFTS and name.strip(".") and "\\" not in name:
+        if "\0" in path or "/." in path or not path.lower().endswith(_SUFFIXES):
+            raise Refused(f"{path!r} is neither a memory nor a draft; it is left alone")
+        if folder == DRAFTS and "\\" not in name:
             return os.path.join(self._layout.main_work_tree().local(DRAFTS), name)
         real = os.path.normpath(self._layout.path(path))
         if path.startswith(MEMORIES + "/") and self._layout.relative(real) == path:
@@ -193,6 +201,14 @@ class Store:
                 yield Journal(self._layout)
         except OSError as error:
             raise StorageError(
-                f"could not save to {self._layout.store} ({error.strerror or error});"
-                " check that it is writable and that the disk has room"
+                f"could not save to {error.filename or self._layout.store}"
+                f" ({error.strerror or error}); {_cure(error)}"
             ) from error
+
+
+def _cure(error: OSError) -> str:
+    if isinstance(error, TimeoutError):
+        return "try again when it has finished"
+    if isinstance(error, (NotADirectoryError, IsADirectoryError)) or error.errno == errno.ELOOP:
+        return "remove what stands there, and try again"
+    return "check that it is writable and that the disk has room"

@@ -1,0 +1,38 @@
+"""The keys of the front matter, in the order that they are written, and how else they are typed."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from legendary_engine.model import Anchor
+
+MEMORY_KEYS = (
+    *("id", "type", "title", "created", "source", "status", "deprecated_reason", "superseded_by"),
+    *("pinned", "anchors", "tags", "triggers", "distinct_from", "transcript"),
+)
+ANCHOR_KEYS = Anchor._fields
+
+_BY_LETTERS = {key.replace("_", ""): key for key in (*MEMORY_KEYS, *ANCHOR_KEYS)}
+_BY_LETTERS |= {"anchor": "anchors", "tag": "tags", "trigger": "triggers"}
+_SEPARATORS = str.maketrans("", "", "-_ ")
+_AT_HOME_ANYWHERE = ("id", "type", "title", "created", "source", "status", "commit")
+
+
+@lru_cache(maxsize=256)
+def key_name(key: str) -> str:
+    """`Superseded-By` and `supersededBy` are both `superseded_by`."""
+    lowered = key.strip().lower()
+    return _BY_LETTERS.get(lowered.translate(_SEPARATORS), lowered)
+
+
+@lru_cache(maxsize=256)
+def likely_slip(name: str, missing: frozenset[str]) -> str | None:
+    """What is wrong with an unknown key, unless it looks like someone's own addition."""
+    if name in _BY_LETTERS.values():
+        return None if name in _AT_HOME_ANYWHERE else "means nothing at this indentation"
+    if "\ufffd" in name:
+        return "is ignored, since it holds a control code; type it again"
+    from difflib import get_close_matches
+
+    meant = get_close_matches(name[:40], sorted(missing), 1, 0.8)
+    return f"is ignored; did you mean `{meant[0]}`?" if meant else None
