@@ -86,6 +86,16 @@ def write(path: str, data: bytes, *, durable: bool = True) -> None:
         flush_folder(folder)
 
 
+def write_once(path: str, data: bytes) -> None:
+    """Create a small file, unless another process gets there first."""
+    try:
+        descriptor = open_regular(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
+    except FileExistsError:
+        return
+    with open(descriptor, "wb") as file:
+        file.write(data)
+
+
 def prepare(path: str, data: bytes, staging: str, *, durable: bool = True) -> str:
     """Write the next version of `path` into `staging`, ready to be renamed over it."""
     aside = os.path.join(staging, f".{os.urandom(8).hex()}.tmp")

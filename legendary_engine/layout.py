@@ -88,14 +88,8 @@ class Layout:
     def _unshared_folder(self, name: str, create: bool) -> str:
         _real_folder(self.store, create)
         folder = _real_folder(os.path.join(self.store, name), create)
-        if create and not os.path.lexists(ignore := os.path.join(folder, ".gitignore")):
-            # Never replaced once it exists: that would rename the cache under other processes.
-            try:
-                descriptor = files.open_regular(ignore, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
-            except FileExistsError:
-                return folder
-            with open(descriptor, "wb") as file:
-                file.write(_IGNORE_ALL)
+        if create:
+            _ignore_all(os.path.join(folder, ".gitignore"))
         return folder
 
     def _linked_git_folder(self) -> str | None:
@@ -103,6 +97,20 @@ class Layout:
         if not line.startswith("gitdir:"):
             return None
         return os.path.join(self.root, line.removeprefix("gitdir:").strip())
+
+
+def _ignore_all(path: str) -> None:
+    """A sound one is never written again: that would rename the cache under other processes."""
+    try:
+        if files.read(path, len(_IGNORE_ALL)) == _IGNORE_ALL:
+            return
+    except FileNotFoundError:
+        files.write_once(path, _IGNORE_ALL)
+        return
+    except OSError:
+        pass
+    # Cut short, or shipped by a clone so that git would pick up what is kept here.
+    files.write(path, _IGNORE_ALL, durable=False)
 
 
 def _real_folder(path: str, create: bool) -> str:

@@ -10,7 +10,7 @@ from legendary_engine.config import Config, config_problems, load_config
 from legendary_engine.errors import NotARepository, NotFound, Refused
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.checker import Checker
-from legendary_engine.layout import Layout
+from legendary_engine.layout import MEMORIES, Layout
 from legendary_engine.results import MatchResult, Review
 
 TYPE_CHECKING = False
@@ -87,11 +87,20 @@ class Reader:
     def broken(self) -> list[BrokenFile]:
         """Files that are withheld because they cannot be read, and faults in the settings."""
         self.catalogue.refresh()
+        return self.known_broken()
+
+    def known_broken(self) -> list[BrokenFile]:
+        """As of the last look at the memory files."""
         return [*self.layout_problems(), *self.catalogue.broken(), *config_problems(self.layout)]
 
     def layout_problems(self) -> list[BrokenFile]:
         from legendary_engine.model import BrokenFile
 
+        if os.path.exists(os.path.join(self.layout.git_folder, "info", "sparse-checkout")):
+            listed = git.ask_paths(self.root, "ls-files", "-z", "-t", "--", MEMORIES)
+            if any(entry.startswith("S ") for entry in listed):
+                cure = "`git sparse-checkout add .legendary` brings them in"
+                return [BrokenFile(MEMORIES, f"the sparse checkout leaves memories out; {cure}")]
         return [
             BrokenFile(os.path.relpath(path, self.root), "must be a folder, not a link or a file")
             for path in (self.layout.store, self.layout.memories)

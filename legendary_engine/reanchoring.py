@@ -153,8 +153,16 @@ def settled_conflict(checker: Checker, path: str, data: bytes) -> tuple[Memory, 
     ours, theirs = (read_memory(path, version) for version in versions)
     if not isinstance(ours, Memory) or not isinstance(theirs, Memory):
         return None
-    if _without_anchors(versions[0], ours) != _without_anchors(versions[1], theirs):
+    try:
+        if _without_anchors(versions[0], ours) != _without_anchors(versions[1], theirs):
+            return None
+        merged = ours.replace(anchors=_best_anchors(checker, ours, theirs))
+        return merged, writing.edited_file(versions[0], ours, merged)
+    except Refused:  # one odd file must not stop the rest from being settled
         return None
+
+
+def _best_anchors(checker: Checker, ours: Memory, theirs: Memory) -> tuple[Anchor, ...]:
     rivals = {anchor.label: [anchor] for anchor in ours.anchors}
     labels = [anchor.label for anchor in ours.anchors]
     their_labels = {anchor.label for anchor in theirs.anchors}
@@ -168,12 +176,10 @@ def settled_conflict(checker: Checker, path: str, data: bytes) -> tuple[Memory, 
                 label = same_slot
         rivals.setdefault(label, []).append(anchor)
     order = ("fresh", "stale", "orphaned", "unverified")
-    best = [
+    return tuple(
         min(checker.check_anchors(anchors), key=lambda check: order.index(check.verdict)).anchor
         for anchors in rivals.values()
-    ]
-    merged = ours.replace(anchors=tuple(best))
-    return merged, writing.edited_file(versions[0], ours, merged)
+    )
 
 
 def _without_anchors(data: bytes, memory: Memory) -> bytes:

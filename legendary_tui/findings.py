@@ -19,9 +19,9 @@ def print_findings(memories: list[CheckedMemory], broken: list[BrokenFile], tota
             if check.in_doubt or check.reason:
                 print_check(check, indent="    ")
         for flaw in memory.flaws:
-            output.say(("    warning ", "yellow"), f"{memory.path}:{flaw.line}: {flaw.problem}")
+            output.say(("    warning ", "yellow"), _at(memory.path, flaw.line, flaw.problem))
     for file in broken:
-        output.say(output.state("broken"), f" {file.path}:{file.line or 1}: {file.problem}")
+        output.say(output.state("broken"), " ", _at(file.path, file.line, file.problem))
     output.say(
         (tally(memories, broken) or f"Nothing in doubt among {output.counted(total)}.", "bold")
     )
@@ -31,6 +31,11 @@ def print_findings(memories: list[CheckedMemory], broken: list[BrokenFile], tota
         output.say(
             ("`legendary show ID` has the diff; `legendary reanchor ID` confirms it.", "dim")
         )
+
+
+def _at(path: str, line: int | None, problem: str) -> str:
+    """On one line: a CI runner obeys a line of its log that starts with `::`."""
+    return one_line(f"{path}:{line or 1}: {problem}", 1000)
 
 
 def tally(memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
@@ -48,10 +53,11 @@ def tally(memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
 def print_check(check: AnchorCheck, indent: str = "") -> None:
     where = f" (line {check.lines[0]})" if check.lines and check.anchor.symbol else ""
     why = f": {check.reason}" if check.reason else ""
-    output.say(indent, output.state(check.verdict), f" {check.anchor.label}", (where + why, "dim"))
+    label = one_line(check.anchor.label, 1000)
+    output.say(indent, output.state(check.verdict), f" {label}", (where + why, "dim"))
     for candidate in check.candidates:
         sure = "certain" if candidate.certain else f"{candidate.confidence:.0%}"
-        output.say(f"{indent}  -> {candidate.place.label}", (f" ({sure})", "dim"))
+        output.say(f"{indent}  -> {one_line(candidate.place.label, 1000)}", (f" ({sure})", "dim"))
 
 
 def report_changed(workspace: Workspace, verb: str, memories: list[Memory], as_json: bool) -> None:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import chain
 
 from legendary_engine.delivery.inert import one_line, visible
 from legendary_engine.diffs import unified_diff
+from legendary_engine.layout import CONFIG
 from legendary_engine.model import AnchorCheck, BrokenFile, CheckedMemory
 from legendary_engine.workspace import Workspace
 from legendary_tui.findings import tally
 
 _MAX_DIFF_LINES = 60
 _MAX_SUMMARY_CHARS = 60_000  # GitHub refuses a comment of more than 65,536
+_SELF_LINKING = re.compile(r"@|\\#(?=\d)|:(?=//)|\bwww(?=\.)", re.I)
 
 
 def workflow_commands(
@@ -31,7 +34,8 @@ def workflow_commands(
             lines.append(_annotation(level, memory.path, (flaw.line,) * 2, memory.id, flaw.problem))
     for file in broken:
         span = (file.line or 1,) * 2
-        lines.append(_annotation("error", file.path, span, "Unreadable memory", file.problem))
+        title = "Bad setting" if file.path == CONFIG else "Unreadable memory"
+        lines.append(_annotation("error", file.path, span, title, file.problem))
     return "".join(lines)
 
 
@@ -55,19 +59,22 @@ def _annotation(level: str, file: str, lines: tuple[int, ...], title: str, messa
 def summary(workspace: Workspace, memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
     counts = tally(memories, broken)
     sections = [f"## Memories: {counts or 'nothing in doubt'}"]
-    sections += [
-        f"- Broken: {_code(f'{f.path}:{f.line or 1}')} {_prose(f.problem)}" for f in broken
-    ]
     troubled = [checked for checked in memories if checked.in_doubt or checked.memory.flaws]
-    size = sum(map(len, sections))
-    for done, checked in enumerate(troubled):
-        section = _section(workspace, checked)
+    size = len(sections[0])
+    for done, section in enumerate(
+        chain(map(_broken_item, broken), (_section(workspace, checked) for checked in troubled))
+    ):
         size += len(section) + 2
         if size > _MAX_SUMMARY_CHARS:
-            sections.append(f"{len(troubled) - done} more; `legendary doctor` lists them.")
+            more = len(broken) + len(troubled) - done
+            sections.append(f"{more} more; `legendary doctor` lists them.")
             break
         sections.append(section)
     return "\n\n".join(sections) + "\n"
+
+
+def _broken_item(file: BrokenFile) -> str:
+    return f"- Broken: {_code(f'{file.path}:{file.line or 1}')} {_prose(file.problem)}"
 
 
 def _section(workspace: Workspace, checked: CheckedMemory) -> str:
@@ -106,14 +113,15 @@ def _diff_block(diff: str) -> str:
     lines = [line[:300] for line in visible(diff).splitlines()]
     if len(lines) > _MAX_DIFF_LINES:
         lines[_MAX_DIFF_LINES:] = [f"@@ {len(lines) - _MAX_DIFF_LINES} more lines @@"]
-    fence = _backticks_beyond(diff, 3)
+    fence = _backticks_beyond("\n".join(lines), 3)
     return "\n".join([f"{fence}diff", *lines, fence]) if lines else ""
 
 
 def _code(text: str) -> str:
+    text = one_line(text)  # first, since dropping a hidden character can join two backticks
     fence = _backticks_beyond(text, 1)
     pad = " " if "`" in text else ""
-    return f"{fence}{pad}{one_line(text)}{pad}{fence}"
+    return f"{fence}{pad}{text}{pad}{fence}"
 
 
 def _backticks_beyond(text: str, least: int) -> str:
@@ -123,4 +131,5 @@ def _backticks_beyond(text: str, least: int) -> str:
 def _prose(text: str, limit: int = 200) -> str:
     """On one line, with no markup, link or mention of its own."""
     escaped = re.sub(r"[\\`*_\[\]#|~!]", r"\\\g<0>", one_line(text, limit))
-    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace("@", "@&#8203;")
+    escaped = escaped.replace("&", "&amp;").replace("<", "&lt;")
+    return _SELF_LINKING.sub(r"\g<0>&#8203;", escaped)

@@ -60,7 +60,9 @@ def take_survey(layout: Layout) -> tuple[Survey, dict[str, str]]:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 waiting.append(f"{folder}/{name}")
-            elif (lower := name.lower()).endswith((".md", ".markdown")) and lower != "readme.md":
+            elif (lower := name.lower()) != "readme.md" and (
+                lower.endswith((".md", ".markdown")) or entry.is_symlink()  # a link is reported
+            ):
                 try:
                     stamps[f"{folder}/{name}"] = stamp(entry.stat(follow_symlinks=False), now)
                 except OSError:  # removed since it was listed

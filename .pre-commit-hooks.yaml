@@ -1,0 +1,7 @@
+- id: legendary
+  name: legendary doctor
+  description: Fails if a memory is stale, orphaned or broken, or holds a secret.
+  entry: legendary doctor --check
+  language: python
+  pass_filenames: false
+  always_run: true
