@@ -97,6 +97,23 @@ class Catalogue:
             self.refresh(thorough=True)
         return []
 
+    def versions(self) -> dict[str, str]:
+        """The digest of each readable memory's file, by id."""
+        query = "SELECT id, digest FROM memories"
+        return self.database.run(lambda db: dict(db.execute(query).fetchall()))
+
+    def by_ids(self, ids: Iterable[str]) -> list[Memory]:
+        return self.select(*among("id", ids))
+
+    def first_in_doubt(self, limit: int) -> list[Memory]:
+        """Some active memories, without listing the store: first those in files last seen stale."""
+        first = """number IN (
+            SELECT number FROM (SELECT number, json_extract(document, ?) AS file FROM files
+                WHERE active) ORDER BY file IS NULL, file NOT IN (
+                SELECT json_extract(file, '$') FROM verdicts WHERE verdict = 'stale'), file
+            LIMIT ?)"""
+        return self.verified(first, f"$[{Memory._fields.index('anchors')}][0][0]", limit) or []
+
     def broken(self) -> list[BrokenFile]:
         def query(db: Connection) -> list[BrokenFile]:
             rows = db.execute("SELECT path, problem, line FROM files WHERE problem IS NOT NULL")
