@@ -1,0 +1,189 @@
+"""The workbench: its screens, and how they reach the engine."""
+
+from __future__ import annotations
+
+import asyncio
+import importlib
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
+from typing import Any, ClassVar, TypeVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+
+from legendary_engine.errors import LegendaryError
+from legendary_engine.workspace import Workspace
+from legendary_tui.screens.base import WorkbenchScreen, painted
+from legendary_tui.widgets.bars import Bar
+from legendary_tui.workbench import themes
+from legendary_tui.workbench.lanes import Lane
+from legendary_tui.workbench.live import FilesChanged, Live
+from legendary_tui.workbench.text import shortened
+
+Result = TypeVar("Result")
+
+PAGES = {
+    "memories": "MemoriesScreen",
+    "tester": "TesterScreen",
+}
+"""The screens behind the number keys, in order: a module of `screens`, and its class."""
+
+
+def _page(name: str) -> Screen[None]:
+    module = importlib.import_module(f"legendary_tui.screens.{name}")
+    screen: Screen[None] = getattr(module, PAGES[name])()
+    return screen
+
+
+class Workbench(App[None]):
+    TITLE = "legendary"
+    CSS_PATH = "app.tcss"
+    MODES: ClassVar = {name: partial(_page, name) for name in PAGES}
+    DEFAULT_MODE = "memories"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (180, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
+    NOTIFICATION_TIMEOUT = 8
+
+    live: Live
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.pages = list(PAGES)
+        self.status = ""
+        """What the last key did. The next key clears it."""
+        self._lanes: dict[str, Lane] = {}
+        self.animation_level = "none"
+        self.register_theme(themes.DARK)
+        self.register_theme(themes.LIGHT)
+        for theme in self.available_themes.values():
+            if theme.ansi:  # diffs are tinted by blending, which needs known colours
+                self.unregister_theme(theme.name)
+        wanted = themes.preferred(workspace.layout)
+        self.theme = self._styled_for = wanted if self.get_theme(wanted) else themes.DARK.name
+        self._push_text_styles()
+
+    def on_load(self) -> None:
+        self.live = Live(self)
+        self._glance = asyncio.ensure_future(self.attempt(self.live.glance()))
+
+    def on_mount(self) -> None:
+        self.theme_changed_signal.subscribe(self, self._theme_changed, immediate=True)
+        self.spawn(self._open)
+
+    async def _open(self) -> None:
+        await self._glance
+        await painted(self.screen)
+        await self.live.load()
+
+    def on_unmount(self) -> None:
+        self.live.close()
+        for lane in self._lanes.values():
+            lane.close()
+        for name, lane in self._lanes.items():
+            lane.join(None if name == "write" else 0.2)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded and self.status:
+            self.say("")
+        await super().on_event(event)
+
+    def on_files_changed(self, message: FilesChanged) -> None:
+        self.spawn(partial(self.live.refresh, message.paths))
+
+    async def call(self, job: Callable[[], Result], lane: str) -> Result:
+        """Runs a job on the thread of that name."""
+        if lane not in self._lanes:
+            self._lanes[lane] = Lane(lane)
+        return await self._lanes[lane].run(job)
+
+    async def write(self, job: Callable[[], Result]) -> Result:
+        """Runs a job that changes the store. When it returns, the screen shows the change."""
+        try:
+            return await self.call(job, "write")
+        finally:
+            await self.attempt(self.live.refresh())
+
+    async def attempt(self, work: Awaitable[Result]) -> Result | None:
+        """If it fails, says why and gives None. No failure of the engine ends the workbench."""
+        try:
+            return await work
+        except Exception as error:
+            self.notify(self.explain(error), severity="error")
+            return None
+
+    def explain(self, error: Exception) -> str:
+        from legendary_engine.secrets import redact
+
+        expected = isinstance(error, LegendaryError | OSError)
+        message = redact(str(error) if expected else f"Unexpected {type(error).__name__}: {error}")
+        first_word = message.partition(" ")[0]
+        return message[0].upper() + message[1:] if first_word.isalpha() else message
+
+    def spawn(self, work: Callable[[], Awaitable[object]], group: str = "") -> None:
+        """Starts work that keys need not wait for. It replaces earlier work of the same group."""
+
+        async def guarded() -> None:
+            await self.attempt(work())
+
+        self.run_worker(guarded, group=group or "default", exclusive=bool(group))  # type: ignore[arg-type]
+
+    @property
+    def is_idle(self) -> bool:
+        """No work that keys or files set off is still under way."""
+        return all(worker.is_finished for worker in self.workers)
+
+    def cancel(self, group: str) -> None:
+        self.workers.cancel_group(self, group)
+
+    def reload(self) -> None:
+        """Screens that are out of sight catch up when they come back."""
+        for screen in self.screen_stack:
+            if isinstance(screen, WorkbenchScreen) and screen.is_mounted:
+                screen.reload()
+        self.refresh_bars()
+
+    def refresh_bars(self) -> None:
+        for screen in self.screen_stack:
+            screen.query(Bar).refresh()
+
+    def say(self, text: str) -> None:
+        """In the status line, where it covers nothing."""
+        self.status = text
+        self.refresh_bars()
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        text = shortened(message, 600)
+        super().notify(text, title=title, severity=severity, timeout=timeout, markup=False)
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, WorkbenchScreen):
+            for keys, binding in screen.documented_keys():
+                run = partial(self.run_action, binding.action, screen)
+                yield SystemCommand(binding.tooltip, keys, run)
+        yield SystemCommand("Choose a theme", "", self.action_change_theme)
+
+    def action_toggle_dark(self) -> None:
+        self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
+
+    def _theme_changed(self, _: object) -> None:
+        if self.theme != self._styled_for:
+            self._styled_for = self.theme
+            self.console.pop_theme()
+            self._push_text_styles()
+            themes.keep_choice(self.workspace.layout, self.theme)
+
+    def _push_text_styles(self) -> None:
+        variables = self.get_css_variables()
+        self.console.push_theme(themes.text_styles(variables, colourless=self.no_color))

@@ -1,0 +1,227 @@
+"""Looking through memories: the views, the filter, the cursor and the marks."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import ClassVar
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal
+from textual.widgets import Input
+
+from legendary_engine.results import Confirmation
+from legendary_tui.output import counted
+from legendary_tui.screens.base import WorkbenchScreen, caught_up, key
+from legendary_tui.widgets.detail import Detail
+from legendary_tui.widgets.drawing import set_titles
+from legendary_tui.widgets.fields import Field
+from legendary_tui.widgets.line_list import LineList
+from legendary_tui.widgets.memory_rows import MemoryList, ViewTabs
+from legendary_tui.workbench import empty_states, query
+from legendary_tui.workbench.inventory import ALWAYS_SHOWN, VIEWS, Inventory, Row
+
+_FOLLOWED_AT_ONCE = 25
+
+
+class Browser(WorkbenchScreen):
+    AUTO_FOCUS = "#memories"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("slash", "filter", "filter", "Filter by words, type:, tag: or file:"),
+        key("right_square_bracket", "step_view(1)", "next view", "Go to the next view"),
+        key("left_square_bracket", "step_view(-1)", "", "Go to the previous view"),
+        key("space", "mark", "mark", "Mark this row, for r, d, p or #"),
+        key("asterisk", "mark_all", "", "Mark every row of this view"),
+        key("escape", "back", "clear", "Clear the marks, then the filter"),
+        key("s", "sort", "", "Sort by file, by title or newest first"),
+        key("f", "group", "", "Group by file"),
+        key("J", "scroll_code(0.5)", "", "Scroll the code down"),
+        key("K", "scroll_code(-0.5)", "", "Scroll the code up"),
+        key("z", "zoom", "", "Give the memory and its code the whole screen"),
+        key("enter", "enter", "keep it"),
+        Binding("down", "step(1)", show=False),
+        Binding("up", "step(-1)", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tabs, self.rows, self.detail = ViewTabs(), MemoryList(), Detail()
+        self.filter = Field(placeholder="/ filter", id="filter")
+        self.view = "stale"
+        self.seen: dict[str, Confirmation] = {}
+        """For marked rows, the code that was last on show."""
+        self._order = query.ORDERS[0]
+        self._views = Inventory().views
+        self._listed: tuple[Inventory, str] | None = None
+        self._followed: tuple[list[Row], int] | None = None
+        self._view_is_settled = False
+
+    @property
+    def inventory(self) -> Inventory:
+        return self.workbench.live.inventory
+
+    def compose_body(self) -> ComposeResult:
+        yield Horizontal(self.tabs, self.filter, id="views")
+        yield Container(self.rows, self.detail, id="panes")
+
+    def on_mount(self) -> None:
+        self.set_focus(self.rows)
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.call_later(self._fill)
+
+    def reload(self) -> None:
+        if self._listed == (self.inventory, self.filter.value.strip()):
+            self.show_selected()
+        elif self.filter.value.strip():
+            self.workbench.spawn(self.apply_filter, "filter")
+        else:
+            self._take(self.inventory, "", self.inventory.views)
+        if self._followed != (
+            wanted := (self.inventory.views["orphaned"], self.workbench.live.edits)
+        ):
+            self._followed = wanted
+            self.workbench.spawn(partial(self._follow, wanted[0]), "follow")
+
+    async def apply_filter(self) -> None:
+        inventory, text = wanted = self.inventory, self.filter.value.strip()
+        if wanted != self._listed:
+            job = partial(query.matching, self.workspace, inventory, text)
+            views = await self.workbench.call(job, "filter")
+            if wanted == (self.inventory, self.filter.value.strip()):
+                self._take(inventory, text, views)
+
+    def _take(self, inventory: Inventory, text: str, views: dict[str, list[Row]]) -> None:
+        is_new_query = self._listed is not None and self._listed[1] != text
+        self._listed, self._views = (inventory, text), views
+        before, starting = self.view, not self._view_is_settled
+        if starting:
+            opening = (*VIEWS[:3], "all", "broken")
+            self.view = next((name for name in opening if views[name]), "stale")
+            self._view_is_settled = inventory.complete
+        elif is_new_query and text and not views[self.view] and views["all"]:
+            self.view = "all"
+        self.rows.marked &= inventory.rows.keys()
+        self._fill(keep_cursor=not starting and before == self.view)
+
+    def _fill(self, keep_cursor: bool = True) -> None:
+        rows, everything = self.rows, self.inventory.views
+        offered = (name for name in VIEWS if name in (*ALWAYS_SHOWN, self.view) or everything[name])
+        self.tabs.counts = {name: len(self._views[name]) for name in offered}
+        self.tabs.current, self.tabs.exact = self.view, self.inventory.complete
+        self.tabs.refresh()
+        rows.lines_each = 1 if rows.grouped or self.has_class("-narrow") else 2
+        items = query.arranged(self._views[self.view], self._order, rows.grouped)
+        rows.set_items(items, keep_cursor=keep_cursor)
+        self.set_class(not items, "-nothing")
+        self.show_selected()
+
+    async def _follow(self, orphans: list[Row]) -> None:
+        """Finds the certain moves, a few at a time so that the selected row need not wait."""
+        memories = [row.memory for row in orphans if row.memory]
+        moves = self.rows.moves
+        for gone in moves.keys() - {row.key for row in orphans}:
+            del moves[gone]
+        for at in range(0, len(memories) if self.inventory.complete else 0, _FOLLOWED_AT_ONCE):
+            job = partial(self.workspace.check, memories[at : at + _FOLLOWED_AT_ONCE], follow=True)
+            for checked in await self.workbench.call(job, "follow"):
+                moves.pop(checked.memory.id, None)
+                if move := next(filter(None, (c.certain_move for c in checked.checks)), None):
+                    moves[checked.memory.id] = move
+            self.rows.redraw()
+            self.refresh_bindings()
+
+    @on(LineList.Moved)
+    def show_selected(self) -> None:
+        rows = self.rows
+        if (case := self.detail.case) and case.memory.id in rows.marked:
+            self.seen[case.memory.id] = case.confirmation
+        if rows.row:
+            self.detail.show_row(rows.row, rows.neighbours())
+        else:
+            text = self._listed[1] if self._listed else ""
+            has_store = self.workspace.layout.has_store
+            self.detail.show_nothing(
+                empty_states.advice(self.inventory, self.view, text, has_store)
+            )
+        marked = f"{len(rows.marked):,} marked · " if rows.marked else ""
+        total = len(self._views[self.view])
+        count = f"{rows.cursor + 1:,} of {total:,}" if not rows.grouped else counted(total, "row")
+        set_titles(rows, "", marked + count if total and self.inventory.complete else "")
+
+    @on(Input.Changed)
+    def _filter_changed(self) -> None:
+        self.filter.set_class(bool(self.filter.value), "-in-use")
+        self.reload()
+
+    def action_filter(self) -> None:
+        self.set_focus(self.filter)
+
+    async def action_enter(self) -> None:
+        if self.focused is self.filter:
+            await caught_up(self.filter)
+            await self.workbench.attempt(self.apply_filter())
+        self.set_focus(
+            self.detail.code if self.focused is self.rows and self.rows.row else self.rows
+        )
+
+    async def action_back(self) -> None:
+        await caught_up(self.focused)
+        if self.has_class("-zoomed"):
+            self.action_zoom()
+        elif self.focused in (self.detail.about, self.detail.code):
+            pass
+        elif self.rows.marked and self.focused is not self.filter:
+            self.set_marks(set())
+        else:
+            self.filter.clear()
+            self.reload()
+        self.set_focus(self.rows)
+
+    def action_view(self, name: str) -> None:
+        self.view, self._view_is_settled = name, True
+        self._fill(keep_cursor=False)
+
+    def action_step_view(self, step: int) -> None:
+        names = list(self.tabs.counts)
+        self.action_view(names[(names.index(self.view) + step) % len(names)])
+
+    def action_step(self, step: int) -> None:
+        self.rows.action_move(step)
+
+    async def action_mark(self) -> None:
+        if (row := self.rows.row) and row.memory:
+            self.show_selected()
+            await self.detail.case_on_show()
+            self.set_marks(self.rows.marked ^ {row.key})
+        self.rows.action_move(1)
+
+    def action_mark_all(self) -> None:
+        every = {row.key for row in self._views[self.view] if row.memory}
+        marked = self.rows.marked
+        self.set_marks(marked - every if every <= marked else marked | every)
+
+    def set_marks(self, keys: set[str]) -> None:
+        self.rows.marked = keys
+        self.seen = {key: shown for key, shown in self.seen.items() if key in keys}
+        self.rows.redraw()
+        self.show_selected()
+        self.refresh_bindings()
+
+    def action_sort(self) -> None:
+        self._order = query.ORDERS[(query.ORDERS.index(self._order) + 1) % len(query.ORDERS)]
+        self._fill()
+        self.workbench.say(
+            "Newest first" if self._order == "newest" else f"Sorted by {self._order}"
+        )
+
+    def action_group(self) -> None:
+        self.rows.grouped = not self.rows.grouped
+        self._fill()
+
+    def action_scroll_code(self, pages: float) -> None:
+        self.detail.code.scroll_pages(pages)
+
+    def action_zoom(self) -> None:
+        self.toggle_class("-zoomed")

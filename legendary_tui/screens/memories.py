@@ -1,0 +1,191 @@
+"""Triage: the keys that settle a memory."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from textual import on
+from textual.binding import Binding, BindingType
+
+from legendary_engine.model import Memory, NewMemory
+from legendary_engine.results import Saved
+from legendary_tui.screens.anchoring import Anchoring, named
+from legendary_tui.screens.base import key
+from legendary_tui.widgets.line_list import LineList
+from legendary_tui.workbench.inventory import Row
+
+
+class MemoriesScreen(Anchoring):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("e", "edit", "edit", "Edit this memory, or open a broken file"),
+        key("d", "deprecate", "deprecate", "Deprecate with a reason, or restore"),
+        key("n", "new", "new", "Record a new memory"),
+        key("p", "pin", "pin", "Pin to every brief, or unpin"),
+        key("number_sign", "tag", "tag", "Add or remove tags"),
+        key("D", "duplicates", "", "Settle memories that look alike"),
+        key("i", "init", "init", "Create the store, and wire up the agents in use"),
+    ]
+    FOOTER_ORDER = (
+        "init",
+        "confirm",
+        "apply_moves",
+        "step_candidate(1)",
+        "edit",
+        "deprecate",
+        "undo",
+    )
+
+    def label_for(self, binding: Binding) -> str:
+        row, action = self.rows.row, binding.action
+        state, marks = row.state if row else "", len(self.rows.marked)
+        if self.focused is self.filter:
+            return {"back": "clear the filter", "enter": "keep it"}.get(action, "")
+        has_memory = bool(marks or (row and row.memory))
+        applies = {
+            "init": not self.workspace.layout.has_store,
+            "edit": bool(row) and not marks,
+            "deprecate": has_memory,
+            "pin": has_memory and state != "deprecated",
+            "tag": bool(marks),
+            "mark": has_memory,
+            "new": not marks,
+            "back": bool(marks or self.filter.value),
+            "filter": False,
+            "enter": False,
+        }
+        if not applies.get(action, True):
+            return ""
+        if action == "deprecate" and state == "deprecated":
+            return "restore"
+        if action == "pin" and row and row.memory and row.memory.pinned:
+            return "unpin"
+        return super().label_for(binding)
+
+    def _targets(self) -> list[Memory]:
+        """The marked memories, or else the selected one. Says so if there is none."""
+        marked = [self.inventory.rows.get(key) for key in sorted(self.rows.marked)]
+        memories = [row.memory for row in marked or [self.rows.row] if row and row.memory]
+        if not memories:
+            self.say_no_memory()
+        return memories
+
+    async def _apply(self, verb: str, memories: list[Memory], job: Callable[..., object]) -> bool:
+        ids = [memory.id for memory in memories]
+        if done := await self.change(partial(job, ids), f"{verb} {named(memories)}") is not None:
+            self.set_marks(set())
+        return done
+
+    async def action_undo(self) -> None:
+        """Puts the cursor back on what was undone."""
+        before = self.inventory.versions
+        await super().action_undo()
+        await self.workbench.attempt(self.apply_filter())
+        now = self.inventory.versions
+        for item in self.rows.items:
+            if isinstance(item, Row) and now.get(item.key) != before.get(item.key):
+                self.rows.select(item.key)
+                break
+
+    async def action_new(self) -> None:
+        from legendary_tui.screens.form import MemoryForm
+
+        form = MemoryForm("New memory", NewMemory("decision", "", source="human"))
+        await self.app.push_screen(form, self._go_to_saved)
+
+    def _go_to_saved(self, saved: Saved | None) -> None:
+        row = self.inventory.rows.get(saved.memory.id) if saved else None
+        if row and not self.rows.select(row.key):
+            self.filter.clear()
+            self.reload()
+            self.action_view(row.state)
+            self.rows.select(row.key)
+
+    @on(LineList.Chosen)
+    async def action_edit(self) -> None:
+        from legendary_tui.screens.form import MemoryForm
+
+        row = self.rows.row
+        if row and row.memory:
+            await self.app.push_screen(MemoryForm.for_editing(self.workspace, row.memory))
+        elif row:
+            await self.action_open()
+        else:
+            self.say_no_memory()
+
+    async def action_deprecate(self) -> None:
+        from legendary_tui.screens.dialogs import Prompt
+
+        async def deprecate(reason: str) -> bool:
+            job = partial(self.workspace.deprecate, reason=reason)
+            return await self._apply("Deprecated", active, job)
+
+        memories = self._targets()
+        if active := [memory for memory in memories if memory.active]:
+            case = self.detail.case
+            lost = case.lost if case and [case.memory.id] == [m.id for m in active] else []
+            is_gone = self.view == "orphaned" and len(active) > 1
+            default = (
+                f"{lost[0].check.anchor.label} is gone" if lost else "Its code is gone" * is_gone
+            )
+            question = (
+                "Why does it no longer hold?" if len(active) == 1 else "Why do they no longer hold?"
+            )
+            await self.app.push_screen(
+                Prompt(f"Deprecate {named(active)}", question, deprecate, default)
+            )
+        elif memories:
+            await self._apply("Restored", memories, self.workspace.restore)
+
+    async def action_pin(self) -> None:
+        if memories := self._targets():
+            pinned = not all(memory.pinned for memory in memories)
+            job = partial(self.workspace.pin, pinned=pinned)
+            if await self._apply("Pinned" if pinned else "Unpinned", memories, job) and pinned:
+                self.read("pins", self.workspace.pin_warning, self._warn)
+
+    def _warn(self, warning: str | None) -> None:
+        if warning:
+            self.app.notify(warning, severity="warning")
+
+    async def action_tag(self) -> None:
+        from legendary_tui.screens.dialogs import Prompt
+
+        async def tag(typed: str) -> bool:
+            words = typed.replace(",", " ").split()
+            add = [word for word in words if not word.startswith("-")]
+            remove = [word[1:] for word in words if word.startswith("-")]
+            return await self._apply(
+                "Tagged", memories, partial(self.workspace.tag, add=add, remove=remove)
+            )
+
+        if memories := self._targets():
+            question = "Tags to add. Put - before one to remove it."
+            await self.app.push_screen(Prompt(f"Tag {named(memories)}", question, tag))
+
+    async def action_duplicates(self) -> None:
+        from legendary_tui.screens.duplicates import DuplicatesScreen
+
+        await self.app.push_screen(DuplicatesScreen())
+
+    async def action_init(self) -> None:
+        from legendary_hooks import install
+        from legendary_tui.screens.dialogs import Question
+
+        async def init(agreed: bool | None) -> None:
+            if agreed and (report := await self.change(partial(install.init, layout))):
+                self.workbench.say(
+                    f"Wired {', '.join(report.hosts)}. Commit the files to share that."
+                )
+                for refused in report.refused:
+                    self._warn(f"Left {refused.path} alone: {refused.reason}.")
+                self._warn("\n".join(report.next_steps))
+
+        layout = self.workspace.layout
+        rehearsal = self.workbench.call(partial(install.init, layout, dry_run=True), "write")
+        if plan := await self.workbench.attempt(rehearsal):
+            if steps := "\n".join(f"{change.action} {change.path}" for change in plan.changes):
+                await self.app.push_screen(Question("Set up legendary", steps, "go ahead"), init)
+            else:
+                self.workbench.say(f"Already wired: {', '.join(plan.hosts)}.")

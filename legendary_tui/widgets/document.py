@@ -1,0 +1,98 @@
+"""A pane of Rich renderables that lays out only as much as has been scrolled to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import ClassVar
+
+from rich.console import Group, RenderableType
+from rich.segment import Segment
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from legendary_tui.widgets.drawing import set_titles
+from legendary_tui.workbench.text import prose
+
+_LINES_AHEAD = 40
+
+
+class Document(ScrollView, can_focus=True):
+    """Renderables may use the theme's named styles, and read the pane's height as `max_height`."""
+
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+    ]
+
+    def __init__(
+        self, *blocks: RenderableType, title: str = "", id: str | None = None, classes: str = ""
+    ) -> None:
+        super().__init__(id=id, classes=classes)
+        self.auto_links = False
+        self._blocks = blocks
+        self._lines: list[Strip] = []
+        self._unread: Iterator[list[Segment]] = iter(())
+        self._laid_out_for: tuple[Size, str] | None = None
+        set_titles(self, title)
+
+    @property
+    def text(self) -> str:
+        """As far as it has been laid out."""
+        return "\n".join(strip.text.rstrip() for strip in self._lines)
+
+    def show(
+        self, *blocks: RenderableType, title: str | None = None, keep_scroll: bool = False
+    ) -> None:
+        """Strings are plain text."""
+        self._blocks = blocks
+        if title is not None:
+            set_titles(self, title)
+        if not keep_scroll:
+            self.scroll_to(y=0, animate=False, immediate=True, force=True)
+        self._lay_out()
+
+    def scroll_pages(self, pages: float) -> None:
+        self.scroll_relative(y=round(pages * self.size.height), animate=False, immediate=True)
+
+    def on_resize(self) -> None:
+        self._lay_out_if_outdated()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self.call_later(self._lay_out_if_outdated)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._read_ahead()
+
+    def render_line(self, y: int) -> Strip:
+        at, style = y + self.scroll_offset.y, self.rich_style
+        strip = self._lines[at].apply_style(style) if at < len(self._lines) else Strip([])
+        return strip.adjust_cell_length(self.scrollable_content_region.width, style)
+
+    def _lay_out_if_outdated(self) -> None:
+        if self._laid_out_for != (self.scrollable_content_region.size, self.app.theme):
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        size, console = self.scrollable_content_region.size, self.app.console
+        if size.width < 1:
+            self._laid_out_for = None
+            return
+        self._laid_out_for = size, self.app.theme
+        options = console.options.update(width=size.width, overflow="fold", no_wrap=False)
+        options.max_height = size.height
+        blocks = (prose(block) if isinstance(block, str) else block for block in self._blocks)
+        self._unread = iter(Segment.split_lines(console.render(Group(*blocks), options)))
+        self._lines = []
+        self._read_ahead()
+        self.refresh()
+
+    def _read_ahead(self) -> None:
+        wanted = self.scroll_offset.y + self.size.height + _LINES_AHEAD
+        self._lines += map(Strip, islice(self._unread, max(0, wanted - len(self._lines))))
+        self.virtual_size = Size(0, len(self._lines))

@@ -1,0 +1,84 @@
+"""A case's anchors, each with its commits, its candidates and its diff."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from copy import copy
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.text import Text
+
+from legendary_tui.output import counted
+from legendary_tui.widgets.diff import WHOLE
+from legendary_tui.workbench.cases import Case, Exhibit
+from legendary_tui.workbench.text import clickable, line, prose, spread, symbol, tail, with_keys
+
+_CONTEXTS = (WHOLE, 20, 10, 6, 3, 2)
+_MAX_COMMITS = 3
+
+
+class Evidence:
+    """Gives each diff as much context as leaves all that is in doubt in view."""
+
+    def __init__(self, case: Case) -> None:
+        self._case = case
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        case, width = self._case, options.max_width
+        if not case.exhibits:
+            yield with_keys("It has no anchor, so nothing can tell when it goes out of date.")
+            yield with_keys("`a` anchors it to a file or a symbol.")
+            return
+        heads = [list(self._head(at, width)) for at in range(len(case.exhibits))]
+        vital = [one for one in case.exhibits if one.check.in_doubt] or case.exhibits
+        room = options.max_height - sum(len(head) + 1 for head in heads[: len(vital)]) + 1
+        fitting = (c for c in _CONTEXTS if sum(_height(one, c, width) for one in vital) <= room)
+        context = next(fitting, 1 if len(vital) > 1 or options.max_height < 12 else 3)
+        for at, (one, head) in enumerate(zip(case.exhibits, heads, strict=True)):
+            if at:
+                yield Text("─" * width, "faint")
+            yield from head
+            diff = copy(one.diff)
+            diff.context = context if one.diff.differs or len(case.exhibits) > 1 else WHOLE
+            yield diff
+
+    def _head(self, at: int, width: int) -> Iterator[Text]:
+        case, one = self._case, self._case.exhibits[at]
+        check, change = one.check, one.change
+        has_rivals = len(case.exhibits) > 1
+        name = Text.assemble(symbol(check.verdict), " ")
+        style = "chosen" if has_rivals and at == case.current else "bold"
+        name.append(tail(check.anchor.label, width - len(check.verdict) - 4), style)
+        head = spread(name, Text(check.verdict, check.verdict), width)
+        yield clickable(head, f"screen.show_anchor({at})") if has_rivals else head
+        if check.reason and change.after and not check.candidates:
+            yield prose(f"  {check.reason}", "muted")
+        for number, candidate in enumerate(check.candidates):
+            is_shown = number == one.candidate
+            sure = "certain" if candidate.certain else f"{candidate.confidence:.0%}"
+            place = tail(candidate.place.label, width - len(sure) - 6)
+            row = Text.assemble(("  → " if is_shown else "    ", "accent"))
+            row.append(place, "chosen" if is_shown else "muted")
+            row = spread(row, Text(sure, "fresh" if candidate.certain else "stale"), width)
+            yield clickable(row, f"screen.show_candidate({at}, {number})")
+        if check.in_doubt:
+            yield from _commits(one, width)
+        if change.note:
+            yield prose(f"  {change.note}", "warning")
+        elif check.in_doubt and change.after and not one.diff.differs:
+            yield Text("  The code is the same.", "muted")
+
+
+def _commits(one: Exhibit, width: int) -> Iterator[Text]:
+    commits = one.change.commits
+    for commit in commits[:_MAX_COMMITS]:
+        what = Text.assemble("  ", (commit.sha[:7], "tag"), " ", line(commit.subject))
+        who = f"{commit.author}, " if width > 90 else ""
+        yield spread(what, line(f"{who}{commit.date[:10]}" if width > 60 else "", "muted"), width)
+    if len(commits) > _MAX_COMMITS:
+        yield Text(f"  and {counted(len(commits) - _MAX_COMMITS, 'older commit')}", "muted")
+
+
+def _height(one: Exhibit, context: int, width: int) -> int:
+    room = max(8, width - 7)
+    return sum(1 + max(0, len(text) - 1) // room for _, _, text in one.diff.within(context))

@@ -1,0 +1,104 @@
+"""The list of memories, and the tabs above it."""
+
+from __future__ import annotations
+
+from rich.text import Text
+
+from legendary_engine.model import Candidate
+from legendary_tui.widgets.bars import Bar
+from legendary_tui.widgets.line_list import LineList
+from legendary_tui.workbench.inventory import ALWAYS_SHOWN, Row
+from legendary_tui.workbench.text import clickable, line, spread, symbol, tail
+
+
+class MemoryList(LineList[Row | str]):
+    """A string is the heading of a file's rows."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            self._lines_of,
+            lambda item: (item,) if isinstance(item, str) else item.key,
+            is_heading=lambda item: isinstance(item, str),
+            id="memories",
+        )
+        self.marked: set[str] = set()
+        self.moves: dict[str, Candidate] = {}
+        """Where orphans have certainly gone, by id."""
+        self.grouped = False
+
+    @property
+    def row(self) -> Row | None:
+        return self.selected if isinstance(self.selected, Row) else None
+
+    def neighbours(self) -> list[Row]:
+        """Where the cursor is likely to be next."""
+        near = [
+            *self.items[self.cursor + 1 : self.cursor + 4],
+            *self.items[self.cursor - 1 : self.cursor],
+        ]
+        return [item for item in near if isinstance(item, Row)]
+
+    def _lines_of(self, item: Row | str, width: int) -> list[Text]:
+        if isinstance(item, str):
+            return [Text(tail(item, width) or "no anchor", "key")]
+        is_marked = item.key in self.marked
+        title = Text.assemble(
+            ("✓ " if is_marked else "  " * bool(self.marked or self.grouped), "key"),
+            symbol(item.state),
+            " ",
+            line(item.title, "key" if is_marked else ""),
+        )
+        if self.lines_each > 1:
+            indent = " " * (4 if self.marked else 2)
+            place = tail(_place(item, with_file=True), width - len(indent))
+            return [spread(title, self._badges(item), width), Text(indent + place, "muted")]
+        place = tail(_place(item, with_file=not self.grouped), width // 3) if width > 60 else ""
+        aside = Text(" ").join(filter(None, (self._badges(item), line(place, "muted"))))
+        return [spread(title, aside, width)]
+
+    def _badges(self, row: Row) -> Text:
+        badges = [
+            ("moved", "fresh", row.state == "orphaned" and row.key in self.moves),
+            ("pinned", "accent", row.memory and row.memory.pinned),
+            ("!", "warning", row.memory and row.memory.flaws),
+        ]
+        return Text(" ").join(Text(name, style) for name, style, applies in badges if applies)
+
+
+def _place(row: Row, *, with_file: bool) -> str:
+    if row.broken:
+        return f"line {row.broken.line or 1}"
+    anchors = row.memory.anchors if row.memory else ()
+    worst = next((anchor for anchor in anchors if anchor.file == row.file), None)
+    if worst is None:
+        return "no anchor" if with_file else ""
+    inner = worst.symbol or ("{}-{}".format(*worst.lines) if worst.lines else "")
+    more = f" +{len(anchors) - 1}" if len(anchors) > 1 else ""
+    return " · ".join(filter(None, (worst.file * with_file, inner))) + more
+
+
+class ViewTabs(Bar):
+    def __init__(self) -> None:
+        super().__init__()
+        self.counts: dict[str, int] = {}
+        """Of the views on offer, in order."""
+        self.current = ""
+        self.exact = False
+
+    def draw(self, width: int) -> Text:
+        for brevity in range(3):
+            tabs = Text(" " * (brevity == 0)).join(self._tab(name, brevity) for name in self.counts)
+            if tabs.cell_len <= width:
+                break
+        return tabs
+
+    def _tab(self, name: str, brevity: int) -> Text:
+        is_current = name == self.current
+        count = self.counts[name]
+        tab = Text(" ", "chosen" if is_current else "" if count else "muted")
+        if name != "all":
+            tab.append(symbol(name)).append(" ")
+        if is_current or name == "all" or brevity < (2 if name in ALWAYS_SHOWN else 1):
+            tab.append("Warnings " if name == "warning" else f"{name.title()} ")
+        tab.append(f"{count:,} " if self.exact else "… ")
+        return clickable(tab, f"screen.view({name!r})")

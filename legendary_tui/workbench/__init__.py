@@ -1,0 +1,1 @@
+"""What the workbench's screens stand on: its view of the store, its threads and its colours."""

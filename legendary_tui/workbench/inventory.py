@@ -1,0 +1,110 @@
+"""Every memory with its verdict, and how to bring that up to date without checking it all again."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from legendary_engine.anchors.patterns import covers, is_glob
+from legendary_engine.layout import STORE
+from legendary_engine.model import BrokenFile, CheckedMemory, Memory
+from legendary_engine.workspace import Workspace
+
+if TYPE_CHECKING:
+    from legendary_engine.model import Progress
+
+VIEWS = ("stale", "orphaned", "fresh", "all", "unverified", "deprecated", "broken", "warning")
+ALWAYS_SHOWN = VIEWS[:4]
+
+_GLANCE = 200
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Row:
+    """A memory or a broken file. It is replaced whenever it is checked again."""
+
+    key: str
+    state: str
+    title: str
+    file: str
+    """That of its worst anchor."""
+    order: tuple[object, ...]
+    checked: CheckedMemory | None = None
+    broken: BrokenFile | None = None
+
+    @classmethod
+    def of(cls, checked: CheckedMemory) -> Row:
+        memory, verdict = checked.memory, checked.verdict
+        worst = next((check.anchor for check in checked.checks if check.verdict == verdict), None)
+        file, lines = (worst.file, worst.lines) if worst else ("", None)
+        order = (not file, file, lines[0] if lines else 0, memory.title, memory.id)
+        state = verdict if memory.active else "deprecated"
+        return cls(memory.id, state, memory.title, file, order, checked)
+
+    @classmethod
+    def of_broken(cls, file: BrokenFile) -> Row:
+        key, name = f"{file.path}:{file.line}:{file.problem}", file.path.rpartition("/")[2]
+        return cls(key, "broken", name, file.path, (False, file.path, 0, key, ""), broken=file)
+
+    @property
+    def memory(self) -> Memory | None:
+        return self.checked.memory if self.checked else None
+
+
+class Inventory:
+    """Never changed once it is made, so threads can share it."""
+
+    def __init__(self, rows: Iterable[Row] = (), versions: dict[str, str] | None = None) -> None:
+        self.complete = versions is not None
+        """False while it holds only some of the memories, or none yet."""
+        self.versions = versions or {}
+        self.rows = {row.key: row for row in sorted(rows, key=attrgetter("order"))}
+        self.views: dict[str, list[Row]] = {name: [] for name in VIEWS}
+        self.by_file: dict[str, list[str]] = {}
+        for row in self.rows.values():
+            self.views[row.state].append(row)
+            if row.checked and row.state != "deprecated":
+                self.views["all"].append(row)
+                if row.checked.memory.flaws:
+                    self.views["warning"].append(row)
+                for anchor in row.checked.memory.anchors:
+                    self.by_file.setdefault(anchor.file, []).append(row.key)
+
+    @classmethod
+    def at_a_glance(cls, workspace: Workspace) -> Inventory:
+        """Enough for a first screen, however large the store. All of it is truly checked."""
+        return cls(map(Row.of, workspace.check(workspace.catalogue.first_in_doubt(_GLANCE))))
+
+    def updated(
+        self, workspace: Workspace, touched: Collection[str], progress: Progress | None = None
+    ) -> Inventory:
+        """After the `touched` paths changed, and whatever the workspace itself has written."""
+        catalogue = workspace.catalogue
+        replaced = catalogue.database.check_file()
+        if replaced or not self.complete or any(path.startswith(STORE) for path in touched):
+            catalogue.refresh(progress, thorough=True)
+        versions = catalogue.versions()
+        rewritten = {key for key, digest in versions.items() if self.versions.get(key) != digest}
+        doubted = (self._anchored_in(touched) - rewritten) & versions.keys()
+        faults = workspace.known_broken()
+        broken = {row.broken: row for row in self.views["broken"]}
+        same_store = self.complete and versions == self.versions and faults == list(broken)
+        if same_store and not doubted:
+            return self
+        memories = catalogue.by_ids(rewritten)
+        memories += [memory for key in doubted if (memory := self.rows[key].memory)]
+        rows = {key: row for key, row in self.rows.items() if key in versions}
+        for checked in workspace.check([m for m in memories if m.active], progress=progress):
+            rows[checked.memory.id] = Row.of(checked)
+        rows |= {m.id: Row.of(CheckedMemory(m)) for m in memories if not m.active}
+        faulty = [broken.get(file) or Row.of_broken(file) for file in faults]
+        return Inventory([*rows.values(), *faulty], versions)
+
+    def _anchored_in(self, touched: Collection[str]) -> set[str]:
+        def is_touched(file: str) -> bool:
+            is_pattern = file.endswith(("/", ".")) or is_glob(file)
+            return file in touched or (is_pattern and any(covers(file, path) for path in touched))
+
+        return {key for file, keys in self.by_file.items() if is_touched(file) for key in keys}

@@ -1,0 +1,69 @@
+"""Narrowing and ordering the rows of an inventory."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from legendary_engine.anchors.patterns import covers
+from legendary_engine.model import Memory
+from legendary_engine.workspace import Workspace
+from legendary_tui.workbench.inventory import Inventory, Row
+
+ORDERS = ("file", "title", "newest")
+
+_FIELD = re.compile(r'(?<!\S)(type|tag|file):(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
+_TESTS: dict[str, Callable[[Memory, str], bool]] = {
+    "type": lambda memory, value: memory.type.startswith(value),
+    "tag": lambda memory, value: any(tag.lower().startswith(value) for tag in memory.tags),
+    "file": lambda memory, value: any(_is_in(anchor.file, value) for anchor in memory.anchors),
+}
+
+
+def matching(workspace: Workspace, inventory: Inventory, query: str) -> dict[str, list[Row]]:
+    """Each view's rows that meet every part of a query."""
+    fields = [(name.lower(), (a or b).lower()) for name, a, b in _FIELD.findall(query) if a or b]
+    words = _FIELD.sub("", query).strip().lower()
+    rows = list(inventory.rows.values())
+    if words:
+        found = workspace.matching_ids(words)
+        is_id = words.startswith("mem-")
+        rows = [
+            row
+            for row in rows
+            if row.key in found
+            or words in row.title.lower()
+            or ((is_id or row.broken) and words in row.key.lower())
+        ]
+    for name, value in fields:
+        test = _TESTS[name]
+        rows = [row for row in rows if row.checked and test(row.checked.memory, value)]
+    kept = set(rows)
+    return {name: [row for row in view if row in kept] for name, view in inventory.views.items()}
+
+
+def arranged(rows: list[Row], order: str, grouped: bool) -> list[Row | str]:
+    """`rows` come in order of file. Grouped, each file's name stands before its rows."""
+    ordered = rows
+    if order == "title":
+        ordered = sorted(rows, key=lambda row: row.title.casefold())
+    elif order == "newest":
+        ordered = sorted(rows, key=_created, reverse=True)
+    if not grouped:
+        return list(ordered)
+    groups: dict[str, list[Row]] = {row.file: [] for row in rows}
+    for row in ordered:
+        groups[row.file].append(row)
+    items: list[Row | str] = []
+    for file, group in groups.items():
+        items += [file, *group]
+    return items
+
+
+def _created(row: Row) -> str:
+    return row.checked.memory.created if row.checked else ""
+
+
+def _is_in(file: str, wanted: str) -> bool:
+    file = file.lower()
+    return wanted in file or ("*" in wanted and covers(f"**/{wanted}", file))

@@ -1,0 +1,1 @@
+"""Regenerates the pictures in this folder from the demo: `make screenshots`."""
