@@ -37,6 +37,8 @@ def symbol_not_found(outline: Outline, anchor: Anchor) -> AnchorCheck:
     syntax = outline.syntax
     if outline.language and syntax is None:
         return AnchorCheck(anchor, "unverified", reason="the file is too large or odd to parse")
+    if outline.named(anchor.symbol or "") and syntax and not syntax.has_error:
+        return AnchorCheck(anchor, "orphaned", reason="only a namesake is left")
     if syntax and syntax.is_damaged_around((anchor.symbol or "").rpartition(".")[2]):
         hashed = anchor.fingerprint or anchor.content_hash
         return AnchorCheck(

@@ -26,6 +26,8 @@ class Language(Record):
     """How the comments begin that change what is built or run."""
     overloads: bool = False
     """Whether functions that share a name are separate things."""
+    aliases: bool = False
+    """Whether a function that has left often leaves its name behind, as in `old = new`."""
     closures: str = ""
     """Node types that hide what they define, though they have no name."""
     sequences: str = ""
@@ -87,6 +89,7 @@ LANGUAGES = (
         ),
         dialect="python.PYTHON",
         wrappers="decorated_definition expression_statement",
+        aliases=True,
     ),
     _JAVASCRIPT,
     _JAVASCRIPT.replace(

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Definition", "Outline"]
 
+_ASSIGNED = "var"
+"""The hint of an anchor on a variable, which an anchor on a function does not follow into."""
 _MEMBER_ACCESS = (".", "?.", "->", "::")
 _SELF = ("self", "cls", "this", "$this", "Self", "static")
 
@@ -78,7 +80,11 @@ class Outline:
             return _nearest(found, anchor.lines)
         found = self.named(anchor.symbol)
         own, *siblings = fingerprints.hints_of(anchor.fingerprint) or [""]
-        if own:
+        if not own:
+            found = [
+                d for d in found if not self._is_alias(d) or self.matches(d, anchor.fingerprint)
+            ]
+        elif own != _ASSIGNED:
             found = [d for d in found if self._signature(d) == own] or [
                 d for d in found if self._signature(d) not in siblings
             ]
@@ -136,6 +142,8 @@ class Outline:
         if definition.signature:
             siblings = [d.signature for d in self.named(definition.symbol) if d != definition]
             fingerprint = fingerprints.with_hints(fingerprint, [definition.signature, *siblings])
+        elif self._is_alias(definition):
+            fingerprint = fingerprints.with_hints(fingerprint, [_ASSIGNED])
         region = self.legacy_region(definition.symbol) or definition.lines
         return self._excerpt(definition.symbol, definition.lines, region, fingerprint)
 
@@ -156,6 +164,9 @@ class Outline:
         if not (self.file.endswith(content_hash.PARSED_SUFFIXES) and self.syntax):
             return None
         return content_hash.symbol_region(self.syntax.tree.root_node, self.syntax.source, symbol)
+
+    def _is_alias(self, definition: Definition) -> bool:
+        return definition.kind == "variable" and self.language is not None and self.language.aliases
 
     def _at(self, region: Lines) -> list[Definition]:
         return [d for d in self.definitions if d.lines[0] <= region[0] <= d.lines[1]]

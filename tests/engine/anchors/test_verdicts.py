@@ -89,6 +89,12 @@ def test_a_deleted_symbol_is_orphaned():
     assert verdict_after("a.py::count", STORE, "def count(", "def tally(") == "orphaned"
 
 
+def test_a_function_that_left_only_an_alias_behind_is_orphaned():
+    found = check_in("def new(): ...\nold = new", anchor_in("def old(): ...", "a.py::old"))
+    assert (found.verdict, found.reason) == ("orphaned", "only a namesake is left")
+    assert verdict("a.py::old", "old = first", "old = second") == "stale"
+
+
 def test_a_memory_without_anchors_is_unverified():
     """V8"""
     assert CheckedMemory(Memory("mem-1", "decision", "Title")).verdict == "unverified"
