@@ -8,15 +8,16 @@ from functools import cached_property, lru_cache
 
 from legendary_engine.model import Anchor, Memory
 from legendary_engine.search.candidates import Entry
-from legendary_engine.search.stems import stems, stop_stems
+from legendary_engine.search.stems import identifiers, stems, stop_stems
 from legendary_engine.search.tables import ITEM_END
 from legendary_engine.search.vocabulary import STOP_WORDS
-from legendary_engine.search.words import is_code, names, whole, words
+from legendary_engine.search.words import words
 
 _NEAR_COPY = 0.62
 _NEAR_COPY_IF_TIED = 0.5
 """Memories on one symbol or one failure may be worded more freely."""
 _PLAIN_COPY = 0.55
+_ENOUGH_WORDS = 5
 _LEAST_IN_COMMON = 0.3
 """In the titles and in the bodies alike: one template, or one title, makes no copy."""
 _MAX_TRIGGERS = 6
@@ -53,12 +54,18 @@ class Statement:
 
     @cached_property
     def subject(self) -> Set[str]:
-        """The words of the title, with numbers that name a thing but none that measure one."""
-        return set(stems(words(_VALUE.sub(" ", self.memory.title)))) - stop_stems()
+        """As `named`, with the title's numbers that name a thing but none that measure one."""
+        title = set(stems(words(_VALUE.sub(" ", self.memory.title)))) - stop_stems()
+        return title | self.named
 
     @cached_property
     def code(self) -> Set[str]:
-        return set(stems([whole(name) for name in names(self.memory.title) if is_code(name)]))
+        return identifiers(self.memory.title)
+
+    @cached_property
+    def named(self) -> Set[str]:
+        """The words of the title, and the identifiers in the body."""
+        return self.title | identifiers(self.memory.body)
 
     @cached_property
     def heading(self) -> Set[str]:
@@ -92,7 +99,7 @@ def likeness(one: Statement, other: Statement) -> float:
     if not one.resembles(other):
         return 0
     alike = (overlap(one.title, other.title) + overlap(one.text, other.text)) / 2
-    if alike < _NEAR_COPY_IF_TIED or bodies_differ(one, other):
+    if alike < _NEAR_COPY_IF_TIED or _bodies_differ(one, other):
         return 0
     first, second = one.memory, other.memory
     if are_marked_distinct(first, second) or _about_different_code(one, other):
@@ -106,12 +113,15 @@ def may_stand_for(newer: Statement, older: Statement, asked: Set[str]) -> bool:
     """Whether a search may show one in place of the other. It hides, so it asks more."""
     if not likeness(newer, older) or (older.subject & asked) - newer.mentioned:
         return False
-    swaps_a_word = older.title - newer.mentioned and newer.title - older.mentioned
-    is_plain_copy = not swaps_a_word and overlap(newer.text, older.text) >= _PLAIN_COPY
-    return is_plain_copy or _are_tied(newer.memory, older.memory)
+    # Where each names something that the other lacks, one form may be filled in for two things.
+    swaps = older.named - newer.mentioned and newer.named - older.mentioned
+    if not swaps and overlap(newer.text, older.text) >= _PLAIN_COPY:
+        return True
+    said_by_both = (newer.text & older.text) - set(older.entry.fields["symbols"].split())
+    return len(said_by_both) >= _ENOUGH_WORDS and _are_tied(newer.memory, older.memory)
 
 
-def bodies_differ(one: Statement, other: Statement) -> bool:
+def _bodies_differ(one: Statement, other: Statement) -> bool:
     return bool(one.body and other.body) and overlap(one.body, other.body) < _LEAST_IN_COMMON
 
 

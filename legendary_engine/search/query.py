@@ -7,7 +7,7 @@ import re
 from sqlite3 import Connection
 
 from legendary_engine.records import Record
-from legendary_engine.search.stems import stems, vague_stems
+from legendary_engine.search.stems import identifiers, stems, vague_stems
 from legendary_engine.search.tables import any_of
 from legendary_engine.search.vocabulary import CHINESE_STOP_WORDS, STOP_WORDS
 from legendary_engine.search.words import HIRAGANA, is_code, is_unspaced, names, parts, whole
@@ -24,8 +24,8 @@ _PASTED = 30
 _UNSEEN_MEMORIES = 20
 """Rarity is judged as if the store had this many more, since a handful says little about it."""
 _VAGUE = 0.5
-_WELL_READ = 200
-_SHORT = 4
+_SIZEABLE_STORE = 200
+_SHORT_QUERY = 4
 
 _CHINESE_GRAMMAR = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
 _JAPANESE_GRAMMAR = re.compile(f"[{HIRAGANA}]+")
@@ -100,7 +100,7 @@ def parse(db: Connection, text: str) -> Query:
         terms=tuple(held),
         expected=_expected([t for t in terms.values() if not _straddles(t, held)], total),
         stems=frozenset(terms),
-        code=frozenset(stems([whole(name) for name in set(typed) if is_code(name)])),
+        code=identifiers(text),
         usual_length=length or 1,
     )
 
@@ -122,9 +122,10 @@ def _words(typed: list[str]) -> dict[str, _Word]:
         elif len(within := parts(name)) > 1:
             # The parts of an identifier count as one word together, and the whole as another.
             meaningful = [word for word in within if word not in STOP_WORDS] or within
-            for word in meaningful:
-                add(word, 1 / len(meaningful) if is_code(name) else 1, True).wholes += [whole(name)]
-            add(whole(name), 1, False)
+            share, joined = 1 / len(meaningful) if is_code(name) else 1, whole(name)
+            for word in dict.fromkeys(meaningful):
+                add(word, share, True).wholes.append(joined)
+            add(joined, 1, False)
         elif within and within[0] not in STOP_WORDS:
             is_volatile = within[0][0].isdigit() and len(typed) > _PASTED
             is_vague = is_volatile or stems(within)[0] in vague_stems()
@@ -139,11 +140,11 @@ def _words(typed: list[str]) -> dict[str, _Word]:
 
 
 def _expected(terms: list[Term], total: int) -> float:
-    """The larger a store, the more it means that none of its memories holds a word."""
-    foreign = 1 + total / (total + _WELL_READ)
+    # The larger a store, the more it means that none of its memories holds a word.
+    foreign = 1 + total / (total + _SIZEABLE_STORE)
     needed = [term.weight * (1 if term.count else foreign) for term in terms if term.is_needed]
     # The more that is pasted, the less of it any one memory can hold.
-    return sum(needed) * math.sqrt(_SHORT / max(len(needed), _SHORT))
+    return sum(needed) * math.sqrt(_SHORT_QUERY / max(len(needed), _SHORT_QUERY))
 
 
 def _holders(db: Connection, *terms: str) -> int:

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from functools import cache
 
 from legendary_engine.search.vocabulary import STOP_WORDS, VAGUE_WORDS
+from legendary_engine.search.words import is_code, names, whole
 
 _MAX_KNOWN = 200_000
 
@@ -35,6 +36,11 @@ def stop_stems() -> frozenset[str]:
 @cache
 def vague_stems() -> frozenset[str]:
     return frozenset(stems(VAGUE_WORDS))
+
+
+def identifiers(text: str) -> frozenset[str]:
+    """The stems of the names in a text that are written as code, each taken whole."""
+    return frozenset(stems([whole(name) for name in set(names(text)) if is_code(name)]))
 
 
 def _porter(words: list[str]) -> list[str]:

@@ -22,8 +22,8 @@ Result = TypeVar("Result")
 FIELDS = ("title", "body", "tags", "triggers", "symbols", "paths", "id")
 ITEM_END = " | "
 """Stands between the triggers, symbols or paths within one field."""
-NOWHERE = "nowhere"
-"""The place of a memory that has no anchor."""
+NOWHERE = "§"
+"""The place of a memory that has no anchor. Each place starts so, and no word does."""
 
 _BATCH = 250
 _DONE = "searchable up to"
@@ -74,7 +74,7 @@ def place(path: str) -> str:
     """One term for a file or a folder; for a glob, that of the folder where it starts."""
     fixed = path.replace("?", "*").partition("*")[0]
     folder = fixed if fixed == path else fixed.rpartition("/")[0]
-    return "at" + files.digest(ascii(folder.rstrip("/") or "."))[:12]
+    return NOWHERE + files.digest(ascii(folder.rstrip("/") or "."))[:12]
 
 
 def stemmed_fields(memory: Memory) -> dict[str, str]:

@@ -24,6 +24,7 @@ _NUMBERED = re.compile(r"([a-z]+)(\d[\d.]*)|(\d[\d.]*)([a-z]+)")
 _ID = re.compile(r"\Amem-(?=[0-9a-f]+\Z)", re.IGNORECASE)
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _MAX_WORD = 64
+_MAX_NAME = 256
 
 
 def names(text: str) -> list[str]:
@@ -45,7 +46,7 @@ def is_unspaced(name: str) -> bool:
 
 def whole(name: str) -> str:
     """The one word that `SyncWorker`, `sync_worker` and `sync-worker` all spell."""
-    return _folded(_ID.sub("", name).replace("_", "").replace("-", ""))
+    return _folded(_ID.sub("", name[:_MAX_NAME]).replace("_", "").replace("-", ""))
 
 
 def parts(name: str) -> list[str]:
@@ -53,7 +54,9 @@ def parts(name: str) -> list[str]:
     if is_unspaced(name):
         return [name[at : at + 2] for at in range(max(1, len(name) - 1))]
     found: list[str] = []
-    for piece in _HUMP.sub(" ", _ID.sub("", name)).replace("_", " ").replace("-", " ").split():
+    for piece in (
+        _HUMP.sub(" ", _ID.sub("", name[:_MAX_NAME])).replace("_", " ").replace("-", " ").split()
+    ):
         word = _folded(piece)
         numbered = _NUMBERED.fullmatch(word)
         found += filter(None, numbered.groups()) if numbered else [word]
