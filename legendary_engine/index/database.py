@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import _sqlite3 as sqlite3  # the package around it would load datetime, which hooks never use
 import os
-import sqlite3
 from _thread import RLock
 
 from legendary_engine import __version__, files

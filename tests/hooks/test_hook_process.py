@@ -23,7 +23,8 @@ _LIST_IMPORTS = """
 import sys
 before = set(sys.modules)
 from legendary_hooks.main import run_hook
-print(bool(run_hook(sys.argv[1], "".join(sys.argv[2:]), sys.stdin.buffer)), *set(sys.modules) - before)
+reply = run_hook(sys.argv[1], "".join(sys.argv[2:]), sys.stdin.buffer)
+print(bool(reply), *set(sys.modules) - before)
 """
 
 
@@ -68,7 +69,8 @@ def test_a_delivery_imports_only_sqlite_and_its_repeat_not_even_that(agent, warm
     [
         *(b"", b"[]", b"null", b'"x"', b"{", b"\xff\xfe\x00\x01", b"[" * 100_000),
         b'{"hook_event_name": 3, "tool_name": [], "tool_input": "x", "cwd": {}, "session_id": 1}',
-        b'{"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": "\\u0000"}}',
+        b'{"hook_event_name": "PostToolUse", "tool_name": "Read",'
+        b' "tool_input": {"file_path": "\\u0000"}}',
         b'{"hook_event_name": "PostToolUseFailure", "tool_name": "Bash", "error": "\\ud800\xff"}',
     ],
     ids=lambda payload: repr(payload[:30]),
