@@ -74,3 +74,7 @@ $(BENCH_VENV)/baseline/.installed:
 	uv pip install --quiet --compile-bytecode --python $(@D) \
 		legendary-mcp==0.2.1 tree-sitter-language-pack==0.13.0
 	@touch $@
+
+.PHONY: screenshots
+screenshots: $(VENV)/.dev ## Draw screenshots/*.png from the demo again (needs the Fira Code font)
+	$(BIN)/python -m screenshots
