@@ -61,6 +61,18 @@ def test_guard_surface_and_the_stale_notice_each_arrive_once(host, shop):
     assert status["wired"] and status["last_ran"] and not status["last_failure"]
 
 
+def test_a_file_made_by_the_shell_under_a_glob_anchor_brings_its_memory_once(shop):
+    """U1"""
+    shop.write("migrations/001.sql", "")
+    rule = ("--title=Migrations", "--anchor=migrations/*.sql", "--body=Each needs a rollback.")
+    shop.json("remember", "--type=decision", *rule)
+    shop.write("migrations/002.sql", "select 1;")
+    payload, _ = moved(shop, "codex", "PostToolUse-bash-ok")
+    payload["tool_input"] = {"command": "cd migrations && echo 'select 1;' > 002.sql"}
+    assert "Each needs a rollback." in str(shop.hook(payload, "codex"))
+    assert shop.hook(payload, "codex") is None
+
+
 def test_copilot_is_told_once_whichever_hooks_it_has(shop):
     assert told(shop, "claude", "PostToolUse-bash-fail", BORROWED) == ""
     assert GUARD in told(shop, "copilot", "postToolUse-bash-fail")
@@ -70,7 +82,7 @@ def test_copilot_is_told_once_whichever_hooks_it_has(shop):
 
 def test_the_committed_command_works_in_a_worktree_and_a_subfolder(shop, tmp_path):
     """M6 M7"""
-    shop.git("worktree", "add", "-q", tmp_path / "a work tree")
+    shop.git("worktree", "add", "-q", "--detach", tmp_path / "a work tree")
     tree = Repo(tmp_path / "a work tree", init=False)
     (group,) = json.loads(tree.read(".claude/settings.json"))["hooks"]["PostToolUseFailure"]
     payload, _ = moved(tree, "claude", "PostToolUseFailure-bash-fail")

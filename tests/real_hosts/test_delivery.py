@@ -93,8 +93,10 @@ def test_a_failure_at_the_end_of_long_output_is_caught(host, play):
 
 @pytest.mark.parametrize("host", ["codex", "copilot", "opencode"])
 def test_starting_in_a_subfolder(host, shop, play):
-    shop.write("sub/note.txt", "")
-    assert SURFACE in play(host, Shell("cat ../app.py"), subfolder="sub").received()
+    shop.write("sub/note.txt", "hello")
+    note = ("--type=decision", "--title=Notes", "--anchor=sub/note.txt", "--body=Keep it short.")
+    shop.json("remember", *note)
+    assert "Keep it short." in play(host, Shell("cat note.txt"), subfolder="sub").received()
 
 
 @every_host
