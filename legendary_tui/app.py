@@ -28,6 +28,8 @@ Result = TypeVar("Result")
 PAGES = {
     "memories": "MemoriesScreen",
     "tester": "TesterScreen",
+    "inbox": "InboxScreen",
+    "activity": "ActivityScreen",
 }
 """The screens behind the number keys, in order: a module of `screens`, and its class."""
 

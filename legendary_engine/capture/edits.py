@@ -74,6 +74,15 @@ def _undoes(edit: FileEdit, earlier: FileEdit) -> bool:
     return edit.path == earlier.path and any(lines) and lines == changed_lines(earlier)[::-1]
 
 
+def from_the_start(edit: FileEdit, dead_ends: Sequence[FileEdit]) -> FileEdit:
+    """As a change to the code that first failed, and not to what earlier attempts made of it."""
+    old = edit.old
+    for earlier in reversed(dead_ends):
+        if earlier.path == edit.path and earlier.old and earlier.new.strip():
+            old = old.replace(earlier.new, earlier.old, 1)
+    return edit.replace(old=old)
+
+
 def rewrites(edit: FileEdit, earlier: FileEdit) -> bool:
     """Whether it has another go at the same lines. Without both texts, the same file will do."""
     if edit.path != earlier.path:

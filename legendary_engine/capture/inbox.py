@@ -65,6 +65,8 @@ class Inbox:
         drafted = as_memory(draft, why)
         fresh = authoring.compose(NewMemory("episode", ""))
         memory = drafted.replace(id=fresh.id, path=fresh.path, **fields)
+        if not draft.fix and memory.body == wording.body(draft):
+            raise Refused(f"no fix has been seen for {draft.id}; say in its body what to do")
         anchors = bound(workspace, memory.anchors, kept=draft.anchors)
         memory, notes = authoring.vetted(memory.replace(anchors=anchors))
         with workspace.store.changing(f"accept {draft.id} ({memory.title[:60]})") as transaction:

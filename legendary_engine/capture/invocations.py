@@ -24,7 +24,8 @@ _WITH_SUBCOMMANDS = word_set("""
     go cargo make gmake just task rake mvn mvnw gradle gradlew sbt dotnet swift mix deno docker git
     bazel terraform kubectl helm pip pip3 uv poetry ruff flutter dart zig rails manage.py composer
 """)
-_OPTIONS_WITH_VALUES = word_set("""
+_FILTERS = word_set("-k -run -t --grep --filter --tests --testNamePattern")
+_OPTIONS_WITH_VALUES = _FILTERS | word_set("""
     --tb --color --reporter --maxfail --timeout --log-level --format --with --python -W -X -o
 """)
 _ONLY_LOOKING = word_set("""
@@ -42,25 +43,23 @@ class Invocation(Record):
     targets: tuple[str, ...]
     """Its arguments, options aside. None means all that there is."""
     folder: str
+    filters: tuple[str, ...]
+    """What picks among its tests, as after `-k`."""
 
     def settles(self, failed: Invocation, output: str) -> bool:
-        """Whether a pass of this shows that the other's failure, with that output, is gone."""
+        """Whether a pass of this shows that the other's failure, with that output, is gone.
+
+        Running a part of what failed counts only if the output blames that part.
+        """
         if self.name != failed.name or not _is_nested(self.folder, failed.folder):
             return False
-        if all(any(_within(old, new) for new in self.targets) for old in failed.targets):
-            # A part of the whole counts only if it is the part that failed.
-            return bool(failed.targets) or not self.targets or self._is_named_in(output)
-        is_narrower = all(any(_within(new, old) for old in failed.targets) for new in self.targets)
-        return not self.targets or (is_narrower and self._is_named_in(output))
-
-    def _is_named_in(self, output: str) -> bool:
-        """As having failed, and not merely as having been run."""
-        names = [target.rpartition("/")[2] for target in self.targets]
-        return any(
-            name in line and (f"{name}:" in line or any(map(line.lower().__contains__, _BLAME)))
-            for line in output.split("\n")
-            for name in names
-        )
+        if (added := set(self.filters) - set(failed.filters)) and not _blames(output, added):
+            return False
+        covered = [any(_within(old, new) for new in self.targets) for old in failed.targets]
+        if not self.targets or (covered and all(covered)):
+            return True
+        is_part = any(_within(new, old) for new in self.targets for old in failed.targets)
+        return (is_part or not failed.targets) and _blames(output, set(self.targets))
 
 
 def invocations(line: str, folder: str) -> list[Invocation]:
@@ -109,7 +108,8 @@ def _invocation(words: list[str], script: str, folder: str) -> Invocation:
         name.append(targets.pop(0))
     paths = [target.replace("::", "/").removesuffix("...").rstrip("/") for target in targets]
     paths = [path.removeprefix("./") for path in (*paths, script) if path not in _EVERYTHING]
-    return Invocation(tuple(name), tuple(filter(None, paths)), folder)
+    filters = [word for at, word in enumerate(words[1:]) if words[at] in _FILTERS]
+    return Invocation(tuple(name), tuple(filter(None, paths)), folder, tuple(filters))
 
 
 def _program(word: str) -> str:
@@ -124,6 +124,16 @@ def _operands(words: list[str]) -> list[str]:
         if not (word.startswith("-") or word.isdigit() or before in _OPTIONS_WITH_VALUES)
         and not (word.partition("=")[0].isupper() and "=" in word)
     ]
+
+
+def _blames(output: str, parts: set[str]) -> bool:
+    """Whether it names one as having failed, and not merely as having been run."""
+    names = [part.rpartition("/")[2] for part in parts]
+    return any(
+        name in line and (f"{name}:" in line or any(map(line.lower().__contains__, _BLAME)))
+        for line in output.split("\n")
+        for name in names
+    )
 
 
 def _within(path: str, other: str) -> bool:

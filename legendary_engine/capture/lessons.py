@@ -34,6 +34,9 @@ _LINTERS = word_set("""
     ruff flake8 pylint black isort eslint prettier biome stylelint gofmt golangci-lint rubocop lint
     clippy fmt format shellcheck
 """)
+_FAILED_TEST = re.compile(
+    r"(?:FAILED \S+::|FAIL: |ERROR: (?=test)|● |✕ |^---- )(\S.*?)(?: - | \(|$)", re.M
+)
 _TEST_NAME = re.compile(
     r"(?:def|func|void) ([Tt]est\w+)|#\[test\]\s*fn (\w+)|\b(?:it|test)[( ]['\"`]([^'\"`\n]+)"
 )
@@ -70,6 +73,9 @@ def lesson_of(struggle: Struggle) -> Lesson:
             dead_ends.append(DeadEnd(this.edits, result[0]))
         else:
             fix += [edit for edit in this.edits if edit in lasting]
+    tried = [edit for end in dead_ends for edit in end.edits]
+    fix = [editing.from_the_start(edit, tried) for edit in fix]
+    fix = [edit for edit in fix if edit.old != edit.new or not edit.old]
     lesson = Lesson(_main_failure(tries), tuple(dead_ends), tuple(fix), len(tries), "")
     return lesson.replace(noise=_why_noise(lesson, tries, struggle))
 
@@ -126,9 +132,10 @@ def _why_noise(lesson: Lesson, tries: list[_Try], struggle: Struggle) -> str:
         return "" if _was_hunted(struggle) and not _is_slip(tries[0]) else FIRST_TRY
     if lesson.dead_ends:
         return ""
-    paths = [path for each in tries for path in {edit.path for edit in each.edits}]
-    are_apart = len(paths) == len(set(paths))
-    return ONE_BY_ONE if are_apart or sum(not _is_slip(each) for each in tries) < 2 else ""
+    # Each edit cured its failure. That is still one job if each uncovered a deeper one beneath.
+    deep = [set(_FAILED_TEST.findall(one.failure.output)) for one in tries if not _is_slip(one)]
+    is_one_job = any(one == other for one, other in pairwise(deep))
+    return "" if is_one_job else ONE_BY_ONE
 
 
 def _was_hunted(struggle: Struggle) -> bool:
@@ -144,7 +151,7 @@ def _was_awaited(test: Note, failure: Note) -> bool:
         return True
     is_named = test.place.rpartition("/")[2] in f"{failure.command}\n{failure.output}"
     # A new test that cannot be collected or compiled fails without its name; an old one has one.
-    is_another = names and re.search(r"::test|FAIL: |--- FAIL|●", failure.output)
+    is_another = names and _FAILED_TEST.search(failure.output)
     return is_named and not is_another
 
 

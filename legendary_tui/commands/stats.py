@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         output.print_json(_as_json(seen))
         return 0
-    output.say((f"The last {output.counted(len(seen.days), 'day')}", "bold"))
+    output.say((f"Since {seen.days[0].date}, a bar for each day", "bold"))
     _chart("deliveries", [day.deliveries for day in seen.days])
     _chart("tokens, estimated", [day.tokens for day in seen.days])
     _section(

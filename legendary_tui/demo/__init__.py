@@ -13,10 +13,11 @@ from legendary_engine.errors import Refused
 from legendary_engine.json_shapes import request_from_json
 from legendary_engine.store.writing import new_file
 from legendary_engine.workspace import Workspace
+from legendary_tui.demo.activity import add_activity
 
 
-def build_demo(folder: Path) -> None:
-    """The same commits and ids come out every time."""
+def build_demo(folder: Path, now: float | None = None) -> None:
+    """The same commits and ids come out every time. Its agents worked in the days before `now`."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refused(f"{folder} is not an empty folder; name a new one, or none")
     folder.mkdir(parents=True, exist_ok=True)
@@ -30,6 +31,7 @@ def build_demo(folder: Path) -> None:
                 _write_memory(workspace, {"created": commit["date"], **fields})
             _git(folder, "add", "--all")
             _git(folder, "commit", "--quiet", "--message", commit["message"], date=commit["date"])
+        add_activity(workspace, now)
 
 
 def _change_files(folder: Path, commit: dict[str, Any]) -> None:

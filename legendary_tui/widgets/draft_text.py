@@ -13,6 +13,7 @@ from legendary_engine.capture.inbox import CODE_CHANGED, Waiting
 from legendary_engine.events import FileEdit
 from legendary_tui.output import counted
 from legendary_tui.widgets.diff import Diff
+from legendary_tui.widgets.memory_text import Body
 from legendary_tui.workbench.text import dotted, facts, line, prose, spread, symbol, tail
 
 Blocks = list[RenderableType]
@@ -32,8 +33,10 @@ def draft_row(waiting: Waiting, width: int) -> list[Text]:
     return [spread(title, cost, width)]
 
 
-def panes(waiting: Waiting) -> tuple[Blocks, Blocks, Blocks]:
-    return _failure(waiting), _attempts(waiting), _fix(waiting)
+def panes(waiting: Waiting) -> list[Blocks]:
+    memory = waiting.checked.memory
+    episode: Blocks = [line(memory.title, "bold"), Body(memory.body)]
+    return [_failure(waiting), _attempts(waiting), _fix(waiting), episode]
 
 
 def _failure(waiting: Waiting) -> Blocks:
@@ -60,9 +63,9 @@ def _fix(waiting: Waiting) -> Blocks:
     draft, checked = waiting.draft, waiting.checked
     if not draft.fix:
         return [Text("No fix has been seen yet. Edit the draft to say what to do.", "muted")]
-    anchors = [Text.assemble(symbol(c.verdict), " ", line(c.anchor.label)) for c in checked.checks]
+    anchors = facts(*((symbol(c.verdict), line(c.anchor.label)) for c in checked.checks))
     doubt = [Text(CODE_CHANGED, "stale")] if checked.in_doubt else []
-    return [*doubt, *anchors, Text(), *_patches(draft.fix)]
+    return [*doubt, *_patches(draft.fix), Text(), anchors]
 
 
 def _patches(edits: Sequence[FileEdit]) -> Blocks:
