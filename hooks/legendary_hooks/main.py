@@ -53,7 +53,9 @@ def run_hook(host_name: str, event_name: str, stdin: BinaryIO, repo: str | None 
         text = ""
         for layout, part in _by_store(event.replace(cwd=event.cwd or repo or os.getcwd()), repo):
             _note(layout, f"{host_name}.ran", "")
-            said = respond(layout, part, host.MAX_CONTEXT_CHARS - len(text))
+            said = respond(
+                layout, part, host.MAX_CONTEXT_BYTES - len(text.encode("utf-8", "replace"))
+            )
             text = f"{text}\n{said}".strip()
         return host.to_reply(text, payload, event_name) if text else ""
     except Exception:

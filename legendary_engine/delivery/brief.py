@@ -9,7 +9,7 @@ from legendary_engine.delivery.shelf import Shelf
 _MAX_LISTED = 300
 
 
-def brief(shelf: Shelf, budget: int) -> Reply:
+def brief(shelf: Shelf, budget: int, max_bytes: int | None = None) -> Reply:
     shelf.catalogue.refresh()
     memories = shelf.catalogue.current("active AND in_brief")
     memories.sort(key=lambda memory: (not memory.pinned, memory.created))
@@ -33,4 +33,4 @@ def brief(shelf: Shelf, budget: int) -> Reply:
         for checked in shelf.check(listed)
     ]
     unranked = len(memories) - len(listed)
-    return compose(entries, budget, unranked=unranked, ending=wording.HOW_TO_RECORD)
+    return compose(entries, budget, max_bytes, unranked=unranked, ending=wording.HOW_TO_RECORD)

@@ -7,7 +7,7 @@ import time
 from legendary_engine.config import Config, load_config
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, Ledger, doubt_entry
 from legendary_engine.delivery.log import record_deliveries
-from legendary_engine.delivery.reply import Entry, Reply, compose
+from legendary_engine.delivery.reply import Entry, Reply, byte_size, compose
 from legendary_engine.delivery.respond import tokens_for_files, tokens_for_run
 from legendary_engine.delivery.shelf import Shelf
 from legendary_engine.events import Event
@@ -23,7 +23,11 @@ _INDEX_PATIENCE_SECONDS = 0.2
 _LEDGER_PATIENCE_SECONDS = 1.0
 
 
-def deliver(layout: Layout, event: Event, gate: Gate | None, ledger: Ledger, max_chars: int) -> str:
+def deliver(
+    layout: Layout, event: Event, gate: Gate | None, ledger: Ledger, max_bytes: int, nudge: str
+) -> str:
+    """`max_bytes` is the host's cap. The nudge comes first, and counts against the budget."""
+    max_bytes -= byte_size(nudge) + 1
     config = load_config(layout)
     catalogue = Catalogue(layout, _INDEX_PATIENCE_SECONDS, time.monotonic() + _INDEXING_SECONDS)
     shelf = Shelf(catalogue, Checker(layout, catalogue.database, parallel=False), gate)
@@ -33,19 +37,19 @@ def deliver(layout: Layout, event: Event, gate: Gate | None, ledger: Ledger, max
         if (event.kind != "tool" or ledger.owes_brief) and BRIEF_GIVEN not in ledger.entries:
             from legendary_engine.delivery.brief import brief
 
-            budget = min(config.brief_budget, max_chars)
-            briefing = brief(shelf, budget) if config.brief else Reply()
+            briefing = brief(shelf, config.brief_budget, max_bytes) if config.brief else Reply()
     finally:
         catalogue.database.close()
     if not entries and not briefing:
-        return ""
+        return nudge
 
     def claim() -> list[Reply]:
         ledger.reload()
         replies = [briefing] if briefing and BRIEF_GIVEN not in ledger.entries else []
-        room = max_chars - sum(len(reply.text) + 1 for reply in replies)
+        room = max_bytes - sum(byte_size(reply.text) + 1 for reply in replies)
         news = [entry for entry in entries if _ledger_entries(entry)[0] not in ledger.entries]
-        replies.append(compose(news, min(config.reply_budget, room), unranked=unranked))
+        budget = config.reply_budget - (len(nudge) + 1 if nudge else 0)
+        replies.append(compose(news, budget, room, unranked=unranked))
         told = [line for entry in replies[-1].settled for line in _ledger_entries(entry)]
         ledger.add([*told, *([BRIEF_GIVEN] if briefing else [])])
         return replies
@@ -56,7 +60,7 @@ def deliver(layout: Layout, event: Event, gate: Gate | None, ledger: Ledger, max
     except OSError:  # read-only or stuck: a repeat is better than silence
         replies = claim()
     record_deliveries(layout, event, replies)
-    return "\n".join(reply.text for reply in replies if reply.text)
+    return "\n".join(filter(None, [nudge, *(reply.text for reply in replies)]))
 
 
 def _entries(shelf: Shelf, event: Event, config: Config, ledger: Ledger) -> tuple[list[Entry], int]:

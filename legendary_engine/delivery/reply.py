@@ -29,8 +29,30 @@ class Reply(Record):
     left_out: int = 0
 
 
-def compose(entries: list[Entry], budget: int, *, unranked: int = 0, ending: str = "") -> Reply:
-    """`unranked` counts further memories that apply; `ending` is said in any case."""
+def byte_size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def compose(
+    entries: list[Entry],
+    budget: int,
+    max_bytes: int | None = None,
+    *,
+    unranked: int = 0,
+    ending: str = "",
+) -> Reply:
+    """`unranked` counts further memories that apply; `ending` is said in any case.
+
+    The budget is in characters. Some hosts have a cap in bytes too, and drop the middle past it.
+    """
+    reply = _within(entries, budget, unranked, ending)
+    while max_bytes is not None and reply.entries and byte_size(reply.text) > max_bytes:
+        budget = min(budget, len(reply.text)) * max_bytes // byte_size(reply.text)
+        reply = _within(entries, budget, unranked, ending)
+    return reply
+
+
+def _within(entries: list[Entry], budget: int, unranked: int, ending: str) -> Reply:
     room = budget - len(wording.OPENING) - len(wording.CLOSING) - len(ending) - 2
     copies: dict[tuple[str, ...], list[Entry]] = {}
     for entry in entries:

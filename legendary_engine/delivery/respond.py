@@ -12,7 +12,7 @@ from legendary_engine.index.gate import ANY_COMMAND, Gate, file_words, token
 from legendary_engine.layout import Layout
 
 
-def respond(layout: Layout, event: Event, max_chars: int) -> str:
+def respond(layout: Layout, event: Event, max_bytes: int) -> str:
     """The text for the agent, or nothing. The event's paths are relative to the layout's root."""
     ledger = Ledger(layout, event)
     if event.kind in ("restart", "compact"):
@@ -21,23 +21,13 @@ def respond(layout: Layout, event: Event, max_chars: int) -> str:
         ledger.add([BRIEF_OWED])
         return ""
     nudge = observe(layout, event)
-    if not nudge:
-        return _memories_for(layout, event, ledger, max_chars)
-    from legendary_engine.config import load_config
-
-    room = max_chars if ledger.owes_brief else min(max_chars, load_config(layout).reply_budget)
-    memories = _memories_for(layout, event, ledger, room - len(nudge) - 1)
-    return f"{nudge}\n{memories}".strip() if len(nudge) <= room else memories
-
-
-def _memories_for(layout: Layout, event: Event, ledger: Ledger, max_chars: int) -> str:
     gate = Gate.open(layout)
     if gate and event.kind == "tool" and not _may_concern(gate, ledger, event):
-        return ""
+        return nudge
 
     from legendary_engine.delivery.courier import deliver
 
-    return deliver(layout, event, gate, ledger, max_chars)
+    return deliver(layout, event, gate, ledger, max_bytes, nudge)
 
 
 def _may_concern(gate: Gate, ledger: Ledger, event: Event) -> bool:

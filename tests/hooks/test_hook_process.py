@@ -51,7 +51,7 @@ def test_a_silent_call_imports_nothing_slow_and_no_sqlite(shop, warm, host):
     for payload in (agent.read("other.py"), agent.run("pytest -q | tail", "12 passed", 0)):
         said, modules = imports_of(agent, payload)
         assert not said
-        assert not modules & {*SLOW_IMPORTS, "sqlite3", "collections"}
+        assert not modules & {*SLOW_IMPORTS, "_sqlite3", "collections"}
 
 
 def test_a_delivery_imports_only_sqlite_and_its_repeat_not_even_that(agent, warm):
@@ -61,7 +61,7 @@ def test_a_delivery_imports_only_sqlite_and_its_repeat_not_even_that(agent, warm
         assert not modules & SLOW_IMPORTS
         said, modules = imports_of(agent, payload)
         assert not said
-        assert "sqlite3" not in modules
+        assert "_sqlite3" not in modules
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_it_can_be_silenced(shop, agent, episode, monkeypatch):
 
 
 def test_its_own_failure_is_logged_for_hosts_to_show(shop, agent, episode, monkeypatch, tmp_path):
-    (tmp_path / "sqlite3.py").write_text("raise ImportError('this Python has no SQLite')")
+    (tmp_path / "_sqlite3.py").write_text("raise ImportError('this Python has no SQLite')")
     with monkeypatch.context() as patch:
         patch.setenv("PYTHONPATH", str(tmp_path))
         assert shop.hook(agent.read("cart.py")) is None

@@ -99,6 +99,15 @@ def test_a_crowded_file_gets_whole_entries_in_budget_and_a_count_of_the_rest(sho
     assert set(ids_in(shop.told(agent.read("cart.py")))).isdisjoint(shown)
 
 
+def test_a_reply_keeps_to_the_hosts_cap_in_bytes(shop, agent):
+    for number in range(3):
+        shop.remember(f"Note {number}", "cart.py", body="不要重试" * 290)
+    told = shop.told(agent.read("cart.py"))
+    assert len(told.encode()) <= 10_000
+    assert len(ids_in(told)) == 2
+    assert len(ids_in(shop.told(agent.read("cart.py")))) == 1
+
+
 def test_the_budget_can_be_set(shop, agent):
     shop.remember("Long", "cart.py", body="word " * 500)
     shop.write(".legendary/config.toml", "[budgets]\nreply = 600\n")

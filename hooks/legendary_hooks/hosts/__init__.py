@@ -24,14 +24,14 @@ class Host:
     """(payload, event name or ""). None if there is nothing to do, or no reply would arrive."""
     to_reply: Callable[[str, dict[str, Any], str], str]
     """(our text, payload, event name or "")."""
-    MAX_CONTEXT_CHARS: int
-    """The longest text that reaches the model whole. Some hosts count it in UTF-8 bytes."""
+    MAX_CONTEXT_BYTES: int
+    """The longest text that reaches the model whole, in UTF-8: safe however a host counts."""
 
     def __init__(self, name: str) -> None:
         self.name = name
         module = self._module("")
         self.to_event, self.to_reply = module.to_event, module.to_reply
-        self.MAX_CONTEXT_CHARS = module.MAX_CONTEXT_CHARS
+        self.MAX_CONTEXT_BYTES = module.MAX_CONTEXT_BYTES
         self._has_transcripts: bool = getattr(module, "HAS_TRANSCRIPTS", True)
 
     @property

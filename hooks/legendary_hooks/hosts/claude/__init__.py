@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from legendary_engine.events import Event
     from legendary_hooks.hosts.payloads import Payload
 
-MAX_CONTEXT_CHARS = 10_000
+MAX_CONTEXT_BYTES = 10_000
 
 FILE_TOOLS = ("Read", "Edit", "MultiEdit", "Write", "NotebookEdit")
 SHELL_TOOLS = ("Bash", "PowerShell")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from legendary_engine.events import Event
     from legendary_hooks.hosts.payloads import Payload
 
-MAX_CONTEXT_CHARS = 10_000
+MAX_CONTEXT_BYTES = 10_000
 
 _CUT = "Warning: truncated output"
 _SEARCHED_BYTES = (64_000, 4_000_000)

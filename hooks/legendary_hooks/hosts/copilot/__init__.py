@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_hooks.hosts.payloads import Payload
 
-MAX_CONTEXT_CHARS = 10_000
+MAX_CONTEXT_BYTES = 10_000
 HOOKS_FILE = ".github/hooks/legendary.json"
 
 _SHELL_TOOLS = ("bash", "powershell", "read_bash", "read_powershell")

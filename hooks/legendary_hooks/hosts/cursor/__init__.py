@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_hooks.hosts.payloads import Payload
 
-MAX_CONTEXT_CHARS = 10_000
+MAX_CONTEXT_BYTES = 10_000
 """Cursor documents no cap, so this is the smallest of the other hosts'."""
 HAS_TRANSCRIPTS = False
 HOOKS_FILE = ".cursor/hooks.json"

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from legendary_engine.events import Event
     from legendary_hooks.hosts.payloads import Payload
 
-MAX_CONTEXT_CHARS = 60_000
+MAX_CONTEXT_BYTES = 60_000
 
 TOOLS = ("read_file", "replace", "write_file", "run_shell_command")
 

@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_hooks.hosts.payloads import Payload
 
-MAX_CONTEXT_CHARS = 50_000
+MAX_CONTEXT_BYTES = 50_000
 
 _CUT = "...output truncated..."
 
