@@ -12,6 +12,7 @@ from legendary_engine.search.words import is_unspaced, names, parts, whole
 
 _MAX_NAMES = 32
 _MAX_PARTS = 32
+_MATCHING = "search_words(?) CROSS JOIN search_entries ON number = search_words.rowid"
 
 
 def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
@@ -23,9 +24,8 @@ def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
     expression = " AND ".join(filter(None, wanted))
 
     def job(db: Connection) -> set[str]:
-        query = "SELECT json_group_array(id) FROM search_entries WHERE id IS NOT NULL"
-        if expression:
-            query += " AND number IN (SELECT rowid FROM search_words(?))"
+        source = _MATCHING if expression else "search_entries"
+        query = f"SELECT json_group_array(id) FROM {source} WHERE id IS NOT NULL"
         ids = fastjson.loads(db.execute(query, [expression] if expression else []).fetchone()[0])
         withheld = db.execute("SELECT id FROM files GROUP BY id HAVING count(*) > 1")
         return set(ids).difference(memory_id for (memory_id,) in withheld)

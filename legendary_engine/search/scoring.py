@@ -15,6 +15,7 @@ _SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 _COMPLETION = 0.5
 """What a longer word counts for, beside the very word that was typed."""
+_WHOLE_TRIGGER = 2
 _PASSING_MENTION = 0.6
 """What a word counts for towards relevance when only the body holds it."""
 
@@ -51,7 +52,11 @@ def score_text(query: Query, entry: Entry) -> TextScore:
         words[term.stem] = term.word
         if term.is_needed or term.stem in query.code:
             covered += term.weight * (_PASSING_MENTION if strengths.keys() == {"body"} else 1)
-    relevance = 1 if words and _is_named(query, entry) else min(1, covered / query.expected)
+    quotes_a_trigger = "triggers" in by_field and _quotes_a_trigger(query, entry)
+    if quotes_a_trigger:
+        by_field["triggers"] *= _WHOLE_TRIGGER
+    is_sure = quotes_a_trigger or (words and _names_it(query, entry))
+    relevance = 1 if is_sure else min(1, covered / query.expected)
     return TextScore(by_field, sum(by_field.values()), words, relevance)
 
 
@@ -62,15 +67,16 @@ def _forms(term: Term, present: set[str]) -> list[tuple[str, float]]:
     return forms or [(stem, 1) for stem in term.wholes if stem in present]
 
 
-def _is_named(query: Query, entry: Entry) -> bool:
-    """Whether the query holds the memory's id, an identifier that it is about, or a trigger."""
-    fields = entry.fields
-    if fields["id"] in query.stems:
-        return True
-    if query.code and not query.code.isdisjoint(f"{fields['symbols']} {fields['paths']}".split()):
-        return True
-    for trigger in fields["triggers"].split(ITEM_END):
-        words = {stem for stem in trigger.split() if stem.isalpha()} - stop_stems()
+def _names_it(query: Query, entry: Entry) -> bool:
+    """By its id, or by an identifier in its anchors."""
+    anchored = f"{entry.fields['symbols']} {entry.fields['paths']}".split()
+    return entry.fields["id"] in query.stems or not query.code.isdisjoint(anchored)
+
+
+def _quotes_a_trigger(query: Query, entry: Entry) -> bool:
+    """Numbers aside, since those differ from one run to the next."""
+    for trigger in entry.fields["triggers"].split(ITEM_END):
+        words = set(filter(str.isalpha, trigger.split())) - stop_stems()
         if len(words) > 1 and words <= query.stems:
             return True
     return False

@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.model import NewMemory
+from legendary_engine.model import Anchor, NewMemory
 
 WHY = "Prices change rarely, and a purge follows every edit that is made in the admin."
 BOILERPLATE = "Tried a retry with backoff and it did not help. Reopen the connection, then go on."
@@ -46,6 +46,13 @@ def test_the_newest_version_leads_even_if_the_outdated_one_matches_better(store,
     old = store.add("Cache TTL is 60 s", WHY, created="2026-03-01T00:00:00Z")
     [hit] = store.workspace.search(query)
     assert (hit.checked.memory.id, [memory.id for memory in hit.folded]) == (new, [old])
+
+
+def test_saving_names_the_copy_on_the_same_code_among_many_on_other_code(store):
+    store.repo.write("7.py", "def load():\n    pass\n")
+    ids = [store.add("Lost link", BOILERPLATE, anchors=at(f"{n}.py", "load")) for n in range(40)]
+    request = NewMemory("decision", "Lost link again", BOILERPLATE, (Anchor("7.py", "load"),))
+    assert [memory.id for memory in store.workspace.remember(request).similar] == [ids[7]]
 
 
 def test_a_rewording_on_the_same_symbol_is_a_near_copy(store):
