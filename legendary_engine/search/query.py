@@ -54,6 +54,8 @@ class Query(Record):
     """Those that some memory holds, rarest first."""
     expected: float
     """The weight of the terms that a memory holds if it is about all that was asked."""
+    breadth: float
+    """From 0 for an empty store towards 1 for one that holds most everyday words somewhere."""
     stems: frozenset[str]
     code: frozenset[str]
     """The stems of the identifiers in it."""
@@ -78,6 +80,8 @@ def parse(db: Connection, text: str) -> Query:
     stem_of = dict(zip(words, stems(words), strict=True))
     total, length = db.execute("SELECT count(length), avg(length) FROM search_entries").fetchone()
     last = parts(typed[-1])[-1:] if typed and text[-1].isalnum() else []
+    is_being_typed = len(typed) <= _MAX_TYPED_WORDS and "?" not in text
+    breadth = total / (total + _SIZEABLE_STORE)
 
     terms: dict[str, Term] = {}
     for word, use in words.items():
@@ -88,7 +92,7 @@ def parse(db: Connection, text: str) -> Query:
         completions: tuple[str, ...] = ()
         shortest = 2 if len(words) == 1 else 3 if word in last else 4
         may_be_cut = len(word) >= shortest and count < (_ESTABLISHED if word in last else 1)
-        if may_be_cut and len(typed) <= _MAX_TYPED_WORDS:
+        if may_be_cut and is_being_typed:
             completions = _completions(db, word, stem)
             count = _holders(db, stem, *wholes, *completions) if completions else count
         weight = use.share * math.log((total + _UNSEEN_MEMORIES) / max(count, 1))
@@ -98,7 +102,8 @@ def parse(db: Connection, text: str) -> Query:
     held = held[:_MAX_TERMS]
     return Query(
         terms=tuple(held),
-        expected=_expected([t for t in terms.values() if not _straddles(t, held)], total),
+        expected=_expected([t for t in terms.values() if not _straddles(t, held)], breadth),
+        breadth=breadth,
         stems=frozenset(terms),
         code=identifiers(text),
         usual_length=length or 1,
@@ -139,10 +144,9 @@ def _words(typed: list[str]) -> dict[str, _Word]:
     return dict(sorted(words.items(), key=lambda item: not item[1].is_needed))
 
 
-def _expected(terms: list[Term], total: int) -> float:
+def _expected(terms: list[Term], breadth: float) -> float:
     # The larger a store, the more it means that none of its memories holds a word.
-    foreign = 1 + total / (total + _SIZEABLE_STORE)
-    needed = [term.weight * (1 if term.count else foreign) for term in terms if term.is_needed]
+    needed = [term.weight * (1 if term.count else 1 + breadth) for term in terms if term.is_needed]
     # The more that is pasted, the less of it any one memory can hold.
     return sum(needed) * math.sqrt(_SHORT_QUERY / max(len(needed), _SHORT_QUERY))
 

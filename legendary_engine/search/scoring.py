@@ -16,6 +16,8 @@ _LENGTH_EFFECT = 0.75
 _COMPLETION = 0.5
 """What a longer word counts for, beside the very word that was typed."""
 _WHOLE_TRIGGER = 2
+_COINCIDENCE = 0.2
+"""How much less one word in common counts for in a large store, where that happens by chance."""
 _PASSING_MENTION = 0.6
 """What a word counts for towards relevance when only the body holds it."""
 
@@ -52,6 +54,8 @@ def score_text(query: Query, entry: Entry) -> TextScore:
         words[term.stem] = term.word
         if term.is_needed or term.stem in query.code:
             covered += term.weight * (_PASSING_MENTION if strengths.keys() == {"body"} else 1)
+    if len(words) == 1 and covered < query.expected:
+        covered *= 1 - _COINCIDENCE * query.breadth
     quotes_a_trigger = "triggers" in by_field and _quotes_a_trigger(query, entry)
     if quotes_a_trigger:
         by_field["triggers"] *= _WHOLE_TRIGGER

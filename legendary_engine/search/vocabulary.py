@@ -3,14 +3,14 @@
 from legendary_engine.triggers.vocabulary import word_set
 
 STOP_WORDS = word_set("""
-    a about after again all also am an and any anyone anything are aren as at be because been before
-    being between both but by can cannot could couldn d did didn do does doesn doing don done during
-    each for from get gets got had has hasn have haven having he her here him his how i if in into
-    is isn it its just ll m many may me might more most much must my no nor not of on once only onto
-    or other our ours please re s same shall she should shouldn so some something such t than that
-    the their them then there these they this those through to too until upon us ve very via was
-    wasn we were what when where whether which while who whom whose why will with within without won
-    would you your
+    a about across after again against all along also am among an and any anyone anything are aren
+    as at be because been before being between both but by can cannot could couldn d did didn do
+    does doesn doing don done during each for from get gets got had has hasn have haven having he
+    her here him his how i if in into is isn it its just ll m many may me might more most much must
+    my no nor not of on once only onto or other our ours please re s same shall she should shouldn
+    so some something such t than that the their them then there these they this those through to
+    too until upon us ve very via was wasn we were what when where whether which while who whom
+    whose why will with within without won would you your
 """)
 """Grammar. A query leaves it out."""
 
@@ -20,14 +20,14 @@ VAGUE_WORDS = word_set("""
     certain change choice choose chose chosen codebase come concern consider context convention
     correct correctly current currently deal decide decision detail different down earlier easy
     either else enough even ever every everything exactly example explain far few find first fix
-    found general give go going good gotcha guideline handle happen help however idea important
-    info information instead issue keep kind knew know known large larger largest last later latest
-    learn learned learnt least less lesson let like little long longer look lot made make matter
-    maybe mean need never new next note nothing now off often old one out over own past pitfall
-    possible prefer previous previously prior problem project proper properly put question quite
-    rather really reason recommend regarding related relevant repo right rule said say see seem
-    several show since small sometimes still stuff suppose sure take tell thing think though time
-    today touch tried try under up use used usually want way well work worse wrong yet
+    found general give go going good gotcha guideline handle happen help however idea important info
+    information instead issue keep kind knew know known large larger largest last later latest learn
+    learned learnt least less lesson let like little long longer look lot made make matter maybe
+    mean need never new next note nothing now off often old one out over own past pitfall possible
+    prefer previous previously prior problem project proper properly put question quite rather
+    really reason recommend regarding related relevant repo right rule said say see seem several
+    show since small sometimes still stuff suppose sure take tell thing think though time today
+    touch tried try under up use used usually want way well work worse wrong yet
 """)
 """How a question is put. These add a little to a score, and a memory may lack them all."""
 
