@@ -96,8 +96,14 @@ LANGUAGES = (
         name="typescript",
         suffixes=".ts .mts .cts",
         grammar="tree_sitter_typescript.language_typescript",
+        dialect="typescript.TYPESCRIPT",
     ),
-    _JAVASCRIPT.replace(name="tsx", suffixes=".tsx", grammar="tree_sitter_typescript.language_tsx"),
+    _JAVASCRIPT.replace(
+        name="tsx",
+        suffixes=".tsx",
+        grammar="tree_sitter_typescript.language_tsx",
+        dialect="typescript.TYPESCRIPT",
+    ),
     Language(
         "go",
         ".go",

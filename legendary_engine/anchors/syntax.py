@@ -37,6 +37,8 @@ class Syntax:
         # Several grammars stumble over a last line that does not end.
         source = (text if text.endswith("\n") else text + "\n").encode()
         tree = parsing.parse(language, source)
+        if tree and tree.root_node.has_error and (repair := parsing.load(language)[1].repair):
+            tree = repair(source, lambda mended: parsing.parse(language, mended)) or tree
         return cls(language, source, tree, lines) if tree else None
 
     @property

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
     from typing import TypeVar
 
-    from tree_sitter import Node
+    from tree_sitter import Node, Tree
 
     T = TypeVar("T")
     Token = tuple[str, int, int]
@@ -53,6 +53,8 @@ class Dialect(Record):
     """By node type, for those that have no plain `name` field. Takes the node and its kind."""
     sections: Callable[[Node], list[tuple[tuple[str, ...], list[Node]]]] | None = None
     """For a document whose parts are runs of nodes: the path and the nodes of each."""
+    repair: Callable[[bytes, Callable[[bytes], Tree | None]], Tree | None] | None = None
+    """A better tree for valid source that the grammar trips over, given a way to parse."""
     lexer: Callable[[bytes, int, int], list[Token]] | None = None
     """Reads a span of the source in place of the tree."""
     gap: Callable[[str, bytes, str, bytes], str] | None = None

@@ -24,6 +24,7 @@ SAME = [
         "func f() (int) { if (a) { b(1); c() } }",
         "func f() int {\nif a {\nb(\n1,\n)\nc()\n}\n}",
     ),
+    ("ts", "interface A { (): B; <T>(a: T): C }", "interface A {\n (): B\n <T>(a: T): C\n}"),
     ("go", 'import (\n"b"\n"a"\n)', 'import (\n"a"\n"b"\n)'),
     ("rs", "fn f() { g(|x| x, vec![1, 2]) }", "fn f() { g(|x| { x }, vec![1, 2,],) }"),
     ("rs", "fn f() { match a { b => return, } }", "fn f() { match a { b => { return; } } }"),
