@@ -117,13 +117,15 @@ def certain_changes(
         }
         for _ in range(2)
     )
+    anchors = (anchor for checked in memories for anchor in checked.memory.anchors)
+    upgrades = codebase.history.upgrades(anchors if fingerprints else ())
     changes = []
     for checked in memories:
         for position, check in enumerate(checked.checks):
             old = check.anchor
             if (target := first.get(old)) and target == second.get(old):
                 changes.append(Reanchoring("moved", checked.memory, position, old, target.anchor))
-            elif fingerprints and (upgraded := codebase.history.upgraded(old)):
+            elif upgraded := upgrades.get(old):
                 changes.append(
                     Reanchoring("fingerprinted", checked.memory, position, old, upgraded)
                 )

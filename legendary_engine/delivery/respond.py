@@ -34,12 +34,17 @@ def _may_concern(gate: Gate, ledger: Ledger, event: Event) -> bool:
     def is_news(tokens: set[int], channel: str) -> bool:
         return bool(tokens and tokens - set(map(token, ledger.delivered(channel))))
 
-    return (
+    if (
         ledger.owes_brief
-        or bool(tokens_for_files(gate, [edit.path for edit in event.edits]))
+        or tokens_for_files(gate, [edit.path for edit in event.edits])
         or is_news(tokens_for_files(gate, [read.path for read in event.reads]), "surface")
-        or (event.run is not None and is_news(tokens_for_run(gate, event.run), "guard"))
-    )
+    ):
+        return True
+    if event.run is None or not is_news(tokens_for_run(gate, event.run), "guard"):
+        return False
+    from legendary_engine.triggers.mentions import only_shows_text
+
+    return not only_shows_text(event.run)
 
 
 def tokens_for_files(gate: Gate, paths: list[str]) -> set[int]:

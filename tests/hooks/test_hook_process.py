@@ -48,7 +48,9 @@ def warm(shop, episode):
 @pytest.mark.parametrize("host", HOSTS)
 def test_a_silent_call_imports_nothing_slow_and_no_sqlite(shop, warm, host):
     agent = Agent(shop.path, host=host)
-    for payload in (agent.read("other.py"), agent.run("pytest -q | tail", "12 passed", 0)):
+    passing = agent.run("pytest -q | tail", "12 passed", 0)
+    mention = agent.run("grep -r locked notes", LOCKED, 0)
+    for payload in (agent.read("other.py"), passing, mention):
         said, modules = imports_of(agent, payload)
         assert not said
         assert not modules & {*SLOW_IMPORTS, "_sqlite3", "collections"}
