@@ -77,9 +77,11 @@ class Catalogue:
     def verified(self, condition: str, *values: object) -> list[Memory] | None:
         """As `select`, but compared with the files byte for byte. None if one has changed."""
         query = f"SELECT digest, document FROM memories WHERE {condition} ORDER BY id"
+        rows = self.database.run(
+            lambda db: [(row[0], documents.decode(row[1])) for row in db.execute(query, values)]
+        )
         memories = []
-        for digest, document in self.database.run(lambda db: db.execute(query, values).fetchall()):
-            memory = documents.decode(document)
+        for digest, memory in rows:
             try:
                 data = files.read(self.layout.path(memory.path), limits.MAX_FILE_BYTES)
             except OSError:
@@ -179,7 +181,7 @@ class Catalogue:
             (self.layout.root, pending[at : at + _BATCH]) for at in range(0, len(pending), _BATCH)
         ]
         if len(pending) < _PARALLEL_FROM or self.deadline is not None:
-            return (load_rows(*job) for job in jobs)
+            return (load_rows(*job, self.deadline) for job in jobs)
         from legendary_engine.parallel import starmap
 
         return starmap(load_rows, jobs)

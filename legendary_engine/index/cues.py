@@ -20,10 +20,13 @@ _BATCH = 500
 def current_gate(catalogue: Catalogue) -> Gate:
     """Brings the catalogue up to date, as far as its deadline allows, and returns its gate."""
     catalogue.refresh()
-    while (unfinished := catalogue.database.run(_add_cues)) and not catalogue.out_of_time:
+    while catalogue.database.run(_add_cues) and not catalogue.out_of_time:
         pass
 
     def build(db: Connection) -> Gate:
+        # Once more, since the database may have been replaced by one with no cues yet.
+        while (unfinished := _add_cues(db)) and not catalogue.out_of_time:
+            pass
         cues = db.execute(
             "SELECT first, second, third, cues.token FROM cues JOIN files USING (number)"
         ).fetchall()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _sqlite3 as sqlite3  # the package around it would load datetime, which hooks never use
 import os
+import time
 from _thread import RLock
 
 from legendary_engine import __version__, files
@@ -42,6 +43,7 @@ PRAGMA user_version = 1;
 COMMIT;
 """
 _UNWRITABLE = ("BUSY", "LOCKED", "READONLY", "FULL", "CANTOPEN", "IOERR", "PERM")
+_BYPASS_SECONDS = 30
 
 
 class Database:
@@ -54,6 +56,7 @@ class Database:
         self._connection: sqlite3.Connection | None = None
         self._file: tuple[str, int] | None = None
         self._retry_disk = False
+        self._not_before = 0.0
         self.on_replaced: Callable[[], object] = lambda: None
         """Called to refill the database after it had to be replaced in the middle of a job."""
 
@@ -85,7 +88,8 @@ class Database:
         """Let go of a file that has been deleted, or of a stand-in. True if it did."""
         with self._lock:
             moved = self._file is not None and self._file != _identity(self._file[0])
-            if moved or (self._retry_disk and self._layout.has_store):
+            is_due = self._retry_disk and time.monotonic() >= self._not_before
+            if moved or (is_due and self._layout.has_store):
                 self.close()
                 return True
             return False
@@ -161,6 +165,7 @@ class Database:
         self.close()
         self._connection = copy
         self._retry_disk = "BUSY" in error_name
+        self._not_before = time.monotonic() + _BYPASS_SECONDS  # or each step would wait anew
 
 
 def fact(connection: sqlite3.Connection, name: str, default: Result) -> Result:

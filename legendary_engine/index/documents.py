@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _sqlite3 import DatabaseError
+
 from legendary_engine import fastjson, files
 from legendary_engine.model import Anchor, Flaw, Memory
 
@@ -20,12 +22,16 @@ def encode(memory: Memory) -> str:
 
 
 def decode(document: str) -> Memory:
-    values = fastjson.loads(document)
-    values[_ANCHORS] = tuple(map(decode_anchor, values[_ANCHORS]))
-    values[_FLAWS] = tuple(Flaw(*flaw) for flaw in values[_FLAWS])
-    for place in _LISTS:
-        values[place] = tuple(values[place])
-    return Memory(*values)
+    """Call it within a job of the database, which is then rebuilt if the row is damaged."""
+    try:
+        values = fastjson.loads(document)
+        values[_ANCHORS] = tuple(map(decode_anchor, values[_ANCHORS]))
+        values[_FLAWS] = tuple(Flaw(*flaw) for flaw in values[_FLAWS])
+        for place in _LISTS:
+            values[place] = tuple(values[place])
+        return Memory(*values)
+    except (ValueError, TypeError, LookupError) as error:  # SQLite keeps no checksums
+        raise DatabaseError("a row of the index is damaged") from error
 
 
 def decode_anchor(values: list[Any]) -> Anchor:

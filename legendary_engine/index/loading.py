@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from legendary_engine import files, limits
 from legendary_engine.index import documents
@@ -13,13 +14,22 @@ COLUMNS = (
     "path, stamp, digest, id, token, gist, active, in_brief, superseded_by, problem, line, document"
 )
 
+_GRACE_SECONDS = 1.0
+
 Row = tuple[object, ...]
 """Values for `COLUMNS`; or only a path and a stamp, where the content is what it was."""
 
 
-def load_rows(root: str, pending: list[tuple[str, str, str | None]]) -> list[Row]:
-    """For each (path, stamp, digest on record)."""
-    return [_row(root, *file) for file in pending]
+def load_rows(
+    root: str, pending: list[tuple[str, str, str | None]], deadline: float | None = None
+) -> list[Row]:
+    """For each (path, stamp, digest on record). Huge files may use up the time before the last."""
+    rows, started = [], time.monotonic()
+    for file in pending:
+        rows.append(_row(root, *file))
+        if deadline is not None and time.monotonic() > max(deadline, started + _GRACE_SECONDS):
+            break
+    return rows
 
 
 def _row(root: str, path: str, stamp: str, known_digest: str | None) -> Row:

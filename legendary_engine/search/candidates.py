@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from sqlite3 import Connection
 
@@ -36,6 +36,12 @@ class Entry:
     @cached_property
     def memory(self) -> Memory:
         return documents.decode(self._document)
+
+
+def decode_now(entries: Iterable[Entry]) -> None:
+    """Within the database's job, where a damaged row makes it rebuild instead of failing."""
+    for entry in entries:
+        _ = entry.memory
 
 
 def expression(terms: Sequence[tuple[Sequence[str], int]], budget: int) -> str:
@@ -74,4 +80,7 @@ def entries(db: Connection, numbers: Sequence[int] | None = None) -> list[Entry]
         f" CROSS JOIN search_stems ON search_stems.rowid = number WHERE {condition}",
         values,
     )
-    return [Entry(*row) for row in rows]
+    found = [Entry(*row) for row in rows]
+    if numbers is None:
+        decode_now(found)
+    return found

@@ -92,6 +92,7 @@ def _find(db: Connection, text: str, wanted: int, focus: Sequence[str]) -> list[
         # Near-copies may have crowded out other memories, or their own newest version.
         is_crowded = 2 * sum(len(group.folded) for group in groups) > size
         if not is_crowded or len(numbers) < size or size >= _MAX_POOL:
+            candidates.decode_now(s.entry for g in groups for s in (g.leader, *g.folded))
             return groups
         size *= 4
 
