@@ -9,6 +9,7 @@ from legendary_engine import limits
 from legendary_engine.errors import Refused
 from legendary_engine.layout import MEMORIES
 from legendary_engine.model import MEMORY_TYPES, Memory, NewMemory
+from legendary_engine.secrets import redact
 from legendary_engine.store import conflicts, dates
 from legendary_engine.store.encoding import TextFile
 from legendary_engine.store.frontmatter import trim_body
@@ -52,7 +53,9 @@ def vetted(memory: Memory, before: Memory | None = None) -> tuple[Memory, list[s
     """
     kind = TYPE_NAMES.get(memory.type.strip().lower())
     if kind is None:
-        raise Refused(f"`{memory.type[:40]}` is no type; use one of {', '.join(MEMORY_TYPES)}")
+        raise Refused(
+            f"`{redact(memory.type)[:40]}` is no type; use one of {', '.join(MEMORY_TYPES)}"
+        )
     if len(memory.title) + len(memory.body) > limits.MAX_FILE_BYTES:
         raise Refused(f"a memory is limited to {limits.MAX_FILE_BYTES:,} bytes; shorten it")
     kept_title = before and before.title == memory.title

@@ -27,7 +27,7 @@ _MAX_GLOB_MATCHES = 20
 
 def files_touched(line: str, cwd: str) -> tuple[tuple[FileRead, ...], tuple[FileEdit, ...]]:
     """What `line` reads and writes when begun in `cwd`. Paths are absolute, or relative to that."""
-    if not _may_touch_files(line):
+    if "\0" in line + cwd or not _may_touch_files(line):  # no shell was ever given a NUL
         return (), ()
     from legendary_engine.shell import programs
 
@@ -110,7 +110,7 @@ def _resolve(word: str, here: str, cwd: str) -> list[str]:
         return []
     path = _expand_home(word)
     located = os.path.normpath(os.path.join(here, path))
-    if _UNKNOWN_FOLDER in located or "\0" in located + cwd:
+    if _UNKNOWN_FOLDER in located:
         return []
     path = path if here == cwd else located
     if "*" not in word:

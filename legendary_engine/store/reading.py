@@ -43,12 +43,15 @@ def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
                 " about anchors, and any other needs an editor",
                 line,
             )
-        memory = _memory(path, frontmatter.parse(text))
+        front = frontmatter.parse(text)
+        if found := find_secrets(text):
+            _redact_values(front.root, set())
+        memory = _memory(path, front)
     except Unreadable as error:
         return BrokenFile(path, redact(error.problem), error.line)
     secrets = [
         Flaw(secret.line, f"holds a secret ({secret.kind}); remove it and rotate it", True)
-        for secret in find_secrets(text)
+        for secret in found
     ]
     # YAML's quoting, escapes and folded lines can hide one from a search of the file's text.
     values = (memory.title, memory.deprecated_reason, *memory.triggers)
@@ -61,10 +64,6 @@ def redacted(memory: Memory) -> Memory:
     return memory.replace(
         title=redact(memory.title),
         body=redact(memory.body),
-        anchors=tuple(
-            anchor.replace(file=redact(anchor.file), symbol=anchor.symbol and redact(anchor.symbol))
-            for anchor in memory.anchors
-        ),
         tags=tuple(map(redact, memory.tags)),
         triggers=tuple(map(redact, memory.triggers)),
         transcript=memory.transcript and redact(memory.transcript),
@@ -79,13 +78,19 @@ def id_from_name(path: str) -> str:
 
 def _clean_id(text: str) -> str:
     """One word to a shell, and never an option."""
-    name = _NOT_IN_ID.sub("-", _without_secrets(text).strip()).lstrip("-")[:100]
+    name = _NOT_IN_ID.sub("-", text.strip()).lstrip("-")[:100]
     return name.lower() if name[:4].lower() == "mem-" else name
 
 
-def _without_secrets(text: str) -> str:
-    """For a value about to be cut or lowered, after which a secret would not be recognised."""
-    return redact(text) if len(text) > 12 else text
+def _redact_values(node: yaml.Node, seen: set[yaml.Node]) -> None:
+    """Before any is cut, lowered or tidied, after which a secret would not be recognised."""
+    if isinstance(node, yaml.ScalarNode):
+        node.value = redact(node.value)
+    elif node not in seen:
+        seen.add(node)
+        for entry in node.value:
+            for part in entry if isinstance(entry, tuple) else (entry,):
+                _redact_values(part, seen)
 
 
 def _memory(path: str, front: FrontMatter) -> Memory:
@@ -108,7 +113,7 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         title=title,
         body=front.body,
         created=created,
-        source=_without_secrets(fields.text("source") or "agent").lower(),
+        source=(fields.text("source") or "agent").lower(),
         status=fields.choice("status", _STATUSES, "active"),
         pinned=fields.choice("pinned", SWITCH_WORDS, False),
         anchors=tuple(
@@ -185,7 +190,7 @@ class _Fields:
     def choice(self, key: str, allowed: dict[str, T], default: T) -> T:
         text = self.text(key)
         if text and text.lower() not in allowed:
-            self.refuse(key, f"`{redact(text)[:40]}` is not one of {', '.join(allowed)}")
+            self.refuse(key, f"`{text[:40]}` is not one of {', '.join(allowed)}")
         return allowed[text.lower()] if text else default
 
     def items(self, key: str, limit: int) -> list[yaml.Node]:
@@ -211,7 +216,7 @@ class _Fields:
             return None
         found = _LINES.fullmatch(text)
         if not found or not 0 < int(found[1]) <= int(found[2] or found[1]):
-            self.refuse(key, f"`{redact(text)[:40]}` is not a range; write [first, last]")
+            self.refuse(key, f"`{text[:40]}` is not a range; write [first, last]")
         return int(found[1]), int(found[2] or found[1])
 
     def _at_most(self, limit: int, key: str, items: list[T]) -> list[T]:

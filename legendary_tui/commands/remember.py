@@ -13,6 +13,7 @@ from legendary_engine.errors import LegendaryError, Refused
 from legendary_engine.json_shapes import request_from_json, saved_json
 from legendary_engine.model import MEMORY_TYPES, NewMemory
 from legendary_engine.results import Saved
+from legendary_engine.secrets import redact
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 
@@ -109,7 +110,7 @@ def _remember_lines(workspace: Workspace, stream: BinaryIO) -> int:
         try:
             reply = saved_json(workspace.remember(request_from_json(_parsed(line)), joined=True))
         except LegendaryError as error:
-            reply, failed = {"error": str(error)}, True
+            reply, failed = {"error": redact(str(error))}, True
         print(json.dumps(reply), flush=True)
     return int(failed)
 

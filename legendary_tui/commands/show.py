@@ -59,7 +59,10 @@ def _print_memory(review: Review) -> None:
     if memory.body and output.on_terminal():
         from rich.markdown import Markdown
 
-        output.console().print("", Markdown(visible(memory.body), hyperlinks=False))
+        page = Markdown(visible(memory.body), hyperlinks=False)
+        for token in (child for block in page.parsed for child in block.children or ()):
+            token.content = visible(token.content)  # `&#x202e;` has only now become a character
+        output.console().print("", page)
     elif memory.body:
         output.say("\n" + memory.body)
 
