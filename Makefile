@@ -78,3 +78,12 @@ $(BENCH_VENV)/baseline/.installed:
 .PHONY: screenshots
 screenshots: $(VENV)/.dev ## Draw screenshots/*.png from the demo again (needs the Fira Code font)
 	$(BIN)/python -m screenshots
+
+.PHONY: stress fuzz
+stress: $(VENV)/.dev ## Kill writers 1,000 times, and race sixteen processes for a minute
+	$(BIN)/pytest -q -rP -m stress tests/stress
+
+FUZZ_SECONDS ?= 600
+fuzz: $(VENV)/.dev ## Fuzz each of our parsers for FUZZ_SECONDS (Linux or macOS)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check 'atheris~=3.0'
+	$(BIN)/python -m tests.fuzz --seconds $(FUZZ_SECONDS)

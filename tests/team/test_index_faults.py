@@ -1,0 +1,100 @@
+"""Whatever has happened to the cache, the answers are the same."""
+
+import random
+import shutil
+import sqlite3
+
+import pytest
+
+from bench.payloads import Agent
+from tests.support import LOCKED
+from tests.team.team_support import answer, change_total, hook
+
+PAGE = 4096
+
+
+@pytest.fixture
+def index(shop):
+    shop.remember("Use WAL", "cart.py::total", triggers=[LOCKED], body="A long story. " * 700)
+    shop.remember("Check the stock", "cart.py::Cart.add")
+    change_total(shop)
+    answer(shop, "reindex")
+    [path] = (shop.path / ".legendary/cache").glob("*.db")
+    return path
+
+
+QUESTIONS = [
+    lambda repo, session: hook(Agent(repo.path, session).run("make", LOCKED, 1)),
+    lambda repo, _: [hit["id"] for hit in answer(repo, "search", "long story")],
+    lambda repo, _: answer(repo, "list"),
+]
+
+
+def answers(repo, session):
+    return [ask(repo, session) for ask in QUESTIONS]
+
+
+def test_an_index_with_any_page_damaged_is_rebuilt(shop, index):
+    """C5"""
+    expected, data = answers(shop, "first"), index.read_bytes()
+    assert all(expected)
+    for start in range(0, len(data), PAGE):
+        filler = random.Random(start).randbytes(PAGE) if start // PAGE % 2 else bytes(PAGE)
+        keep = 100 if start == 0 else 0  # the header stays valid
+        for ask, wanted in zip(QUESTIONS, expected, strict=True):
+            index.write_bytes(data[: start + keep] + filler[keep:] + data[start + PAGE :])
+            assert ask(shop, str(start)) == wanted, f"page {start // PAGE}"
+
+
+def outdated(index):
+    index.unlink()
+    database = sqlite3.connect(index)
+    database.executescript("CREATE TABLE files (path); PRAGMA user_version = 7;")
+    database.close()
+
+
+def garbled(index):
+    index.write_bytes(index.read_bytes().replace(b'"Use WAL",', b"\x01" * 10))
+
+
+def gate_cut_short(index):
+    [gate] = index.parent.glob("*-gate-*")
+    gate.write_bytes(gate.read_bytes()[:-8])
+
+
+def replaced_by_a_folder(index):
+    if index.is_file():
+        index.unlink()
+        index.mkdir()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        pytest.param(lambda index: index.unlink(), id="deleted"),
+        pytest.param(lambda index: shutil.rmtree(index.parent), id="folder deleted"),
+        pytest.param(lambda index: index.write_bytes(b""), id="emptied"),
+        pytest.param(lambda index: index.write_bytes(index.read_bytes()[:9000]), id="cut short"),
+        *(outdated, garbled, gate_cut_short, replaced_by_a_folder),
+    ],
+)
+def test_the_answers_stay_the_same_even_in_an_open_workspace(shop, index, workspace, damage):
+    """C5"""
+    expected, checked = answers(shop, "first"), workspace.check()
+    damage(index)
+    assert workspace.check() == checked
+    answer(shop, "reindex")
+    damage(index)
+    assert answers(shop, "second") == expected
+
+
+@pytest.mark.parametrize("mode", ["IMMEDIATE", "EXCLUSIVE"])
+def test_a_locked_index_is_bypassed(shop, index, mode):
+    """C6"""
+    holder = sqlite3.connect(index)
+    holder.execute(f"BEGIN {mode}")
+    shop.write_memory("pulled", f"title: Use one writer\ntrigger: {LOCKED}")
+    assert "Use one writer" in shop.told(Agent(shop.path).run("make", LOCKED, 1))
+    assert shop.json("pin", "pulled")["pinned"]
+    holder.close()
+    assert [memory["id"] for memory in answer(shop, "list", "--pinned")] == ["pulled"]
