@@ -46,6 +46,8 @@ SCENES = [
     Scene("tester", "t", FAILURE),
     Scene("form", "j j e"),
     Scene("duplicates", "D"),
+    Scene("inbox", "3", size=(140, 32)),
+    Scene("activity", "4"),
     Scene("light", "T j j"),
 ]
 

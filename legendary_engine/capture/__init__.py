@@ -27,7 +27,10 @@ _ALARMS = (
     "no such file", "denied", "undefined reference", "segmentation", "core dumped", "*** ", "✕",
 )  # fmt: skip
 _FALSE_ALARMS = (" 0 fail", " 0 error", "failures: 0", "errors: 0")
-_VIEWERS = ("cat ", "grep ", "rg ", "ls ", "find ", "nl ", "sed ", "head ", "tail ", "git ")
+_VIEWERS = (
+    "cat ", "grep ", "rg ", "ls ", "nl ", "sed ", "head ", "tail ",
+    "git diff", "git log", "git show",
+)  # fmt: skip
 
 
 def observe(layout: Layout, event: Event) -> str:
@@ -44,8 +47,7 @@ def _may_have_failed(run: Run) -> bool:
     if run.exit_code:
         return True
     command = run.command.replace(">&", "").strip()
-    is_one_pipeline = not any(map(command.__contains__, ";&\n"))
-    if is_one_pipeline and command.startswith(_VIEWERS):
+    if _only_looks(command, ";&\n"):
         return False
     if run.exit_code == 0 and not any(map(command.replace("&&", "").__contains__, "|;&\n")):
         return False
@@ -55,7 +57,13 @@ def _may_have_failed(run: Run) -> bool:
     return any(map(ends.__contains__, _ALARMS))
 
 
+def _only_looks(command: str, joiners: str) -> bool:
+    return command.startswith(_VIEWERS) and not any(map(command.__contains__, joiners))
+
+
 def _is_awaited(layout: Layout, event: Event, run: Run) -> bool:
+    if _only_looks(run.command, "|;&\n"):
+        return False
     try:
         path = os.path.join(layout.local(TRAILS, create=False), agent_key(event) + CUES_SUFFIX)
         cues = files.read(path, _MAX_CUE_BYTES).decode("utf-8", "replace").split()

@@ -6,6 +6,7 @@ import os
 import posixpath
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import accumulate
 
 from legendary_engine.anchors.origins import MAX_VERSIONS_TRIED, Origins
 from legendary_engine.anchors.outline import Outline
@@ -32,15 +33,23 @@ class Hindsight:
         self._output = output
 
     def locate(self, path: str, fix: list[FileEdit]) -> list[Anchor]:
-        """The oldest version that holds the fix, or from which the conversation leads to it."""
+        """In the oldest version from which the conversation leads to the fix, or that holds it."""
         data = read_source(self._layout, path)
         today = None if data is None else Outline(path, data)
-        if known := [edit for edit in fix if edit.old or edit.new]:
-            for outline, commit in self._versions(path, today):
-                if not _holds(outline.text, known):
-                    outline = Outline(path, self._replayed(path, outline.text).encode())
-                if _holds(outline.text, known):
-                    return places.anchored(self._layout, outline, known, set(), commit)
+        known = [edit for edit in fix if edit.old or edit.new]
+        for outline, commit in self._versions(path, today) if known else ():
+            replayed = self._replayed(path, outline.text)
+            if replayed is not None and _holds(replayed, known):
+                outline = Outline(path, replayed.encode("utf-8", "replace"))
+            elif not _holds(outline.text, known):
+                continue
+            elif not _holds(outline.text, known, whole_lines=True):
+                if any(edit.new[:1].isspace() or "\n" in edit.new for edit in known):
+                    continue
+                # What the rest of the line said then is not known, so nothing can be verified.
+                found = places.anchored(self._layout, outline, known, set(), commit)
+                return [anchor.replace(content_hash=None, fingerprint=None) for anchor in found]
+            return places.anchored(self._layout, outline, known, set(), commit)
         return [places.lost(path, fix, today, self._output)]
 
     def _versions(self, path: str, today: Outline | None) -> Iterator[tuple[Outline, str | None]]:
@@ -58,14 +67,16 @@ class Hindsight:
         if today:
             yield today, head and head[:7]
 
-    def _replayed(self, path: str, text: str) -> str:
+    def _replayed(self, path: str, text: str) -> str | None:
+        """None unless the last edit applies. Earlier ones may have been committed already."""
+        applies = False
         for edit in self._story:
-            if edit.path == path and CUT not in edit.new:
-                if edit.old:
-                    text = text.replace(edit.old, edit.new, 1)
-                elif edit.new:
-                    text = edit.new
-        return text
+            if edit.path == path and (edit.old or edit.new):
+                is_made = bool(edit.old) and edit.old in edit.new and edit.new in text
+                applies = edit.old in text and not is_made and CUT not in edit.new
+                if applies:
+                    text = text.replace(edit.old, edit.new, 1) if edit.old else edit.new
+        return text if applies else None
 
 
 def path_here(layout: Layout, path: str, cwd: str, start: str) -> str | None:
@@ -102,22 +113,23 @@ def _with_slashes(path: str) -> str:
     return path.replace("\\", "/").replace("\0", "")
 
 
-def _holds(text: str, fix: list[FileEdit]) -> bool:
-    """Whether the last word of the fix on each line is what the text says."""
+def _holds(text: str, fix: list[FileEdit], *, whole_lines: bool = False) -> bool:
+    """Whether the text has the lines that the fix added, or lacks those that it only removed."""
     wanted: dict[str, bool] = {}
     for edit in fix:
-        removed, added = changed_lines(edit)
-        if not added:
-            wanted.update(dict.fromkeys(map(_squeezed, removed), False))
-        else:
-            for line in removed:
-                wanted.pop(_squeezed(line), None)
-            wanted.update(dict.fromkeys(map(_squeezed, added), True))
-    code = _squeezed(text)
-    lines = {line: there for line, there in wanted.items() if line != CUT and REDACTED not in line}
-    # Lines that were only moved are there before as well as after.
-    is_pending = any(e.old.strip() and e.old in text and e.new not in text for e in fix[-1:])
-    return bool(lines) and not is_pending and all((k in code) == v for k, v in lines.items())
+        removed, added = ([_squeezed(line) for line in side] for side in changed_lines(edit))
+        wanted = {line: there for line, there in wanted.items() if line not in removed}
+        wanted |= dict.fromkeys(added or removed, bool(added))
+    lines = list(map(_squeezed, text.split("\n")))
+    code, breaks = "".join(lines), {0, *accumulate(map(len, lines))}
+
+    def has(part: str) -> bool:
+        if not whole_lines:
+            return part in code
+        return any(code.startswith(part, at) and at + len(part) in breaks for at in breaks)
+
+    parts = [part for part in wanted if part != CUT and REDACTED not in part]
+    return bool(parts) and all(has(part) == wanted[part] for part in parts)
 
 
 def _squeezed(text: str) -> str:

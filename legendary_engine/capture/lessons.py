@@ -83,13 +83,24 @@ def lesson_of(struggle: Struggle) -> Lesson:
 def _tries(struggle: Struggle) -> list[_Try]:
     """A rerun, or one after adding a print, is no new try; nor is mending the last one's syntax."""
     tries: list[_Try] = []
+    written: dict[str, str] = {}
     for attempt in struggle.attempts:
-        edits, failure = _real_edits(attempt.edits, attempt.failure), attempt.failure
+        notes = [_against_last_writing(note, written) for note in attempt.edits]
+        edits, failure = _real_edits(notes, attempt.failure), attempt.failure
         if tries and _is(_UNPARSABLE, failure) and not _is(_UNPARSABLE, tries[-1].failure):
             tries[-1] = tries[-1].replace(edits=tries[-1].edits + edits)
         elif edits:
             tries.append(_Try(failure, edits))
     return tries
+
+
+def _against_last_writing(note: Note, written: dict[str, str]) -> Note:
+    """A file that is written whole for the second time is an edit to what was written first."""
+    last = written.pop(note.place, "")
+    if note.old or not note.new:
+        return note
+    written[note.place] = note.new
+    return note.replace(old=last)
 
 
 def _real_edits(notes: Sequence[Note], failure: Note) -> tuple[FileEdit, ...]:

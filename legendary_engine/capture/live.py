@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _MAX_TRAIL_BYTES = 8_000_000
 _TIDIED_FROM_BYTES = 1_500_000
+_TIDIED_FROM_CUE_BYTES = 4_000
 _KEPT_FILES, _KEPT_DAYS = 200, 2
 _PATIENCE_SECONDS = 1.0
 _FIELD_TYPES = [str, float, str, str, str, str, str]
@@ -78,8 +79,9 @@ class _Trail:
             if notes[-1].kind == "pass":
                 return self._replay(notes)
             cues = "".join(f"{cue}\n" for note in notes for cue in cues_of(note))
-            files.append(self._path + CUES_SUFFIX, cues.encode("utf-8", "replace"))
-            if files.append(self._path, _encoded(notes)) > _TIDIED_FROM_BYTES:
+            cue_bytes = files.append(self._path + CUES_SUFFIX, cues.encode("utf-8", "replace"))
+            note_bytes = files.append(self._path, _encoded(notes))
+            if note_bytes > _TIDIED_FROM_BYTES or cue_bytes > _TIDIED_FROM_CUE_BYTES:
                 self._replay([])
             return None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from collections import deque
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -133,8 +134,10 @@ class Miner:
             origins, output = workspace.codebase.history.origins, lesson.failure.output
             hindsight = Hindsight(self._layout, origins, agent.story, struggle.time, output)
             shelf = Shelf(workspace.catalogue, workspace.checker)
+            is_dated = 1 < struggle.time < 2**33
+            when = struggle.time if is_dated else time.time()
             try:
-                filing = drafting.file_lesson(shelf, lesson, event, struggle.time, hindsight.locate)
+                filing = drafting.file_lesson(shelf, lesson, event, when, hindsight.locate)
             except OSError as error:
                 raise _unwritable(error) from error
             if filing.draft and filing.is_new:

@@ -139,7 +139,8 @@ def _edit_note(edit: FileEdit, text: str | None, now: float) -> Note | None:
             old, new = before + old + after, before + new + after
     half = _MAX_EDIT_CHARS // 2
     old, new = (redact(_ends(side, half, half)) for side in _differing(old, new))
-    return Note("edit", now, edit.path, old=old, new=new)
+    # If only a secret changed, all that can be kept is that the file did.
+    return Note("edit", now, edit.path, **({"old": old, "new": new} if old != new else {}))
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:

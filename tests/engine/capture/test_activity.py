@@ -1,0 +1,53 @@
+"""What the logs show."""
+
+import pytest
+
+from legendary_engine.activity import deliveries, history_of
+from legendary_engine.activity.observations import observe
+from legendary_engine.errors import Refused
+from tests.capture_support import CHECK, FAILURE, TRIGGER, play
+
+FAIL = ("run", CHECK, FAILURE, 1)
+
+
+def test_each_delivery_is_counted_with_its_cause_verdict_and_size(app, workspace):
+    memory = app.remember("Renamed", "app.py::port", triggers=[TRIGGER])
+    idle = app.remember("No deploys on Friday")
+    [told] = play(app, [FAIL])
+    [row] = history_of(app.layout, memory.id)
+    assert (row.channel, row.cue, row.verdict, row.chars) == ("guard", TRIGGER, "fresh", len(told))
+    play(app, [("read", "app.py")], session="other")
+    assert [row.channel for row in history_of(app.layout, memory.id)] == ["surface", "guard"]
+    seen = observe(workspace)
+    assert [(cost.memory.id, cost.deliveries) for cost in seen.costliest] == [(memory.id, 2)]
+    assert sum(day.tokens for day in seen.days) == seen.costliest[0].tokens
+    assert [each.id for each in seen.never_delivered] == [idle.id]
+
+
+def test_a_failure_goes_on_only_if_the_same_agent_meets_it_after_the_episode(app, workspace):
+    app.remember("Renamed", triggers=[TRIGGER])
+    play(app, [FAIL, ("run", CHECK, "OSError: the disk quota is used up", 1)], session="heeds")
+    assert observe(workspace).went_on == ()
+    play(app, [FAIL, FAIL], session="does not")
+    [unheeded] = observe(workspace).went_on
+    assert (unheeded.went_on, unheeded.deliveries) == (1, 2)
+
+
+def test_a_failure_recurs_until_an_episode_covers_it(app, workspace):
+    play(app, [FAIL], session="one")
+    assert observe(workspace).recurring == ()
+    play(app, [FAIL], session="two")
+    [failure] = observe(workspace).recurring
+    assert (failure.triggers, failure.times, failure.draft) == ((TRIGGER,), 2, "")
+    draft = workspace.inbox.start(failure)
+    assert observe(workspace).recurring[0].draft == draft.id
+    with pytest.raises(Refused, match="no fix"):
+        workspace.inbox.accept(draft.id)
+    workspace.inbox.accept(draft.id, why="Use listen.")
+    assert observe(workspace).recurring == ()
+
+
+def test_torn_and_foreign_rows_are_left_out(app):
+    rows = ['{"time": 5, "channel": "guard", "memory": 7}', '{"time": 1e999}', "[]", '{"time": 6']
+    app.write(".legendary/local/log/1970-01-01.jsonl", "\n".join(rows).encode() + b"\n\xff")
+    assert [(row.channel, row.memory) for row in deliveries(app.layout)] == [("guard", "")]

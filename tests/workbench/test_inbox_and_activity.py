@@ -1,0 +1,155 @@
+"""The keys and looks of the inbox and the activity screen, on the demo at a fixed moment."""
+
+import shutil
+from datetime import datetime
+from types import SimpleNamespace
+
+import pytest
+
+from legendary_engine.activity import observations
+from legendary_engine.delivery.respond import respond
+from legendary_engine.events import Event, Run
+from legendary_tui.demo import build_demo
+from tests.capture_support import drafts, play, struggle, with_app, write_transcript
+from tests.support import Repo
+from tests.workbench.driving import on_disk, opened
+
+pytestmark = pytest.mark.anyio
+
+NOW = datetime(2026, 10, 16, 17).timestamp()  # by the local clock, so any time zone looks the same
+CANCEL = "CarrierError: METHOD_RETIRED action=void"
+
+
+@pytest.fixture(scope="module")
+def pristine_demo(tmp_path_factory, isolated_environment):
+    build_demo(folder := tmp_path_factory.mktemp("demo") / "shop", NOW)
+    return folder
+
+
+@pytest.fixture
+def demo(pristine_demo, tmp_path, monkeypatch):
+    monkeypatch.setattr(observations, "time", SimpleNamespace(time=lambda: NOW))
+    return Repo(shutil.copytree(pristine_demo, tmp_path / "shop"), init=False)
+
+
+def added(demo):
+    """The memories that git has not seen."""
+    paths = demo.git("ls-files", "--others", "--exclude-standard").split()
+    return [on_disk(demo, path.rpartition("/")[2].removesuffix(".md")) for path in paths]
+
+
+async def test_both_screens_look_right(demo, looks_right):
+    async with opened(demo) as ui:
+        await ui.press("3")
+        await looks_right(ui, "inbox")
+        await ui.press("4")
+        await looks_right(ui, "activity")
+        await ui.press("[")
+        await looks_right(ui, "recurring")
+
+
+async def test_a_accepts_and_d_dismisses_even_typed_ahead_and_u_takes_each_back(demo):
+    before = drafts(demo)
+    async with opened(demo) as ui:
+        await ui.press("3", "a", "d")
+        assert [memory.triggers for memory in added(demo)] == [(CANCEL,)]
+        assert drafts(demo) == before[2:]
+        assert "Inbox 1" in ui.text
+        assert "The code has changed since" in ui.text
+        await ui.press("a")
+        assert "does not start out verified" in ui.toasts
+        assert "No drafts" in ui.text
+        await ui.press("d")
+        assert "There is no draft." in ui.text
+        await ui.press("u", "u", "u")
+        assert (drafts(demo), added(demo)) == (before, [])
+        assert "Inbox 3" in ui.text
+
+
+async def test_e_edits_first_and_confirms_no_changed_code(demo):
+    async with opened(demo) as ui:
+        await ui.press("3")
+        await ui.press("G", "e", "escape")
+        assert len(drafts(demo)) == 3
+        await ui.press("e")
+        await ui.press(*" in cents", "ctrl+s")
+        [memory] = added(demo)
+        assert (memory.title[-9:], demo.verdicts()[memory.id]) == (" in cents", "stale")
+        assert "Inbox 2" in ui.text
+
+
+async def test_m_merges_into_the_likeliest_episode_after_a_preview(demo):
+    async with opened(demo) as ui:
+        await ui.press("3", "m")
+        await ui.sees("Afterwards: ")
+        target = ui.app.screen.list.selected
+        assert target.anchors[0].file == "shipping/labels.py"
+        await ui.press("enter")
+        assert CANCEL in on_disk(demo, target.id).triggers
+        assert (len(drafts(demo)), added(demo)) == (2, [])
+
+
+async def test_drafts_arrive_from_a_hook_and_from_capital_m_and_stay_text(
+    repo, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with_app(repo)
+    long_failure = "[/bold] OSError: bad [quota]\n" + "".join(f"row {n}.\n" for n in range(60))
+    write_transcript(tmp_path / ".claude/projects/a/b.jsonl", struggle(long_failure), repo.path)
+    async with opened(repo) as ui:
+        await ui.press("3", "M")
+        assert "Found 1 transcript: 1 new draft" in ui.text
+        assert "[/bold] OSError: bad [quota]" in ui.text
+        await ui.press("J")
+        assert "row 0." not in ui.text
+        await ui.press("K")
+        assert "row 0." in ui.text
+        play(repo, struggle())
+        await ui.sees("KeyError: 'prot' (fixed in port)")
+
+
+async def test_brackets_go_through_the_lists_and_enter_opens_a_memory(demo):
+    async with opened(demo) as ui:
+        await ui.press("4")
+        for words in ("Money is Decimal", "Never edit a migration", "after 2 of 2", "SearchError"):
+            await ui.press("]")
+            assert words in ui.text
+        await ui.press("[", "enter")
+        assert ui.app.screen.rows.row.key == "mem-e93a51c8"
+        await ui.press("4")
+        await ui.click("Costliest")
+        assert "Memories by estimated tokens" in ui.text
+
+
+async def test_n_starts_a_draft_for_a_recurring_failure_which_needs_its_fix_written(demo):
+    async with opened(demo) as ui:
+        await ui.press("4", "n")
+        assert len(drafts(demo)) == 3
+        await ui.press("[", "n")
+        assert "No fix has been seen yet" in ui.text
+        await ui.press("a")
+        await ui.press("tab", *"Free the disk. ", "ctrl+s")
+        [memory] = added(demo)
+        assert "Free the disk." in memory.body
+        await ui.press("4")
+        assert "SearchError" not in ui.text
+        await ui.press("g", "enter")
+        assert (ui.app.current_mode, "What did not work" in ui.text) == ("inbox", True)
+
+
+async def test_the_feed_is_live(demo):
+    async with opened(demo) as ui:
+        await ui.press("4")
+        assert "opencode" not in ui.text
+        run = Run("WarehouseError: 429 client suspended", "./sync", 1)
+        respond(demo.layout, Event("tool", "opencode", str(demo.path), run=run, time=NOW), 4_000)
+        await ui.sees("orphaned · opencode · WarehouseError")
+
+
+async def test_with_no_store_both_screens_say_what_would_fill_them(repo):
+    async with opened(repo, (80, 24)) as ui:
+        await ui.press("3")
+        assert "No drafts" in ui.text
+        await ui.press("4", "enter")
+        assert "Nothing has been delivered" in ui.text
+    assert not (repo.path / ".legendary").exists()
