@@ -11,6 +11,7 @@ from pathlib import Path
 
 from bench.driver import Outcome, Service, Task
 from bench.harness import Settings
+from bench.memory_files import MEMORIES
 from bench.trial import fixtures
 from bench.trial.arms import Arm, Site, wire
 from bench.trial.evidence import Evidence
@@ -20,8 +21,6 @@ from bench.trial.relay import REFUSED, posts
 
 Model = Callable[[Task, Service, Arm, Job], Outcome]
 """Holds a conversation. Only a scripted one looks at the arm and the job."""
-
-_MEMORIES = ".legendary/memories"
 
 
 @dataclass(frozen=True)
@@ -66,9 +65,9 @@ class Runner:
 
     def _reset(self, site: Site, arm: Arm, job: Job, pristine: Path) -> None:
         """Of the agent's edits, commits, home and temporary files, only its memories remain."""
-        for memory in site.repo.glob(f"{_MEMORIES}/*.md"):
-            (pristine / _MEMORIES).mkdir(parents=True, exist_ok=True)
-            shutil.copy(memory, pristine / _MEMORIES)
+        for memory in site.repo.glob(f"{MEMORIES}/*.md"):
+            (pristine / MEMORIES).mkdir(parents=True, exist_ok=True)
+            shutil.copy(memory, pristine / MEMORIES)
         for folder in (site.repo, site.agent):
             shutil.rmtree(folder)
         pristine.rename(site.repo)
@@ -112,7 +111,7 @@ class Runner:
             ".": site.agent.glob("*.log"),
             "transcripts": evidence.transcripts,
             "taps": site.taps.iterdir(),
-            "memories": site.repo.glob(f"{_MEMORIES}/*.md"),
+            "memories": site.repo.glob(f"{MEMORIES}/*.md"),
             "deliveries": site.repo.glob(".legendary/local/log/*"),
             "files": filter(Path.is_file, site.repo.iterdir()),
         }
