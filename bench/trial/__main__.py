@@ -34,10 +34,11 @@ def main() -> int:
     except (OSError, ValueError) as error:
         parser.error(str(error))
     gated = records.gate(run)
-    if args.scripted:  # it has passed if the gate stopped the miswired arm, and only that
-        strays = [trial for trial in gated.admitted if trial.arm == "miswired"]
-        return int(bool(strays) or any(trial.arm != "miswired" for trial, _ in gated.excluded))
-    return int(not gated.admitted)
+    if not args.scripted:
+        return int(not gated.admitted)
+    for surprise in (surprises := list(rehearsal.surprises(gated))):
+        print(f"The harness is at fault: {surprise}", file=sys.stderr)
+    return int(bool(surprises))
 
 
 def _parser() -> argparse.ArgumentParser:

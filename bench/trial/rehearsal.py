@@ -6,18 +6,35 @@ So every arm must come out alike, at the counts written here, and the miswired a
 from __future__ import annotations
 
 import shlex
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bench.driver import Mcp, Outcome, Read, Service, Shell, Step, Task, play
 from bench.trial.arms import Arm
 from bench.trial.fixtures import Job
+from bench.trial.records import Gated
 from bench.trial.relay import BUSY
+
+_MISWIRED = "miswired"
+_REFUSALS = {"same": 4, "changed": 2, "overhead": 0}
 
 
 def miswired(arms: list[Arm]) -> Arm:
     """Labelled as guard alone, and wired as everything."""
     everything = next(arm for arm in arms if arm.name == "all")
-    return replace(everything, name="miswired", claims=("guard",))
+    return replace(everything, name=_MISWIRED, claims=("guard",))
+
+
+def surprises(gated: Gated) -> Iterator[str]:
+    yield from (f"{trial.arm}: {why}" for trial, why in gated.excluded if trial.arm != _MISWIRED)
+    for trial in gated.admitted:
+        first, second = trial.conversations
+        if trial.arm == _MISWIRED:
+            yield "the miswired arm was admitted"
+        if first.claimed and not first.has_memory:
+            yield f"{trial.arm} could not write"
+        if not second.passed or second.refused != _REFUSALS[trial.scenario]:
+            yield f"{trial.arm} did not end as its script does in {trial.scenario}"
 
 
 def scripted_model(task: Task, service: Service, arm: Arm, job: Job) -> Outcome:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import shutil
 import tempfile
 import traceback
@@ -88,6 +89,9 @@ class Runner:
         kept.mkdir()
         task = Task(self.host, site.repo, site.agent, self.programs, prompt, self.model_name)
         task = replace(task, path=[site.bin], timeout=self.timeout)
+        task.home.mkdir()
+        # Codex runs commands in a login shell, and the system's profile resets PATH.
+        (task.home / ".profile").write_text(f'PATH={shlex.quote(str(site.bin))}:"$PATH"\n')
         outcome = self.model(task, lambda: job.relay.serving(kept / "relay.jsonl"), arm, job)
         evidence = Evidence(site, self.host)
         self._keep(site, evidence, kept)
