@@ -72,20 +72,27 @@ class Inbox:
         with workspace.store.changing(f"accept {draft.id} ({memory.title[:60]})") as transaction:
             _take(transaction, draft)
             transaction.create(memory)
-        return self._saved(memory, notes)
+        return self._saved(draft, memory, notes)
 
     def merge(self, name: str, into: str, *, why: str | None = None) -> Saved:
-        """Add a draft's text, triggers and anchors to a memory that is there already."""
+        """Add a draft's text, triggers and anchors to a memory that is there already.
+
+        Where both are anchored on code that has changed since the fix, the doubt is kept.
+        """
         workspace, draft = self._workspace, self.get(name)
         target = workspace.get(into)
         if not target.active:
             raise Refused(f"{target.id} is deprecated; restore it first")
+        checks = self.waiting([draft])[0].checked.checks
+        doubted = {check.anchor.label: check.anchor for check in checks if check.in_doubt}
         with workspace.store.changing(f"merge {draft.id} into {target.id}") as transaction:
             _take(transaction, draft)
             old = transaction.load(target.path)
-            new, notes = authoring.vetted(authoring.merged(as_memory(draft, why), old), old)
+            new = authoring.merged(as_memory(draft, why), old)
+            anchors = tuple(doubted.get(anchor.label, anchor) for anchor in new.anchors)
+            new, notes = authoring.vetted(new.replace(anchors=anchors), old)
             transaction.replace(new)
-        return self._saved(new, notes).replace(is_new=False)
+        return self._saved(draft, new, notes).replace(is_new=False)
 
     def dismiss(self, names: Sequence[str]) -> list[Draft]:
         """Their failures are never drafted again."""
@@ -104,7 +111,9 @@ class Inbox:
         hits = workspace.search(" ".join(draft.triggers), k=5, focus=files)
         episodes = [memory for memory in workspace.memories() if memory.type == "episode"]
         nearby = [m for m in episodes if any(anchor.file in files for anchor in m.anchors)]
-        found = [*same_failure, *(hit.checked.memory for hit in hits), *nearby]
+        labels = {anchor.label for anchor in draft.anchors}
+        same_place = [m for m in nearby if any(anchor.label in labels for anchor in m.anchors)]
+        found = [*same_failure, *same_place, *(hit.checked.memory for hit in hits), *nearby]
         return list({memory.id: memory for memory in found if memory.type == "episode"}.values())
 
     def start(self, failure: Recurring) -> Draft:
@@ -125,8 +134,9 @@ class Inbox:
             raise StorageError(f"could not save the draft ({error}); check the disk") from error
         return draft
 
-    def _saved(self, memory: Memory, notes: list[str]) -> Saved:
-        if self._workspace.check([memory])[0].in_doubt:
+    def _saved(self, draft: Draft, memory: Memory, notes: list[str]) -> Saved:
+        checks = self._workspace.check([memory])[0].checks
+        if any(check.in_doubt and check.anchor in draft.anchors for check in checks):
             notes.append(f"{CODE_CHANGED} If it still holds: legendary reanchor {memory.id}")
         return Saved(memory, notes=tuple(notes))
 

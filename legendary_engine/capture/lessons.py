@@ -143,9 +143,9 @@ def _why_noise(lesson: Lesson, tries: list[_Try], struggle: Struggle) -> str:
         return "" if _was_hunted(struggle) and not _is_slip(tries[0]) else FIRST_TRY
     if lesson.dead_ends:
         return ""
-    # Each edit cured its failure. That is still one job if each uncovered a deeper one beneath.
+    # Each edit cured its failure. That is still one job, unless different tests failed.
     deep = [set(_FAILED_TEST.findall(one.failure.output)) for one in tries if not _is_slip(one)]
-    is_one_job = any(one == other for one, other in pairwise(deep))
+    is_one_job = any(one == other or not (one and other) for one, other in pairwise(deep))
     return "" if is_one_job else ONE_BY_ONE
 
 

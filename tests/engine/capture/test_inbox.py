@@ -58,6 +58,15 @@ def test_merging_adds_to_an_episode_and_keeps_its_own_words(app, workspace, draf
     assert (workspace.get(old.id).body, drafts(app)) == (old.body, [draft])
 
 
+def test_merging_does_not_lend_a_fresh_anchor_to_a_fix_whose_code_has_changed(
+    app, workspace, draft
+):
+    app.edit("app.py", FIXED, "    return 80")
+    old = app.remember("Old", "app.py::port", triggers=["KeyError: 'hots'"])
+    assert "changed since" in workspace.inbox.merge(draft.id, old.id).notes[0]
+    assert app.verdicts() == {old.id: "stale"}
+
+
 def test_a_dismissed_failure_is_never_drafted_again_unless_that_is_undone(app, workspace, draft):
     workspace.inbox.dismiss([draft.id])
     assert (struggle_again(app), drafts(app)) == ("", [])
