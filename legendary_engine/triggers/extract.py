@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, takewhile
 
 from legendary_engine.events import Run
 from legendary_engine.triggers import line_patterns as patterns
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.pages import pages
-from legendary_engine.triggers.signatures import STOCK_WORDS, signature
+from legendary_engine.triggers.signatures import STOCK_WORDS, WILDCARD, signature
 
 _LONGEST_TRIGGER = 200
 _LONGEST_LINE = 600
+_LONG_CHAIN = 110
 _CANDIDATES_CHECKED = 12
 _DETAIL_REACH = 12
 _LINES_AT_EACH_END = 1500
@@ -25,13 +26,14 @@ _LINES_AT_EACH_END = 1500
 class _Candidate:
     text: str
     score: int
-    is_exception: bool
+    is_exception: bool = False
 
 
 def pick_triggers(output: str) -> list[str]:
     """The line that best identifies a failure and, if an exception wraps another, that one too."""
     lines = _lines(output)
-    ranked = sorted(dict.fromkeys(_candidates(lines)), key=lambda candidate: -candidate.score)
+    candidates = dict.fromkeys(chain(_candidates(lines), _root_causes(lines)))
+    ranked = sorted(candidates, key=lambda candidate: -candidate.score)
     usable = (each for each in ranked[:_CANDIDATES_CHECKED] if _works(each.text, output))
     best = next(usable, None)
     if best is None:
@@ -55,13 +57,36 @@ def _lines(output: str) -> list[str]:
     lines: list[str] = []
     for number, row in zip(plain.numbers, plain.rows, strict=True):
         row = patterns.LOG_PREFIX.sub("", row[:_LONGEST_LINE].rstrip(), count=1)
-        if row.startswith('{"'):
-            lines += escaped.pop(number, []) or patterns.JSON_MESSAGE.findall(row)
-        else:
+        if not patterns.RECORD.search(row):
             lines.append(row)
+        elif number in escaped and ("\\n" in row or not _record_message(row)):
+            lines += escaped.pop(number)
+        elif not patterns.QUIET_RECORD.search(row):
+            lines += _record_message(row) or ([] if row.startswith("{") else [row])
     if len(lines) > 2 * _LINES_AT_EACH_END:
         del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
     return [line[:_LONGEST_LINE] for line in lines]
+
+
+def _record_message(row: str) -> list[str]:
+    """What a structured log's record says, under a heading if it reports an error."""
+    found = next(filter(None, (field.search(row) for field in patterns.FIELDS)), None)
+    if found is None:
+        return []
+    heading = ["error:"] if patterns.SEVERE_RECORD.search(row) else []
+    return [*heading, re.sub(r'\\(["\\/])', r"\1", found[1])]
+
+
+def _root_causes(lines: list[str]) -> Iterator[_Candidate]:
+    """The last of each list of causes, and the last list first."""
+    for at in reversed(range(len(lines))):
+        if not patterns.CAUSES.match(lines[at]):
+            continue
+        below = list(takewhile(str.strip, lines[at + 1 : at + 1 + _DETAIL_REACH]))
+        causes = [row[mark.end() :] for row in below if (mark := patterns.CAUSE.match(row))]
+        for cause in causes[-1:] or below[:1]:
+            if not patterns.SUMMARY.search(cause.strip()):
+                yield _Candidate(_message(cause.strip()), patterns.EXCEPTION + 4)
 
 
 def _candidates(lines: list[str]) -> Iterator[_Candidate]:
@@ -71,8 +96,9 @@ def _candidates(lines: list[str]) -> Iterator[_Candidate]:
     for at, (raw, line) in enumerate(zip(lines, texts, strict=True)):
         if not line:
             continue
-        if statement := patterns.FAILED_STATEMENT.match(line):
-            yield _Candidate(statement[1], patterns.LAST_RESORT + 10, is_exception=False)
+        for score, pattern in patterns.FALLBACKS:
+            if found := pattern.match(line):
+                yield _Candidate(_shortened(found[1]), score)
         is_quoted_code = patterns.PYTHON_FRAME.match(previous) and raw.startswith("    ")
         previous = line
         if patterns.PYTHON_FRAME.match(line):
@@ -80,8 +106,7 @@ def _candidates(lines: list[str]) -> Iterator[_Candidate]:
         if is_quoted_code or patterns.NOISE.search(line):
             continue
         score = next((score for score, pattern in patterns.SCORES if pattern.search(line)), 0)
-        ends_traceback = in_traceback and patterns.RAISED.match(line) is not None
-        if ends_traceback or (raw.startswith("E  ") and patterns.RAISED.match(line)):
+        if (in_traceback or raw.startswith("E  ")) and patterns.RAISED.match(line):
             score, in_traceback = patterns.EXCEPTION, False
         elif raw.startswith("E  "):
             score = max(score, patterns.DIAGNOSTIC)
@@ -89,16 +114,14 @@ def _candidates(lines: list[str]) -> Iterator[_Candidate]:
         if announced:
             score = max(score + 5, patterns.ANNOUNCED)
         announced = patterns.HEADING.search(line) is not None
-        if announced or patterns.SUMMARY.search(line):
-            score = min(score, patterns.LAST_RESORT)
-        elif patterns.WARNING.search(line):
-            score = min(score, patterns.LAST_RESORT + 5) if "arning" in line else 0
-        if patterns.ASSERTION.search(line):
-            compared = filter(patterns.COMPARED.search, texts[at + 1 : at + 1 + _DETAIL_REACH])
-            text = "\n".join([_message(line), *map(_shortened, islice(compared, 2))])
-            yield _Candidate(text, patterns.ERROR, is_exception=False)
+        score = next((min(score, most) for most, kind in patterns.CAPS if kind.search(line)), score)
+        below = texts[at + 1 : at + 1 + _DETAIL_REACH]
+        if assertion := patterns.ASSERTION.search(line):
+            compared = islice(filter(patterns.COMPARED.search, below), 2)
+            text = "\n".join([_message(line[assertion.start() :]), *map(_shortened, compared)])
+            yield _Candidate(text, patterns.ERROR)
         elif score:
-            text = _detail(line, texts[at + 1 : at + 1 + _DETAIL_REACH]) or _message(line)
+            text = _detail(line, below) or _message(line)
             score += 4 * line.startswith(("Caused by", "[cause]"))
             score -= 25 * (not _names_something(text) and score > patterns.COMPLAINT)
             yield _Candidate(text, score, is_exception)
@@ -106,9 +129,7 @@ def _candidates(lines: list[str]) -> Iterator[_Candidate]:
 
 def _detail(headline: str, below: list[str]) -> str:
     for pattern, detail in patterns.DETAILS:
-        if pattern.search(headline) and (
-            found := next(filter(None, map(detail.search, below)), None)
-        ):
+        if pattern.search(headline) and (found := detail.search("\n".join(below))):
             return _shortened(found[0])
     return ""
 
@@ -119,7 +140,29 @@ def _message(line: str) -> str:
         shorter = pattern.sub("", line, count=1).strip()
         if shorter != line and not signature(shorter).generic:
             line = shorter
-    return _shortened(line)
+    return _shortened(_without_test_names(_innermost(line)))
+
+
+def _innermost(line: str) -> str:
+    """Of a long `doing this: doing that: cause`, the last clauses that can stand alone.
+
+    Each layer that passes an error on adds what it was working on, which the next run changes.
+    """
+    cuts = [mark.end() for mark in patterns.CLAUSE.finditer(line)]
+    if len(line) < _LONG_CHAIN or len(cuts) < 3:
+        return patterns.PLAIN_CONTEXT.sub("", line)
+    for cut in reversed(cuts[1:]):
+        context, cause = line[:cut], _shortened(line[cut:])
+        if len(cause.split()) < 4 or not _names_something(cause) or cause.startswith("{"):
+            continue
+        if patterns.QUOTED.search(cause) or not patterns.IDENTIFYING.search(context):
+            return cause
+    return line
+
+
+def _without_test_names(line: str) -> str:
+    general = patterns.TEST_NAME.sub(WILDCARD, line)
+    return general if general != line and _names_something(general) else line
 
 
 def _shortened(line: str) -> str:
@@ -132,8 +175,7 @@ def _names_something(text: str) -> bool:
     """Whether it says more than "permission denied" or "TypeError" do."""
     phrases = signature(text).phrases
     found = (word for phrase in phrases for step in phrase.steps for word in step.words)
-    quotes_name = re.search(r"(?<!\w)['\"`‘]\w", text) is not None
-    return quotes_name or not STOCK_WORDS.issuperset(found)
+    return patterns.QUOTED.search(text) is not None or not STOCK_WORDS.issuperset(found)
 
 
 def _works(trigger: str, output: str) -> bool:

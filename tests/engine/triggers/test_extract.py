@@ -55,6 +55,95 @@ CASES = {
         "2026-01-02T10:00:00.123Z \x1b[31mci.sh: line 2: DB_URL: unbound variable\x1b[0m\r\n",
         ["DB_URL: unbound variable"],
     ),
+    "the call behind an assertion that says nothing": (
+        ">   assert total(cart) == 5\nE   assert None == 5\nE    +  where None = total([1])",
+        ["where None = total([1])"],
+    ),
+    "the last of a list of causes": (
+        "Error: cannot load profile\n\nCaused by:\n    0: bad profile\n    1: missing field `port`",
+        ["missing field `port`"],
+    ),
+    "the last of a build's nested reasons": (
+        "* What went wrong:\nExecution failed for task ':a:jar'.\n> Could not resolve ':a'.\n"
+        "   > Could not find shop:money:2.1.\n\n* Try:\n> Run with --info",
+        ["Could not find shop:money:2.1."],
+    ),
+    "the end of a long chain of clauses": (
+        "docker: Error response from daemon: driver failed programming external connectivity on "
+        "endpoint calm_bohr: Bind for 0.0.0.0:80 failed: port is already allocated",
+        ["port is already allocated"],
+    ),
+    "the end of a chain, with its subject": (
+        "./app: error while loading shared libraries: libpq.so.5: cannot open shared object file: "
+        "No such file or directory",
+        ["libpq.so.5: cannot open shared object file: No such file or directory"],
+    ),
+    "the last cause when each has a heading": (
+        "error: failed to get `a`\n\nCaused by:\n  failed to parse manifest\n\n"
+        "Caused by:\n  no targets specified in the manifest",
+        ["no targets specified in the manifest"],
+    ),
+    "a cause that names its subject, without the steps to it": (
+        "read cart: json: cannot unmarshal string into field Cart.total",
+        ["cannot unmarshal string into field Cart.total"],
+    ),
+    "a field with its complaint": (
+        "ValidationError: 1 validation error for Settings\nport\n  Field required [type=missing]",
+        ["port\nField required"],
+    ),
+    "a wildcard for a test's name": (
+        "LeakError: socket left open by test_refund at teardown",
+        ["LeakError: socket left open by <*> at teardown"],
+    ),
+    "a JSON record's error before its message": (
+        '{"level":"info","msg":"cannot use cache"}\n'
+        '{"level":"error","msg":"sync failed","err":"token was revoked"}',
+        ["token was revoked"],
+    ),
+    "a logfmt record's error without its other fields": (
+        'level=error msg="sync failed" user=ann error="bucket \\"logs\\" is read-only" took=3ms',
+        ['bucket "logs" is read-only'],
+    ),
+    "a record without quoted fields": ("level=error msg=revoked", ["level=error msg=revoked"]),
+    "no job, step or annotation": (
+        "lint\tRun ruff\t2026-01-02T10:00:00Z ::error line=2::a.py:2:1: F821 Undefined name `log`",
+        ["F821 Undefined name `log`"],
+    ),
+    "not an error that the program survived": (
+        "ERROR upload failed, retrying\nERROR licence has expired",
+        ["ERROR licence has expired"],
+    ),
+    "a linter's error, not its remark on style": (
+        "a.py:1:0: C0114: Missing module docstring\na.py:3:1: E0602: Undefined variable 'log'",
+        ["E0602: Undefined variable 'log'"],
+    ),
+    "the message under a bare code": (
+        "A.hs:3:1: error: [GHC-88464]\n    Variable not in scope: sortOn",
+        ["Variable not in scope: sortOn"],
+    ),
+    "the message under a bare class": (
+        "Failure/Error: cart.add(item)\n\nShop::Full:\n  basket holds too much",
+        ["basket holds too much"],
+    ),
+    "the exception, not the runner's wrapper": (
+        "ImportError: Failed to import test module: test_a\nKeyError: 'region'",
+        ["KeyError: 'region'"],
+    ),
+    "the helper's complaint, not its parent's": (
+        "gzip: stdin: not in gzip format\ntar: Child returned status 1\n"
+        "tar: Error is not recoverable: exiting now",
+        ["gzip: stdin: not in gzip format"],
+    ),
+    "a message, not a bare location": ("/src/a.js:3:1\nquota exhausted", ["quota exhausted"]),
+    "any message with a position": ("ledger is off at a.pl line 3.", ["ledger is off"]),
+    "a message without the run's own remarks": (
+        "panic: send on closed channel [recovered]",
+        ["panic: send on closed channel"],
+    ),
+    "an assertion with its diff": (
+        "AssertionError [ERR_ASSERTION]: Expected values to be strictly equal:\n+ 'open'\n- 'paid'",
+        ["Expected values to be strictly equal:\n+ 'open'\n- 'paid'"],
+    ),
     "another language": (
         "запуск\nОШИБКА: таблица не существует",
         ["ОШИБКА: таблица не существует"],
