@@ -31,8 +31,11 @@ _READING_SUBCOMMANDS = {
 _FORGES = word_set("gh glab")
 _WRAPPERS = word_set("xargs timeout nice stdbuf watch")
 _LAUNCHERS = word_set("uv uvx pipx poetry pdm hatch run tool")
-_OPTIONS_WITH_VALUES = word_set("-C -c -I -n -P -L -d --from --with --git-dir --work-tree")
+_OPTIONS_WITH_VALUES = word_set("-C -c -I -n -P -L -d --from --with --git-dir --work-tree --repo")
 _OURS = word_set("legendary legendary-hook legendary-mcp legendary-workbench legendary_tui")
+_HOUSEKEEPING = word_set("""
+    doctor status list search hosts init reindex reanchor pin unpin tag deprecate restore stats
+""")
 
 
 def unwrapped(command: Command) -> list[str]:
@@ -63,11 +66,23 @@ def _after_options(words: list[str]) -> list[str]:
     return words[at:]
 
 
-def is_ours(command: Command) -> bool:
+def _our_arguments(command: Command) -> list[str] | None:
     words = unwrapped(command)
     while words and _name(words[0]) in _LAUNCHERS:
         words = _after_options(words[1:])
-    return bool(words) and _name(words[0]) in _OURS
+    return words[1:] if words and _name(words[0]) in _OURS else None
+
+
+def is_ours(command: Command) -> bool:
+    return _our_arguments(command) is not None
+
+
+def quotes_memories(command: Command) -> bool:
+    """Whether it is one of ours that may print a memory's text on lines without its id."""
+    arguments = _our_arguments(command)
+    if arguments is None:
+        return False
+    return "--json" in arguments or not _HOUSEKEEPING.issuperset(_after_options(arguments)[:1])
 
 
 def shows_text(command: Command) -> bool:

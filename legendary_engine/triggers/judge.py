@@ -26,6 +26,7 @@ _STORE = ".legendary/memories"
 _LONGEST_FRONT_MATTER = 60
 _WARNINGS = word_set("warning warn notice note hint help")
 _LONE_COMPLAINTS = word_set("killed aborted terminated oomkilled deadlock segfault unauthorized")
+_COMPLAINT_STARTS = word_set("cannot could unable failed unknown undefined invalid missing")
 _LOG_FIELDS = word_set("msg message error err reason detail")
 _CODE_STARTS = (
     "# ", "// ", "/* ", "raise ", "throw ", "except ", "catch ", "} catch", "rescue ", '"""',
@@ -40,15 +41,18 @@ class Judge:
         self.run = run
         found = pipelines(run.command)
         stages = [stage for pipeline in found for stage in pipeline]
-        self.prints_store = any(map(commands.is_ours, stages)) or any(
+        self.only_shows = mentions.all_show_text(found)
+        ours = [stage for stage in stages if commands.is_ours(stage)]
+        self.runs_ours = bool(ours)
+        self.prints_store = any(self.only_shows or commands.quotes_memories(each) for each in ours)
+        self.prints_store |= any(
             _STORE in word.replace("\\", "/") and (commands.reads_text(stage) or not run.exit_code)
             for stage in stages
             for word in (*stage.words, stage.stdin)
         )
         self.store_lines = _store_lines(plain, to_the_end=not run.exit_code)
-        self.only_shows = mentions.all_show_text(found)
         self.complaints = mentions.own_complaints(run, found) if self.only_shows else set()
-        self.shows_files = _shows_files(found)
+        self.shows_files = self.runs_ours or _shows_files(found)
         self._failed = True if run.exit_code or not run.command else None
 
     @property
@@ -61,7 +65,7 @@ class Judge:
         """Why a match on this row is only a mention; empty if it is a failure."""
         line = page.rows[row].strip()
         is_stored = page.numbers[row] in self.store_lines or _STORE in line.replace("\\", "/")
-        if self.prints_store or is_stored:
+        if self.prints_store or is_stored or (self.runs_ours and "mem-" in line):
             return OWN_TEXT
         if self.only_shows:
             return "" if line in self.complaints else ONLY_SHOWN
@@ -73,20 +77,25 @@ class Judge:
             return MILDER
         if (self.run.exit_code or not self.run.command) and not self.shows_files:
             return ""
-        return self._doubt(phrase, line, page.tokens(row))
+        return self._doubt(phrase, page.rows[row], page.tokens(row))
 
     def _doubt(self, phrase: Phrase, line: str, tokens: list[Token]) -> str:
         """The exit status does not vouch for the line, so the line has to make its own case."""
         run = self.run
         if self.shows_files and run.exit_code == 0 and not mentions.may_hide_status(run):
             return ONLY_SHOWN
-        if _is_quotation(" ".join(line.casefold().split()), phrase):
+        # Tools list the details of a failure under it, indented.
+        is_detail = line.startswith("  ") and not self.shows_files and self.failed
+        if not is_detail and _is_quotation(" ".join(line.casefold().split()), phrase):
             return QUOTED
         if mentions.is_failure_line(line):
             return ""
         if not run.exit_code and phrase.text in run.command.casefold():
             return QUOTED
         if _is_reported(phrase, tokens) or (self.failed and not self.shows_files):
+            return ""
+        is_piped_work = not self.shows_files and mentions.may_hide_status(run)
+        if is_piped_work and " " in phrase.text and _is_complaint(tokens):
             return ""
         return QUOTED if self.failed else SUCCEEDED
 
@@ -128,7 +137,7 @@ def _is_source(line: str, phrase: Phrase) -> bool:
     """Tracebacks and compilers quote the code around a failure, other errors' messages included."""
     number, bar, code = line.lstrip("> ").partition(" | ")
     code = (code if bar and number.strip().isdigit() else line).lstrip("> ")
-    if code.startswith("# ") and mentions.is_failure_line(code[2:]):
+    if code.startswith("# ") and (line.startswith("#     ") or mentions.is_failure_line(code[2:])):
         return False  # TAP puts diagnostics in comments
     start = next((start for start in _CODE_STARTS if code.startswith(start)), "")
     is_message = " " in phrase.text
@@ -143,14 +152,35 @@ def _is_milder(phrase: Phrase, tokens: list[Token]) -> bool:
 
 
 def _is_quotation(line: str, phrase: Phrase) -> bool:
-    """Whether the line is from a diff, a list, a heading, a search of documents or a code span."""
+    """Whether the line is from a diff, list, heading, commit, document or code span."""
     if line.startswith(("+", "- ", "* ", "## ")) and not phrase.text.startswith(line[0]):
+        return True
+    if _is_commit_subject(line):
         return True
     source, _, rest = line.partition(":")
     if " " not in source and shapes.suffix(source) in ("md", "rst", "adoc"):
         return not rest.lstrip("0123456789:").startswith((" error", " md0"))
     before, found, _ = line.partition(phrase.text)
     return bool(found) and before.endswith("`") and before.count("`") % 2 == 1
+
+
+def _is_commit_subject(line: str) -> bool:
+    """`[main 1a2b3c4] Fix it`, `HEAD is now at 1a2b3c4 Fix it` or `1a2b3c4 Fix it`."""
+    if line.startswith("["):
+        name = line.partition("] ")[0].partition(" ")[2].rpartition(" ")[2]
+    else:
+        name = line.removeprefix("head is now at ").partition(" ")[0]
+    return 6 < len(name) < 13 and not name.strip("0123456789abcdef") and not name.isdigit()
+
+
+def _is_complaint(tokens: list[Token]) -> bool:
+    """Whether the line is a diagnostic as a whole, wherever in it the trigger's text stands."""
+    start = leads.lead_length(tokens)
+    return (
+        any(leads.is_location(tokens, at) for at in range(start))
+        or any(token.text in _COMPLAINT_STARTS for token in tokens[start : start + 1])
+        or any(shapes.is_exception_type(t.raw) and t.after[:1] in (":", ")") for t in tokens[:8])
+    )
 
 
 def _is_reported(phrase: Phrase, tokens: list[Token]) -> bool:

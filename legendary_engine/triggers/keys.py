@@ -2,7 +2,7 @@
 
 from legendary_engine.triggers.signatures import signature
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise it with any change to `words` or `key_words`: caches of key words are named after it."""
 
 

@@ -22,9 +22,10 @@ _FAILURE_PHRASES = (
     ": error:", ": error ", ": fatal", " - error ts", ": *** ", " panicked at ", "==error:",
     "command not found", ": not found", ": no such file or directory", ": permission denied",
     "undefined reference to", "(core dumped)", "test result: failed", "[error]", "  error  ",
-    "segmentation fault",
+    "segmentation fault", "[emerg]",
 )  # fmt: skip
 _FAILURE_COUNTS = word_set("failed failing failure failures error errors")
+_DENIALS = word_set("no none nothing zero if when")
 _PASS_STARTS = (
     "✓", "✔", "√", "ok ", "PASS ", "PASSED ", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE",
     "=== CONT", "XFAIL ", "SKIPPED ", "# Subtest:", "(pass)",
@@ -103,6 +104,12 @@ def is_failure_line(line: str) -> bool:
     if "fail" not in text and "error" not in text:
         return False
     parts = text.translate({ord(mark): " " for mark in ",.;()"}).split()
+    if (
+        len(parts) > 2
+        and parts[-1] == "failed"
+        and (parts[0] + parts[-2]).replace(":", "").isalpha()
+    ):
+        return parts[-3] != "0" and _DENIALS.isdisjoint(parts)
     return any(
         parts[at] in _FAILURE_COUNTS and parts[at - 1].isdigit() and parts[at - 1].strip("0")
         for at in range(1, len(parts))

@@ -162,7 +162,7 @@ def _quotes_a_number(text: str) -> bool:
 
 
 def _has_optional_label(steps: list[Step]) -> bool:
-    if len(steps) < 5 or steps[1].is_number:
+    if len(steps) < 5 or steps[1].is_number or steps[1].kind == "gap":
         return False
     name = steps[0].token.raw
     is_label = shapes.is_exception_type(name) or shapes.is_code(name)

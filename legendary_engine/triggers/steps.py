@@ -32,7 +32,9 @@ _POSITION_WORDS = _BEFORE_PLACES | word_set("on of near line column col char pos
 _BEFORE_VALUES = word_set("float integer bigint numeric uuid boolean date timestamp")
 _PHRASES_BEFORE_VALUES = (
     "base 10", "duplicate entry", "input string", "time data", "current branch", "in thread",
+    "needed by", "referenced by", "required by",
 )  # fmt: skip
+_JSON_TYPES = word_set("string object array")
 _PINS = word_set("= == >= <= > < ^ != ~=")
 _LONGEST_VALUE = 12
 
@@ -144,7 +146,8 @@ def _is_place(tokens: list[Token], at: int) -> bool:
     if earlier[-3] == "line" and earlier[-1] in ("of", "in"):
         return shapes.is_file(text)
     is_folder = earlier[-1] in _FOLDERS and ":" not in tokens[at].before and shapes.is_path(text)
-    if is_folder or shapes.is_checkout(text):
+    is_project = tokens[at].before == " [" and at == len(tokens) - 1 and shapes.is_path(text)
+    if is_folder or is_project or shapes.is_checkout(text):
         return True
     if earlier[-1] in _BEFORE_PLACES and shapes.suffix(text) not in DATA_SUFFIXES:
         return shapes.is_certainly_file(text) or leads.is_location(tokens, at)
@@ -175,17 +178,22 @@ def _value_length(tokens: list[Token], at: int) -> int:
         return 3  # a ref pushed to its namesake
     if previous.text == "=" and previous.before == ")" and token.before == "(":
         return next((n for n, later in enumerate(tokens[at:], 1) if ")" in later.after), 0)
+    if token.text in ("{", "%{") and previous.text in ("in", "key"):
+        return len(tokens) - at  # the record that lacked a key, or held a duplicate
     announced = " ".join(_texts(tokens, at - 2, 2)) in _PHRASES_BEFORE_VALUES
     if not token.opens_quote:
         return int(announced and previous.text == "branch" and token.text not in COMMON)
+    value = tokens[at : at + _LONGEST_VALUE]
+    length = next((n for n, later in enumerate(value, 1) if later.closes_quote), 0)
     is_literal = len(token.before) > 2 and QUOTES.issuperset(token.before[-2:])
+    is_operand = previous.text in _JSON_TYPES and token.before == ' ("'
     is_rejected = (previous.text in _BEFORE_VALUES and token.before.startswith(":")) or (
         previous.text == "parsing" and ":" in previous.before
     )
-    if announced or is_literal or is_rejected or previous.text == "thread":
-        value = tokens[at : at + _LONGEST_VALUE]
-        return next((n for n, later in enumerate(value, 1) if later.closes_quote), 0)
-    return 0
+    if announced or is_literal or is_operand or is_rejected or previous.text == "thread":
+        return length
+    verdict = " ".join(_texts(tokens, at + length, 4))
+    return length if verdict.startswith(("is not a valid", "is not valid")) else 0
 
 
 def _is_counted(step: Step) -> bool:

@@ -15,6 +15,7 @@ QUOTES = frozenset("'\"`‘’“”«»„「」")
 
 _JOINERS = frozenset("./\\-@~$" + WILD)
 _SYSTEM_DEPENDENT = " (core dumped)"
+_FIXABLE = " [*] "  # a linter's mark, which only some of its formats have
 _OPERATORS = frozenset("=<>!&|+*?^%{};")
 
 
@@ -42,7 +43,7 @@ class Token:
 
 
 def tokenize(line: str, row: int = 0) -> list[Token]:
-    line = line.replace(_SYSTEM_DEPENDENT, "")
+    line = line.replace(_SYSTEM_DEPENDENT, "").replace(_FIXABLE, " ")
     tokens: list[Token] = []
     at = done = 0
     while at < len(line):

@@ -66,4 +66,4 @@ def test_key_words_change_only_with_the_rules_version():
     seen = [
         (key_words(each["trigger"]), sorted(words(each["first"]["output"]))) for each in FAMILIES
     ]
-    assert (RULES_VERSION, zlib.crc32(repr(seen).encode())) == (1, 3894544464)
+    assert (RULES_VERSION, zlib.crc32(repr(seen).encode())) == (2, 3894544464)
