@@ -118,7 +118,7 @@ def memory_table(memories: Iterable[CheckedMemory]) -> None:
 
 
 def counted(number: int, noun: str = "memory") -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
     return f"{number:,} {noun if number == 1 else plural}"
 
 

@@ -11,6 +11,7 @@ from itertools import accumulate
 from legendary_engine.anchors.origins import MAX_VERSIONS_TRIED, Origins
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.verdicts import judge
 from legendary_engine.capture import places
 from legendary_engine.capture.edits import changed_lines
 from legendary_engine.capture.notes import CUT
@@ -40,16 +41,12 @@ class Hindsight:
         for outline, commit in self._versions(path, today) if known else ():
             replayed = self._replayed(path, outline.text)
             if replayed is not None and _holds(replayed, known):
-                outline = Outline(path, replayed.encode("utf-8", "replace"))
-            elif not _holds(outline.text, known):
-                continue
-            elif not _holds(outline.text, known, whole_lines=True):
-                if any(edit.new[:1].isspace() or "\n" in edit.new for edit in known):
-                    continue
-                # What the rest of the line said then is not known, so nothing can be verified.
+                fixed = Outline(path, replayed.encode("utf-8", "replace"))
+                return places.anchored(self._layout, fixed, known, set(), commit)
+            is_whole = any(edit.new[:1].isspace() or "\n" in edit.new for edit in known)
+            if _holds(outline.text, known, whole_lines=is_whole):
                 found = places.anchored(self._layout, outline, known, set(), commit)
-                return [anchor.replace(content_hash=None, fingerprint=None) for anchor in found]
-            return places.anchored(self._layout, outline, known, set(), commit)
+                return _never_verified(found, today)
         return [places.lost(path, fix, today, self._output)]
 
     def _versions(self, path: str, today: Outline | None) -> Iterator[tuple[Outline, str | None]]:
@@ -77,6 +74,18 @@ class Hindsight:
                 if applies:
                     text = text.replace(edit.old, edit.new, 1) if edit.old else edit.new
         return text if applies else None
+
+
+def _never_verified(anchors: list[Anchor], today: Outline | None) -> list[Anchor]:
+    """A later version can show that code changed after it, but not that none changed before it."""
+    if today is None:
+        return anchors
+    return [
+        check.anchor
+        if check.in_doubt
+        else check.anchor.replace(content_hash=None, fingerprint=None)
+        for check in judge(today.file, today.data, anchors)
+    ]
 
 
 def path_here(layout: Layout, path: str, cwd: str, start: str) -> str | None:

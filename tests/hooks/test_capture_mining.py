@@ -53,7 +53,9 @@ def verdicts(repo):
 
 @pytest.mark.parametrize("host", ["claude", "codex", "copilot", "gemini", "opencode"])
 def test_a_typo_is_held_back_with_its_reason_unless_all_are_asked_for(repo, host):
-    repo.write("app.py", 'def port(config):\n    return config["port"]\n')
+    repo.write("app.py", 'def port(config):\n    return config["prot"]\n')
+    repo.commit()
+    repo.edit("app.py", "prot", "port")
     plain = mined(repo, TRANSCRIPTS / f"{host}.jsonl")
     assert [(held.failure, held.reason) for held in plain.held_back] == [(TRIGGER, lessons.TYPO)]
     assert (drafts(repo), plain.skipped_rows) == ([], 0)
@@ -118,9 +120,10 @@ def test_only_code_that_is_as_the_fix_left_it_starts_out_verified(app, tmp_path,
         ((BROKEN, WRONG, FIXED), FIXED + " or 80", "stale"),
         ((BROKEN, WRONG, FIXED), "    return 80", "stale"),
         (('"prot"', '"p"', '"listen"'), FIXED, "unverified"),
+        ((BROKEN, WRONG, FIXED), f"    check(config)\n{FIXED}", "unverified"),
     ],
 )
-def test_with_no_history_a_line_that_only_contains_the_fix_is_not_verified(
+def test_with_no_history_to_replay_the_fix_on_nothing_is_verified(
     repo, tmp_path, codes, today, verdict
 ):
     repo.write("app.py", f"def port(config):\n{today}\n")
@@ -138,7 +141,7 @@ def test_paths_are_found_from_a_subfolder_wherever_it_was(repo, tmp_path, cwd):
     repo.write("api/app.py", f"def port(config):\n{FIXED}\n")
     repo.write("app.py", "")
     mined(repo, write_transcript(tmp_path / "a.jsonl", struggle(), cwd.format(root=repo.path)))
-    assert verdicts(repo) == {"api/app.py::port": "fresh"}
+    assert verdicts(repo) == {"api/app.py::port": "unverified"}
 
 
 def test_text_that_we_injected_makes_no_draft(app, tmp_path):
