@@ -9,9 +9,6 @@ if TYPE_CHECKING:
     from legendary_engine.layout import Layout
     from legendary_engine.model import Anchor, AnchorCheck
 
-RULES_VERSION = 1
-"""Goes up whenever `judge` may answer differently, which discards cached verdicts."""
-
 
 def judge(file: str, data: bytes, anchors: Iterable[Anchor]) -> list[AnchorCheck]:
     """A check for each anchor on one file. Depends on nothing but its arguments."""

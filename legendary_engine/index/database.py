@@ -8,6 +8,7 @@ import time
 from _thread import RLock
 
 from legendary_engine import __version__, files
+from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.index.gate import Gate
 from legendary_engine.layout import Layout
 
@@ -18,8 +19,7 @@ if TYPE_CHECKING:
 
     Result = TypeVar("Result")
 
-# Each release derives its own cache, so no change to a schema or a rule needs a migration.
-NAME = f"index-{__version__}.db"
+NAME = f"index-{__version__}-{CACHE_FORMAT}.db"
 
 _SCHEMA = """
 BEGIN IMMEDIATE;

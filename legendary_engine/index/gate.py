@@ -18,6 +18,7 @@ from _bisect import bisect_left
 from zlib import crc32
 
 from legendary_engine import __version__, fastjson, files
+from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.index.survey import ALWAYS_LIST_UP_TO, Survey
 from legendary_engine.layout import Layout
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
 Cue = tuple[int, int, int, int]
 
-NAME = f"gate-{__version__}"
+NAME = f"gate-{__version__}-{CACHE_FORMAT}"
 ANY_COMMAND = b"\0command"
 
 

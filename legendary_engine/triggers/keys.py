@@ -2,9 +2,6 @@
 
 from legendary_engine.triggers.signatures import signature
 
-RULES_VERSION = 2
-"""Raise it with any change to `words` or `key_words`: caches of key words are named after it."""
-
 
 def key_words(trigger: str) -> tuple[bytes, ...]:
     """Up to three words, rarest first, that are all in `words(output)` if the trigger matches."""

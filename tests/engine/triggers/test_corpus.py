@@ -6,8 +6,9 @@ import pytest
 
 from bench.triggers import CORPUS, read
 from legendary_engine.events import Run
+from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.triggers.extract import pick_triggers
-from legendary_engine.triggers.keys import RULES_VERSION, key_words
+from legendary_engine.triggers.keys import key_words
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.mentions import looks_failed
@@ -61,9 +62,9 @@ def test_failures_look_failed_and_nothing_else_does():
     assert not any(looks_failed(as_run(each).replace(exit_code=None)) for each in others)
 
 
-def test_key_words_change_only_with_the_rules_version():
-    """A cache built under other rules would silence guard. Raise the version, then update this."""
+def test_key_words_change_only_with_the_cache_format():
+    """A cache built under other rules would silence guard. Raise the format, then update this."""
     seen = [
         (key_words(each["trigger"]), sorted(words(each["first"]["output"]))) for each in FAMILIES
     ]
-    assert (RULES_VERSION, zlib.crc32(repr(seen).encode())) == (2, 3894544464)
+    assert (CACHE_FORMAT, zlib.crc32(repr(seen).encode())) == (1, 3894544464)
