@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import threading
 from collections.abc import Iterable
 
@@ -12,7 +13,7 @@ from legendary_engine.anchors.outline import Definition, Outline
 from legendary_engine.anchors.patterns import is_glob
 from legendary_engine.anchors.sources import inside, read_source
 from legendary_engine.anchors.spec import clean_path
-from legendary_engine.anchors.text import MAX_LINES_FOR_RANGES
+from legendary_engine.anchors.text import MAX_LINES
 from legendary_engine.errors import Refused
 from legendary_engine.layout import Layout
 from legendary_engine.model import Anchor, Excerpt, Lines
@@ -21,6 +22,10 @@ _CACHED_BYTES = 8_000_000
 """Of source. A syntax tree takes about twenty times as much."""
 _CHOICES = 5
 _PACKAGE_LINES = 200
+_SCOPE = re.compile(r"::|#|\\|\.Companion\.")
+_GENERICS = re.compile(r"<[\w\s,.?*<>]*?>(?=[.(]|$)")
+_PARAMETERS = re.compile(r"\([^()]*\)$")
+_ACCESS = re.compile(r"->|[)\]]\.|\[|\.\$")
 
 
 class Binder:
@@ -94,8 +99,8 @@ def _require_lines(outline: Outline, lines: Lines) -> None:
     file, count = outline.file, len(outline.lines)
     if not count:
         raise Refused(f"{file} has no lines of text; anchor the whole file")
-    if count > MAX_LINES_FOR_RANGES:
-        raise Refused(f"{file} has over {MAX_LINES_FOR_RANGES:,} lines; anchor the whole file")
+    if count > MAX_LINES:
+        raise Refused(f"{file} has over {MAX_LINES:,} lines; anchor the whole file")
     if not 1 <= first <= last:
         raise Refused(f"{file} has no lines {first}-{last}; count from 1, first line first")
     if last > count:
@@ -105,7 +110,8 @@ def _require_lines(outline: Outline, lines: Lines) -> None:
 
 
 def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
-    found = outline.meant_by(symbol) or outline.meant_by(_without_package(outline, _dotted(symbol)))
+    spellings = (symbol, *(_without_package(outline, each) for each in _spellings(symbol)))
+    found = next(filter(None, map(outline.meant_by, spellings)), None)
     if not found:
         raise Refused(_why_undefined(outline, symbol))
     if lines and len(found) > 1:
@@ -123,12 +129,14 @@ def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
     raise Refused(f"{symbol} is ambiguous in {outline.file}; {_offer(choices, 2 * _CHOICES)}")
 
 
-def _dotted(symbol: str) -> str:
-    """`Cart::add`, `Cart#add`, `(*Cart).Add`, `add()`, `a[0].b` and `## A` with dots."""
-    symbol = symbol.removesuffix("()").lstrip("(*# ")
-    for separator in ("::", "->", "#", ").", "].", "[", ".$"):
-        symbol = symbol.replace(separator, ".")
-    return symbol
+def _spellings(symbol: str) -> list[str]:
+    """Ever looser readings of `Cart#[]`, `Cart<T>::add(int)`, `(*Cart).Add`, `a[0].b` or `## A`.
+
+    The strict ones come first, since brackets may be the name of an operator.
+    """
+    scoped = _GENERICS.sub("", _SCOPE.sub(".", symbol.lstrip("(*#\\ ")))
+    bare = _PARAMETERS.sub("", scoped)
+    return [scoped, bare, _ACCESS.sub(".", bare)]
 
 
 def _without_package(outline: Outline, symbol: str) -> str:
@@ -136,8 +144,8 @@ def _without_package(outline: Outline, symbol: str) -> str:
     for line in outline.lines[:_PACKAGE_LINES]:
         keyword, _, rest = line.strip().partition(" ")
         if keyword in ("package", "namespace"):
-            package = _dotted(rest.replace("\\", ".").partition("{")[0].strip(" ;"))
-            symbol = symbol.replace("\\", ".").removeprefix(f"{package}.")
+            package = _SCOPE.sub(".", rest.partition("{")[0].strip(" ;"))
+            symbol = symbol.removeprefix(f"{package}.")
     return symbol
 
 
@@ -147,7 +155,7 @@ def _why_undefined(outline: Outline, symbol: str) -> str:
     if syntax is None:
         cause = "is too large or odd to parse" if outline.language else "is in no known language"
         return f"{file} {cause}, so {symbol} cannot be found in it; {instead}"
-    name = _dotted(symbol).rpartition(".")[2]
+    name = _spellings(symbol)[-1].rpartition(".")[2]
     defined = outline.definitions
     similar = _closest(name, {d.name for d in defined})
     nearest = [d.symbol for close in similar for d in defined if d.name == close]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from legendary_engine.anchors.dialects import CONSTRUCTOR, Dialect, Name, text_of
 from legendary_engine.anchors.languages import Language
-from legendary_engine.anchors.tokens import is_comment, is_directive
+from legendary_engine.anchors.tokens import directive_in, is_comment
 from legendary_engine.model import Lines
 from legendary_engine.records import Record
 
@@ -43,6 +43,7 @@ class Site(Record):
     """The definition around it."""
     hidden: int = 0
     """How many nameless things, such as callbacks, stand between it and its owner."""
+    arity: int = 0
 
     @property
     def lines(self) -> Lines:
@@ -76,7 +77,9 @@ def find_sites(
             if hidden or (owner and owner.kind in _HAVE_LOCALS):
                 names = [name for name in names if name.kind not in ("variable", "prototype")]
             for name in names:
-                sites.append(_site(name, node, name.whole or whole, scope, owner, hidden, language))
+                main = name.whole or whole
+                nodes = (*_prefixes(main, source, language), *name.before, main, *name.after)
+                sites.append(_site(name, node, nodes, scope, owner, hidden))
             if names:
                 scope += names[-1].path if names[-1].scope is None else names[-1].scope
                 owner, hidden = sites[-1], 0
@@ -97,19 +100,17 @@ def find_sites(
 def _site(
     name: Name,
     node: Node,
-    whole: Node,
+    nodes: tuple[Node, ...],
     scope: tuple[str, ...],
     owner: Site | None,
     hidden: int,
-    language: Language,
 ) -> Site:
     path = scope + name.path
     if name.path == (CONSTRUCTOR,):
         path = (*scope, *scope[-1:]) or ("constructor",)
     in_type = owner is not None and owner.kind not in ("function", "method", "module")
     kind = "method" if name.kind == "function" and (in_type or len(name.path) > 1) else name.kind
-    nodes = (*_prefixes(whole, language), whole, *name.after)
-    return Site(_dotted(path), path[-1], kind, node, nodes, name.extra, owner, hidden)
+    return Site(_dotted(path), path[-1], kind, node, nodes, name.extra, owner, hidden, name.arity)
 
 
 def _dotted(path: tuple[str, ...]) -> str:
@@ -122,7 +123,7 @@ def _plain_name(node: Node, kind: str) -> list[Name]:
     return [Name((text_of(name),), kind)] if name and not name.is_missing else []
 
 
-def _prefixes(node: Node, language: Language) -> list[Node]:
+def _prefixes(node: Node, source: bytes, language: Language) -> list[Node]:
     """The attributes and directives that stand before a definition, comments notwithstanding."""
     found: list[Node] = []
     if not (language.prefixes or language.directives):
@@ -134,7 +135,7 @@ def _prefixes(node: Node, language: Language) -> list[Node]:
         if is_comment(before.type):
             if last_line(before) < node.start_point[0] and not prefixes:
                 break  # a directive does not reach across a blank line
-            if before.start_byte and is_directive(before, language):
+            if before.start_byte and directive_in(before, source, language):
                 found.append(before)
         elif before.type in prefixes:
             found.append(before)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.outline import Outline
-from legendary_engine.anchors.text import MAX_LINES_FOR_RANGES
+from legendary_engine.anchors.text import MAX_LINES
 from legendary_engine.model import Anchor, AnchorCheck
 
 
@@ -58,7 +58,7 @@ def _by_fingerprint(outline: Outline, anchor: Anchor) -> AnchorCheck:
         return AnchorCheck(
             anchor, "fresh" if outline.matches(None, anchor.fingerprint) else "stale"
         )
-    if len(outline.lines) > MAX_LINES_FOR_RANGES:
+    if len(outline.lines) > MAX_LINES:
         return AnchorCheck(anchor, "unverified", reason="the file has too many lines to search")
     if found := outline.find_range(anchor):
         return AnchorCheck(anchor, "fresh", found)

@@ -48,7 +48,7 @@ _JAVASCRIPT = Language(
         " method_definition method_signature abstract_method_signature pair export_statement",
         class_="class_declaration abstract_class_declaration",
         variable="variable_declarator field_definition public_field_definition"
-        " assignment_expression",
+        " assignment_expression property_signature",
         interface="interface_declaration",
         type="type_alias_declaration",
         enum="enum_declaration",
@@ -68,12 +68,12 @@ _C = Language(
     _kinds(
         function="function_definition preproc_function_def",
         class_="struct_specifier union_specifier class_specifier",
-        variable="declaration field_declaration preproc_def",
+        variable="declaration field_declaration preproc_def enumerator",
         type="type_definition alias_declaration concept_definition",
         enum="enum_specifier",
     ),
     dialect="c.C",
-    wrappers="template_declaration",
+    wrappers="template_declaration linkage_specification",
     closures="compound_statement",
 )
 
@@ -155,11 +155,11 @@ LANGUAGES = (
         ".kt .kts",
         _kinds(
             function="function_declaration secondary_constructor primary_constructor",
-            class_="class_declaration object_declaration",
-            variable="property_declaration",
+            class_="class_declaration object_declaration companion_object",
+            variable="property_declaration enum_entry",
             type="type_alias",
         ),
-        dialect="plain.KOTLIN",
+        dialect="kotlin.KOTLIN",
         literals="string_literal multiline_string_literal character_literal",
         overloads=True,
         closures="lambda_literal anonymous_initializer object_literal",
@@ -171,15 +171,17 @@ LANGUAGES = (
         ".cs",
         _kinds(
             function="method_declaration constructor_declaration destructor_declaration"
-            " local_function_statement operator_declaration indexer_declaration",
+            " local_function_statement operator_declaration indexer_declaration"
+            " conversion_operator_declaration",
             class_="class_declaration struct_declaration record_declaration",
             variable="field_declaration event_field_declaration property_declaration"
-            " event_declaration",
+            " event_declaration enum_member_declaration",
             interface="interface_declaration",
             type="delegate_declaration",
             enum="enum_declaration",
         ),
-        dialect="plain.C_SHARP",
+        dialect="c_sharp.C_SHARP",
+        directives=("#else", "#elif"),
         literals="string_literal verbatim_string_literal raw_string_literal character_literal"
         " interpolated_string_expression",
         overloads=True,
@@ -188,9 +190,9 @@ LANGUAGES = (
         "ruby",
         ".rb .rake .gemspec",
         _kinds(
-            function="method singleton_method",
+            function="method singleton_method call",
             class_="class",
-            variable="assignment",
+            variable="assignment operator_assignment",
             module="module",
         ),
         dialect="plain.RUBY",
@@ -222,9 +224,9 @@ LANGUAGES = (
             function="function_declaration protocol_function_declaration init_declaration"
             " deinit_declaration subscript_declaration",
             class_="class_declaration",
-            variable="property_declaration",
+            variable="property_declaration protocol_property_declaration enum_entry",
             interface="protocol_declaration",
-            type="typealias_declaration",
+            type="typealias_declaration associatedtype_declaration",
         ),
         dialect="plain.SWIFT",
         literals="line_string_literal multi_line_string_literal raw_string_literal regex_literal",
@@ -238,7 +240,8 @@ LANGUAGES = (
         _kinds(
             function="function_definition function_declaration",
             class_="class_definition object_definition",
-            variable="val_definition var_definition val_declaration given_definition",
+            variable="val_definition var_definition val_declaration var_declaration"
+            " given_definition simple_enum_case full_enum_case",
             interface="trait_definition",
             type="type_definition",
             enum="enum_definition",
@@ -256,7 +259,8 @@ LANGUAGES = (
         ".sh .bash",
         _kinds(function="function_definition", variable="variable_assignment"),
         dialect="plain.SHELL",
-        literals="string raw_string ansi_c_string translated_string heredoc_redirect expansion",
+        literals="string raw_string ansi_c_string translated_string heredoc_redirect expansion"
+        " concatenation",
         wrappers="declaration_command",
         closures="command",
     ),

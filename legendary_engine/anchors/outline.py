@@ -106,14 +106,14 @@ class Outline:
 
     def matches(self, definition: Definition | None, fingerprint: str | None) -> bool:
         """Whether a definition, or with None the whole file, is the code of that fingerprint."""
-        if definition and self.syntax:
-            current, text = self.fingerprint(definition), self.syntax.text_tokens(definition)
-        else:
-            current, text = self._file_fingerprint(), text_tokens(self.lines)
+        current = self.fingerprint(definition) if definition else self._file_fingerprint()
+        if fingerprints.same_code(current, fingerprint):
+            return True
+        if self.syntax is None:
+            return False
         # Code that an older grammar could not read was fingerprinted as text.
-        return fingerprints.same_code(current, fingerprint) or (
-            not self.is_binary and fingerprints.same_code(fingerprints.of_tokens(text), fingerprint)
-        )
+        text = self.syntax.text_tokens(definition) if definition else text_tokens(self.lines)
+        return fingerprints.same_code(fingerprints.of_tokens(text), fingerprint)
 
     def find_range(self, anchor: Anchor) -> Lines | None:
         """Where the unchanged code of a fingerprinted range stands today."""
@@ -220,7 +220,7 @@ def _abbreviates(short: str, symbol: str) -> bool:
     """Outer scopes, quotes, a field's sigil and the word before an `impl` may be left out."""
     if symbol.startswith(("impl ", "extension ")) and symbol.endswith(f" {short}"):
         return True
-    plain = symbol.replace('"', "").replace(".$", ".")
+    plain = symbol.replace('"', "").replace("`", "").replace(".$", ".")
     return f".{symbol}".endswith(f".{short}") or f".{plain}".endswith(f".{short}")
 
 

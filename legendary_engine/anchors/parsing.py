@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from types import ModuleType
 
 MAX_PARSED_BYTES = 2_000_000
-MAX_NODES = 500_000
-MAX_PARSE_SECONDS = 2.0
-"""Of processor time. Real code of the largest size takes a fraction of this."""
+MAX_NODES = 250_000
+MAX_PARSE_SECONDS = 1.0
+"""Of processor time. Real code with the most nodes allowed takes about a third of this."""
 
 _loaded: dict[str, tuple[tree_sitter.Language, Dialect]] = {}
 
@@ -39,9 +39,7 @@ def load(language: Language) -> tuple[tree_sitter.Language, Dialect]:
 
 def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
     """None if the file is too much for the parser."""
-    if len(source) > MAX_PARSED_BYTES or (
-        language.overflow and re.search(language.overflow, source)
-    ):
+    if language.overflow and re.search(language.overflow, source):
         return None
     parser = tree_sitter.Parser(load(language)[0])
     deadline = time.thread_time() + MAX_PARSE_SECONDS

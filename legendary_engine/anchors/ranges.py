@@ -11,12 +11,16 @@ from legendary_engine.model import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from legendary_engine.anchors.syntax import Syntax
 
 _SKETCHED_LINES = 6
 _MARK_LENGTH = 4
 _LONG_FILE = 500
 _MARGIN = 10
+_TOP = "0"
+_NOT_HEADINGS = (")", "]", "{", "}", "#", "//", "/*", "*", ";")
 
 
 class Ranges:
@@ -28,37 +32,47 @@ class Ranges:
 
     def fingerprint(self, place: Lines) -> str | None:
         """None if the lines are blank."""
-        drawn = _sketch(self._lines, place)
         if self._code is None:
-            return self._text.fingerprint(place, drawn)
-        if self._code.has_tokens(place):
-            return self._code.fingerprint(place, drawn) or self._text.fingerprint(place, drawn)
-        return self._comments.fingerprint(place, drawn)
+            rules = [self._text]
+        else:
+            rules = [self._code, self._text] if self._code.has_tokens(place) else [self._comments]
+        for runs in rules:
+            if fingerprint := runs.fingerprint(place, _sketch(self._lines, place)):
+                scope = self._scope_of(next(runs.find(fingerprint, place[0]), place))
+                return fingerprints.with_hints(fingerprint, [scope])
+        return None
 
     def find(self, fingerprint: str, place: Lines) -> Lines | None:
-        return self._find_nearby(fingerprint, place) or self._find_anywhere(fingerprint, place[0])
+        """A copy under other headings is not the range, as long as its own headings stand."""
+        scope = "".join(fingerprints.hints_of(fingerprint)[-1:])
+        for found in self._copies(fingerprint, place):
+            if self._scope_of(found) == scope or scope == _TOP or scope not in self._known_scopes:
+                return found
+        return None
 
-    def _find_nearby(self, fingerprint: str, place: Lines) -> Lines | None:
-        """Spares a long file from being tokenised whole, when the range has merely shifted."""
-        syntax = self._syntax
-        if syntax is None or len(self._lines) < _LONG_FILE:
-            return None
-        guess = estimate(self._lines, place, fingerprint)
-        if guess is None:
-            return None
-        first, last = max(guess[0] - _MARGIN, 1), guess[1] + _MARGIN
-        runs = Runs.of_code(syntax.file_tokens((first, last)), syntax.source)
-        found = runs.find(fingerprint, guess[0])
-        return found if found and first <= found[0] and found[1] <= last else None
+    def _copies(self, fingerprint: str, place: Lines) -> Iterator[Lines]:
+        # A long file need not be tokenised whole when the range has merely shifted.
+        syntax = self._syntax if len(self._lines) >= _LONG_FILE else None
+        if syntax and (guess := estimate(self._lines, place, fingerprint)):
+            first, last = max(guess[0] - _MARGIN, 1), guess[1] + _MARGIN
+            runs = Runs.of_code(syntax.file_tokens((first, last)), syntax.source)
+            nearby = runs.find(fingerprint, guess[0])
+            yield from (found for found in nearby if first <= found[0] and found[1] <= last)
+        if self._code:
+            yield from self._code.find(fingerprint, place[0])
+            yield from self._comments.find(fingerprint, place[0])
+        yield from self._text.find(fingerprint, place[0])
 
-    def _find_anywhere(self, fingerprint: str, near: int) -> Lines | None:
-        if self._code is None:
-            return self._text.find(fingerprint, near)
-        return (
-            self._code.find(fingerprint, near)
-            or self._comments.find(fingerprint, near)
-            or self._text.find(fingerprint, near)
-        )
+    def _scope_of(self, place: Lines) -> str:
+        return next(filter(None, self._scopes[place[0] - 1 : place[1]]), _TOP)
+
+    @cached_property
+    def _scopes(self) -> list[str]:
+        return _scopes(self._lines, self._syntax is None or self._syntax.language.name == "toml")
+
+    @cached_property
+    def _known_scopes(self) -> set[str]:
+        return set(self._scopes)
 
     @cached_property
     def _code(self) -> Runs | None:
@@ -72,6 +86,29 @@ class Ranges:
     @cached_property
     def _text(self) -> Runs:
         return Runs.of_text(self._lines)
+
+
+def _scopes(lines: list[str], has_sections: bool) -> list[str]:
+    """For each line, a hash of its headings: the lines that it is indented under, or `[section]`.
+
+    Empty for a line that is blank, or begins with a comment or a bracket.
+    """
+    scopes = []
+    headings = [(-2, 0)]
+    for line in lines:
+        code = line.lstrip()
+        if not code or code.startswith(_NOT_HEADINGS):
+            scopes.append("")
+            continue
+        is_section = has_sections and line[0] == "[" and line.rstrip().endswith("]")
+        indent = -1 if is_section else len(line) - len(code)
+        while headings[-1][0] >= indent:
+            headings.pop()
+        scope = headings[-1][1]
+        scopes.append(f"{scope:x}")
+        words = code.partition(" #")[0].partition(" //")[0].split()
+        headings.append((indent, crc32("".join(words).encode(), scope)))
+    return scopes
 
 
 def _sketch(lines: list[str], place: Lines) -> str:

@@ -2,6 +2,7 @@
 
 The hints of such a fingerprint are the length of the run, a sketch of its lines, a hash of what
 touches it at either end and, if the file holds the same run twice, a hash of what precedes it.
+`ranges` adds one more.
 """
 
 from __future__ import annotations
@@ -97,16 +98,16 @@ class Runs:
             hints += [str(reach), fingerprints.short_hash(self._lead(start, reach))]
         return fingerprints.with_hints(self._hash(first, length), hints)
 
-    def find(self, fingerprint: str, near: int) -> Lines | None:
-        """The lines of the nearest run that has this fingerprint."""
+    def find(self, fingerprint: str, near: int) -> Iterator[Lines]:
+        """The lines of each run that has this fingerprint, nearest first."""
         hints = fingerprints.hints_of(fingerprint)
         try:
             length, edges = int(hints[0]), hints[2]
             reach = int(hints[3]) if len(hints) > 4 else 0
         except (IndexError, ValueError):
-            return None
+            return
         if length < 1 or reach < 0:
-            return None
+            return
         wanted = fingerprints.without_hints(fingerprint)
         allowance = MAX_BYTES_SEARCHED
         for first in _outwards(bisect_left(self._firsts, near), len(self._starts)):
@@ -117,10 +118,9 @@ class Runs:
                 not reach
                 or fingerprints.short_hash(self._lead(self._starts[first], reach)) == hints[4]
             ):
-                return self._firsts[first], self._lasts[last]
+                yield self._firsts[first], self._lasts[last]
             if (allowance := allowance - length - reach) < 0:
-                break
-        return None
+                return
 
     def _begins_line(self, token: int) -> bool:
         return token in (0, len(self._starts)) or self._firsts[token] > self._lasts[token - 1]

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from legendary_engine.anchors.dialects import Token
 
 _MAX_LINES_RECLAIMED = 2_000
+_MAX_OVERLOADS_PAIRED = 200
 _BODIES = ("function_body", "block", "compound_statement", "constructor_body")
 
 
@@ -36,9 +37,12 @@ class Syntax:
     def parse(cls, language: Language, text: str, lines: list[str]) -> Syntax | None:
         # Several grammars stumble over a last line that does not end.
         source = (text if text.endswith("\n") else text + "\n").encode()
-        tree = parsing.parse(language, source)
-        if tree and tree.root_node.has_error and (repair := parsing.load(language)[1].repair):
-            tree = repair(source, lambda mended: parsing.parse(language, mended)) or tree
+        if len(source) > parsing.MAX_PARSED_BYTES:
+            return None
+        dialect = parsing.load(language)[1]
+        tree = parsing.parse(language, dialect.disguise(source) if dialect.disguise else source)
+        if tree and tree.root_node.has_error and dialect.repair:
+            tree = dialect.repair(source, lambda mended: parsing.parse(language, mended)) or tree
         return cls(language, source, tree, lines) if tree else None
 
     @property
@@ -97,12 +101,13 @@ class Syntax:
         return text_tokens(lines, indent_of(lines[0]))
 
     def is_damaged_around(self, word: str) -> bool:
-        """Whether a word stands in or after text that the grammar could not read."""
+        """Whether a word stands on or after a line that the grammar could not read."""
         pending = [self.tree.root_node]
         while pending:
             node = pending.pop()
             if node.is_error or node.is_missing:
-                return self.source.find(word.encode(errors="replace"), node.start_byte) >= 0
+                line = node.start_byte - node.start_point[1]
+                return self.source.find(word.encode(errors="replace"), line) >= 0
             pending += [child for child in reversed(node.children) if child.has_error]
         return False
 
@@ -120,12 +125,10 @@ class Syntax:
             by_symbol.setdefault(site.symbol, []).append(site)
         definitions = []
         for namesakes in by_symbol.values():
-            # A prototype gives way to its body, and what a callback defines to what is in the open.
-            ranks = [(site.kind == "prototype", site.hidden) for site in namesakes]
-            best = min(ranks)
-            things = self._tell_apart(
-                [site for site, rank in zip(namesakes, ranks, strict=True) if rank == best]
-            )
+            # What a callback defines gives way to what is in the open.
+            least = min(site.hidden for site in namesakes)
+            visible = [site for site in namesakes if site.hidden == least]
+            things = self._tell_apart(self._without_prototypes(visible))
             for signature, group in things.items():
                 main = next((site for site in group if site.kind != "variable"), group[0])
                 extents = [self._extent(site) for site in group]
@@ -139,6 +142,20 @@ class Syntax:
                 self._sites[definition] = group
                 definitions.append(definition)
         return sorted(definitions, key=lambda definition: definition.lines[0])
+
+    def _without_prototypes(self, namesakes: list[Site]) -> list[Site]:
+        """A prototype gives way to its body, which takes over its default arguments."""
+        bodies = [site for site in namesakes if site.kind != "prototype"]
+        if len(bodies) in (0, len(namesakes)):
+            return namesakes
+        if not self.language.overloads or len(namesakes) > _MAX_OVERLOADS_PAIRED:
+            return bodies
+        prototypes = [site for site in namesakes if site.kind == "prototype"]
+        kept = [p for p in prototypes if not any(_may_declare(p, body) for body in bodies)]
+        for body in bodies:
+            defaults = [node for p in prototypes if _may_declare(p, body) for node in p.extra]
+            kept.append(body.replace(extra=(*body.extra, *defaults)))
+        return sorted(kept, key=lambda site: site.node.start_byte)
 
     def _tell_apart(self, namesakes: list[Site]) -> dict[str, list[Site]]:
         if len(namesakes) == 1 or not self.language.overloads:
@@ -175,6 +192,8 @@ class Syntax:
         if self.can_be_tokenised:
             return first, last
         margin = len(indent_of(self._lines[first - 1]))
+        if site.nodes[0].start_point[1] > margin:  # what is beneath belongs to something else
+            return first, last
         for number in range(last, min(len(self._lines), last + _MAX_LINES_RECLAIMED)):
             line = self._lines[number]
             if line.strip() and not line.lstrip().startswith(("#", "//")):
@@ -182,6 +201,11 @@ class Syntax:
                     break
                 last = number + 1
         return first, last
+
+
+def _may_declare(prototype: Site, body: Site) -> bool:
+    in_one_class = prototype.owner is not None and prototype.owner is body.owner
+    return prototype.arity == body.arity and not in_one_class
 
 
 def _heading(node: Node) -> list[Node]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-MAX_LINES_FOR_RANGES = 500_000
+MAX_LINES = 500_000
+"""A longer file is not looked at line by line."""
 
 TEXT_RULE = "\0text"
 """Leads the tokens of the textual rule, so that they never equal tokens from a grammar."""
@@ -35,13 +36,15 @@ def indent_of(line: str) -> str:
 
 
 def trimmed(line: str) -> str:
-    """Without trailing white space, unless that keeps a backslash from joining two lines."""
-    short = line.rstrip()
+    """Without trailing spaces, unless they follow a backslash. A tab may end an empty field."""
+    short = line.rstrip(" ") if line.strip() else ""
     return line if short.endswith("\\") else short
 
 
 def text_tokens(lines: list[str], margin: str = "") -> list[str]:
     """Each line that is not blank, with its indentation beyond `margin`."""
+    if len(lines) > MAX_LINES:
+        return [TEXT_RULE, "\n".join(lines)]
     kept = filter(None, map(trimmed, lines))
     return [
         TEXT_RULE,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.anchors.dialects import DEDENT, INDENT, UNREADABLE, Dialect, text_of
+from legendary_engine.anchors.dialects import DEDENT, INDENT, UNREADABLE, Dialect
 from legendary_engine.anchors.languages import Language
 
 TYPE_CHECKING = False
@@ -21,10 +21,12 @@ def is_comment(node_type: str) -> bool:
     return node_type.endswith("comment")
 
 
-def is_directive(comment: Node, language: Language) -> bool:
-    if comment.start_byte == 0 and text_of(comment).startswith("#!"):
-        return True
-    return bool(language.directives) and text_of(comment).startswith(language.directives)
+def directive_in(comment: Node, source: bytes, language: Language) -> str:
+    """The comment's text, if it changes what is built or run."""
+    start, end = comment.byte_range
+    openings = language.directives if start else (*language.directives, "#!")
+    text = source[start:end].decode("utf-8", "replace") if openings else ""
+    return text.rstrip() if text.startswith(openings) else ""
 
 
 class Tokeniser:
@@ -64,8 +66,8 @@ class Tokeniser:
                     continue
                 kind = part.type
                 if is_comment(kind):
-                    if is_directive(part, self._language):
-                        tokens.append((text_of(part).rstrip(), part.start_byte, part.end_byte))
+                    if directive := directive_in(part, source, self._language):
+                        tokens.append((directive, *part.byte_range))
                     continue
                 if kind == "ERROR" or part.is_missing:
                     tokens.append((UNREADABLE, *part.byte_range))

@@ -27,6 +27,7 @@ INDENT, DEDENT, END = "\0{", "\0}", "\0;"
 UNREADABLE = "\0?"
 CONSTRUCTOR = "\0new"
 """Stands for the name of the class around it."""
+_MAX_MEMBERS_COUNTED = 200
 
 
 class Name(Record):
@@ -39,8 +40,11 @@ class Name(Record):
     """What it adds to the symbols inside it, if not `path`."""
     extra: tuple[Node, ...] = ()
     """Nodes elsewhere that are part of its meaning."""
+    before: tuple[Node, ...] = ()
     after: tuple[Node, ...] = ()
-    """Nodes that follow it and belong to it."""
+    """Nodes beside it that belong to it."""
+    arity: int = 0
+    """How many parameters it has, by which a prototype finds its body."""
     whole: Node | None = None
     """A node around it that stands for it."""
 
@@ -53,6 +57,11 @@ class Dialect(Record):
     """By node type, for those that have no plain `name` field. Takes the node and its kind."""
     sections: Callable[[Node], list[tuple[tuple[str, ...], list[Node]]]] | None = None
     """For a document whose parts are runs of nodes: the path and the nodes of each."""
+    disguise: Callable[[bytes], bytes] | None = None
+    """What to parse in place of source that the grammar would misread. No byte may move.
+
+    This shapes only the tree: tokens are still read from the real source.
+    """
     repair: Callable[[bytes, Callable[[bytes], Tree | None]], Tree | None] | None = None
     """A better tree for valid source that the grammar trips over, given a way to parse."""
     lexer: Callable[[bytes, int, int], list[Token]] | None = None
@@ -77,6 +86,10 @@ def code_in(node: Node) -> list[Node]:
 def operands(node: Node) -> list[Node]:
     """The children that are neither comments nor punctuation."""
     return [child for child in node.named_children if not child.is_extra]
+
+
+def children_of(node: Node, *node_types: str) -> list[Node]:
+    return [child for child in node.children if child.type in node_types]
 
 
 def unwrapped(node: Node, wrapper: str = "parenthesized_expression") -> Node:
@@ -138,15 +151,31 @@ def named_by(*node_types: str) -> Callable[[Node, str], list[Name]]:
 
     def names(node: Node, kind: str) -> list[Name]:
         level = [node]
-        for node_type in node_types:
-            found = [[c for c in parent.named_children if c.type == node_type] for parent in level]
-            # Below the name itself may come a value of the same type.
-            level = [
-                c for group in found for c in group[: 1 if node_type is node_types[-1] else None]
-            ]
-        return [Name((text_of(name),), kind) for name in level]
+        for node_type in node_types[:-1]:
+            level = [child for parent in level for child in children_of(parent, node_type)]
+        # After the name itself may come a value of the same type.
+        found = [name for parent in level for name in children_of(parent, node_types[-1])[:1]]
+        return [Name((text_of(name),), kind) for name in found]
 
     return names
+
+
+def called(name: str) -> Callable[[Node, str], list[Name]]:
+    return lambda _node, kind: [Name((name,), kind)]
+
+
+def numbered(node: Node, kind: str) -> list[Name]:
+    """An enum's member with no value takes one from those before it, so they are part of it."""
+    name, body = node.child_by_field_name("name") or node, node.parent
+    earlier: list[Node] = []
+    if body and not node.child_by_field_name("value"):
+        if body.named_child_count > _MAX_MEMBERS_COUNTED:
+            return []
+        for member in operands(body):
+            if member == node:
+                break
+            earlier = [member] if member.child_by_field_name("value") else [*earlier, member]
+    return [Name((text_of(name),), kind, extra=tuple(earlier))]
 
 
 def for_each(node_types: str, value: T) -> dict[str, T]:

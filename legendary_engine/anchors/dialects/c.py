@@ -9,6 +9,7 @@ from legendary_engine.anchors.dialects import (
     Dialect,
     Name,
     for_each,
+    numbered,
     operands,
     text_of,
 )
@@ -33,17 +34,38 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _OPEN_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]*|[0-7]{1,2})$")
+_MACROS = re.compile(
+    rb"""
+      \b (?: class | struct ) [ ]+ ( [A-Z][A-Z\d]*+_\w++ ) [ ]+
+          (?! final\b ) [\w:]++ \s*+ (?: final\b | [{:] )
+    | ^ [ \t]*+ ( Q_OBJECT | (?= [A-Z_]{0,40} (?: BEGIN_ | END_ | _BEGIN | _END ) ) [A-Z_]++ ) $
+    | (?<= \s ) ( (?: __THROW\w* | __wur | (?: __nonnull | __attr_\w+ | [A-Z_]{0,20}GUARDED_BY )
+                      [ ]? \( (?: [^()\n] | \( [^()\n]*+ \) ){0,200}+ \) ) ) (?= \s*+ (?: ; | __ ) )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 _NAMES = ("identifier", "field_identifier", "type_identifier", "primitive_type")
+_TEST_MACROS = ("TEST", "TYPED_TEST")
+"""`TEST(Cart, Adds)` defines `Cart.Adds`."""
 _SPECIAL_NAMES = ("destructor_name", "operator_name")
 
 
+def _disguise(source: bytes) -> bytes:
+    """Blanks the usual macros that are no part of a statement, as in `class API_EXPORT Cart`."""
+    shown = bytearray(source)
+    for match in _MACROS.finditer(source):
+        start, end = match.span(match.lastindex or 0)
+        shown[start:end] = b" " * (end - start)
+    return bytes(shown)
+
+
 def _lex(source: bytes, start: int, end: int) -> list[Token]:
-    """Reads on past `end` while a brace is open, since a confused grammar ends nodes early."""
+    """Reads on while a brace or a directive is open, since the grammar may end a node early."""
     tokens: list[Token] = []
     depth, in_directive, after_string = 0, False, False
     for match in _TOKEN.finditer(source, start):
         first, last = match.span()
-        if first >= end and depth <= 0:
+        if first >= end and depth <= 0 and not in_directive:
             break
         if match["space"]:
             continue
@@ -103,10 +125,24 @@ def _declared(node: Node, kind: str) -> list[Name]:
         path, is_function = _declarator(declarator)
         # A macro that is given a type, as in `API(void) f()`, reads like a declaration of it.
         if path and path != ("void",):
-            names.append(
-                Name(path, "prototype" if is_function and kind == "variable" else kind, scope)
-            )
+            given = _parameters(declarator) if is_function else []
+            name = Name(path, kind, scope, arity=len(given))
+            if is_function and kind == "variable":
+                defaults = tuple(p for p in given if p.child_by_field_name("default_value"))
+                name = name.replace(kind="prototype", extra=defaults)
+            elif kind == "function" and not declared_type and path[0].startswith(_TEST_MACROS):
+                words = tuple(map(text_of, given))
+                name = name.replace(path=words) if words and "".join(words).isidentifier() else name
+            names.append(name)
     return names
+
+
+def _parameters(declarator: Node) -> list[Node]:
+    while not (listed := declarator.child_by_field_name("parameters")):
+        if not (inner := operands(declarator)):
+            return []
+        declarator = declarator.child_by_field_name("declarator") or inner[-1]
+    return [parameter for parameter in operands(listed) if parameter.text != b"void"]
 
 
 def _type_with_body(node: Node, kind: str) -> list[Name]:
@@ -115,10 +151,12 @@ def _type_with_body(node: Node, kind: str) -> list[Name]:
 
 
 C = Dialect(
+    disguise=_disguise,
     lexer=_lex,
     names={
         **for_each("function_definition declaration field_declaration type_definition", _declared),
         **for_each("struct_specifier union_specifier class_specifier", _type_with_body),
         "enum_specifier": _type_with_body,
+        "enumerator": numbered,
     },
 )

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from legendary_engine.anchors.dialects import Part
 
+_WRAP_A_FUNCTION = ("useCallback", "debounce", "throttle")
 _OBJECT = "\0:"
 """Tells `() => ({})` from `() => {}` once the parentheses have gone."""
 
@@ -129,7 +130,7 @@ def _arrow_function(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _new(node: Node, _parent: Node) -> Sequence[Part]:
-    if node.child_by_field_name("arguments"):
+    if node.child_by_field_name("arguments") or parentheses.precedes_postfix(node):
         return node.children
     end = node.end_byte
     return [*node.children, ("(", end - 1, end), (")", end - 1, end)]
@@ -156,9 +157,11 @@ def _element(node: Node, _parent: Node) -> Sequence[Part]:
             rows = [rows[0].rstrip(" \t"), *inner, rows[-1].lstrip(" \t")]
         text += " ".join(filter(None, rows))
         done = child.end_byte
-        if child.type == "jsx_expression" and text_of(child) in ('{" "}', "{' '}"):
-            text += " "
-            continue
+        if child.type == "jsx_expression":
+            held = operands(child)
+            if not held or (held[0].type == "string" and text_of(held[0])[1:-1] == " "):
+                text += " " * len(held)  # `{" "}`, or a comment
+                continue
         while "  " in text:
             text = text.replace("  ", " ")
         if text:
@@ -177,6 +180,9 @@ def _kind_of_value(node: Node, field: str = "value") -> str:
     value_type = unwrapped(value).type if value else ""
     if value_type in _FUNCTIONS:
         return "function"
+    if value and value_type == "call_expression":
+        callee = text_of(value.child_by_field_name("function")).rpartition(".")[2]
+        return "function" if callee in _WRAP_A_FUNCTION else "variable"
     return "class" if value_type == "class" else "variable"
 
 
@@ -184,6 +190,13 @@ def _member(node: Node, kind: str) -> list[Name]:
     key = node.child_by_field_name("name") or node.child_by_field_name("property")
     kind = _kind_of_value(node) if kind == "variable" else kind
     return [Name((_key(key),), kind)] if key else []
+
+
+def _property(node: Node, kind: str) -> list[Name]:
+    """Of an interface or a named type, and not of a type that is written in passing."""
+    owner = node.parent.parent if node.parent else None
+    is_named = owner and owner.type in ("interface_declaration", "type_alias_declaration")
+    return _member(node, kind) if is_named else []
 
 
 def _pair(node: Node, _kind: str) -> list[Name]:
@@ -262,5 +275,6 @@ JAVASCRIPT = Dialect(
         "assignment_expression": _assigned,
         "export_statement": _default_export,
         "pair": _pair,
+        "property_signature": _property,
     },
 )

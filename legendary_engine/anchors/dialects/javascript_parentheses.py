@@ -52,6 +52,10 @@ _TAKE_ONE_EXPRESSION = {
 _NEED_THEIR_OWN = {
     *("if_statement", "while_statement", "do_statement", "switch_statement", "with_statement")
 }
+_CAST = _RANKS["as_expression"]
+_CASTS = ("as_expression", "satisfies_expression")
+_POSTFIXES = ("!", "type_arguments", "template_string")
+_OPTIONAL = ("optional_chain", "?.")
 _CHAINS = ("member_expression", "subscript_expression", "call_expression", "non_null_expression")
 
 _TYPE_RANKS = {
@@ -88,24 +92,49 @@ def type_(node: Node, parent: Node) -> Sequence[Part]:
     return [node.children[0], inner, node.children[-1]]
 
 
+def precedes_postfix(node: Node) -> bool:
+    return _following(node) in _POSTFIXES
+
+
+def _following(node: Node) -> str:
+    """The type of the node that comes next, whatever the grammar has hung it on."""
+    while (parent := node.parent) and parent.end_byte == node.end_byte:
+        node = parent
+    after = node.next_sibling
+    return after.type if after else ""
+
+
 def _matter(inner: Node, node: Node, parent: Node) -> bool:
     leads = node.start_byte == parent.start_byte
     # `(a?.b).c` throws where `a?.b.c` does not, and `new (a())` is not `new a()`.
-    if leads and parent.type in _CHAINS and _chain_holds(inner, ("optional_chain", "?.")):
+    if leads and parent.type in _CHAINS and _chain_holds(inner, _OPTIONAL):
         return True
     if parent.type == "new_expression" and _chain_holds(inner, ("arguments",)):
         return True
-    # The grammar reads `await (a)<T>()` as a call of `await (a)`.
-    after = parent.next_sibling if _own_rank(parent) == _RANKS["await_expression"] else None
-    if after and after.type == "type_arguments":
-        return _rank(inner) < _ATOM
-    # In `a as T | b`, all of `T | b` is the type.
-    ends_in_type = any(
-        edge.type in ("as_expression", "satisfies_expression") for edge in _edges(inner)
-    )
-    if ends_in_type and parent.type == "binary_expression" and _own_rank(parent) > _RANKS["&&"]:
+    if parent.type == "yield_expression" and node.start_point[0] > parent.start_point[0]:
         return True
-    return _rank(inner) < _rank_needed(node, parent, leads)
+    # In `a as T | b`, all of `T | b` is the type.
+    is_tight = parent.type == "binary_expression" and _own_rank(parent) > _RANKS["&&"]
+    if is_tight and any(edge.type in _CASTS for edge in _edges(inner)):
+        return True
+    if _rank(inner) < _rank_needed(node, parent, leads):
+        return True
+    return bool(inner.child_count) and _matter_despite_the_tree(inner, node)
+
+
+def _matter_despite_the_tree(inner: Node, node: Node) -> bool:
+    """The grammar misjudges how much a suffix takes in: it reads `new a!` as `(new a)!`."""
+    following = _following(node)
+    if following in _POSTFIXES:
+        is_new = any(edge.type == "new_expression" for edge in _edges(inner))
+        return is_new or _rank(inner) < _ATOM or _chain_holds(inner, _OPTIONAL)
+    if following in ("as", "satisfies"):
+        around = node.parent
+        while around and around.type in _CASTS:
+            around = around.parent
+        is_operand = around is not None and _CAST < _own_rank(around) < _ATOM
+        return _rank(inner) < _CAST + is_operand
+    return False
 
 
 def _edges(node: Node) -> list[Node]:

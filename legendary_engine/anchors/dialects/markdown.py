@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from legendary_engine.anchors.dialects import Part, Rule
 
 _WORD = re.compile(rb"(?:`[^`\n]{1,200}`|\S)+")
+_CLOSING = re.compile(r" #+$")
 _HEADINGS = ("atx_heading", "setext_heading")
 
 
@@ -46,7 +47,7 @@ def _sections(root: Node) -> list[tuple[tuple[str, ...], list[Node]]]:
             level = _level(block)
             enclosing = [section for section in enclosing if section[0] < level]
             title = " ".join(text_of(block.child_by_field_name("heading_content")).split())
-            path = (*(enclosing[-1][1] if enclosing else ()), title.rstrip("#").strip() or title)
+            path = (*(enclosing[-1][1] if enclosing else ()), _CLOSING.sub("", title))
             enclosing.append((level, path, []))
             sections.append(enclosing[-1][1:])
         for _, _, blocks in enclosing:

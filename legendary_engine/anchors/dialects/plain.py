@@ -3,79 +3,27 @@
 from __future__ import annotations
 
 from legendary_engine.anchors.dialects import (
-    CONSTRUCTOR,
-    END,
     Dialect,
     Name,
+    called,
+    children_of,
     for_each,
     named_by,
+    operands,
     text_of,
 )
+from legendary_engine.anchors.dialects.gaps import line_gap, operator_gap, shell_gap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Sequence
 
     from tree_sitter import Node
 
+    from legendary_engine.anchors.dialects import Part
 
-_SPACE, _TOUCHING = "\0 ", "\0+"
-_CONTINUES_AFTER = {"(", "[", "{", ",", "=", "&&", "||", "+", ".", "?:", "=>", "->"}
-_CONTINUES_BEFORE = {")", "]", "}", ".", "?.", "&.", "?:", "&&", "||", "else", "catch", "finally"}
-_SHELL_OPERATORS = {";", ";;", "|", "||", "&&", "(", ")", "$(", "{", "}"}
-
-
-def _breaks_line(between: bytes) -> bool:
-    """A backslash joins two lines, unless it ends a comment."""
-    return any(row.strip() != b"\\" for row in between.split(b"\n")[:-1])
-
-
-def _line_gap(before: str, between: bytes, after: str, _following: bytes) -> str:
-    continues = before in _CONTINUES_AFTER or after in _CONTINUES_BEFORE
-    return END if not continues and _breaks_line(between) else ""
-
-
-def _operator_gap(before: str, between: bytes, after: str, following: bytes) -> str:
-    """Ruby and Swift read `a -b`, `a [0]` and `a ?b` otherwise than `a - b`, `a[0]` and `a?b`."""
-    if mark := _line_gap(before, between, after, following):
-        return mark
-    after_value = before[-1].isalnum() or before[-1] in "_)]?!"
-    if not (between and after_value):
-        return ""
-    is_prefix = after in ("-", "+", "*", "**", "&", "::", "!", "..") and not following.isspace()
-    return _SPACE if is_prefix or after in ("(", "[", "?") else ""
-
-
-def _shell_gap(before: str, between: bytes, after: str, _following: bytes) -> str:
-    """In a shell, two things that touch are one word."""
-    if _breaks_line(between):
-        return "" if before in ("|", "||", "&&", "(", "$(") else END
-    touching = not between.replace(b"\\\n", b"")
-    if before in ("=", "+=") or not (before in _SHELL_OPERATORS or after in _SHELL_OPERATORS):
-        return _TOUCHING if touching and before not in (">", ">>", "<") else ""
-    # What follows `$(...)` or `${...}`, or precedes them, may still be part of the same word.
-    joins = (before in ")}" or after == "$(") and after not in _SHELL_OPERATORS - {"$("}
-    return _TOUCHING if touching and joins else ""
-
-
-def _called(name: str) -> Callable[[Node, str], list[Name]]:
-    return lambda _node, kind: [Name((name,), kind)]
-
-
-def _kotlin_class(node: Node, kind: str) -> list[Name]:
-    if any(child.type == "enum_class_body" for child in node.children):
-        kind = "enum"
-    elif any(child.type == "interface" for child in node.children):
-        kind = "interface"
-    return named_by("identifier")(node, kind)
-
-
-def _c_sharp_operator(node: Node, kind: str) -> list[Name]:
-    return [Name((f"operator{text_of(node.child_by_field_name('operator'))}",), kind)]
-
-
-def _c_sharp_destructor(node: Node, kind: str) -> list[Name]:
-    return [Name((f"~{text_of(node.child_by_field_name('name'))}",), kind)]
+_RUBY_ATTRIBUTES = ("attr_reader", "attr_writer", "attr_accessor")
+_RUBY_DEFINERS = ("scope", "define_method", "alias_method")
 
 
 def _ruby_name(node: Node, kind: str) -> list[Name]:
@@ -87,6 +35,16 @@ def _ruby_name(node: Node, kind: str) -> list[Name]:
     arguments = node.parent
     call = arguments.parent if arguments and arguments.type == "argument_list" else None
     return [Name(path, kind, after=_heredocs(call or node), whole=call)] if path else []
+
+
+def _ruby_call(node: Node, kind: str) -> list[Name]:
+    """`attr_reader :a, :b` and `scope :a, ...` define methods."""
+    method = text_of(node.child_by_field_name("method"))
+    arguments = node.child_by_field_name("arguments")
+    if arguments is None or method not in (*_RUBY_ATTRIBUTES, *_RUBY_DEFINERS):
+        return []
+    names = children_of(arguments, "simple_symbol")[: 1 if method in _RUBY_DEFINERS else None]
+    return [Name((text_of(name)[1:],), kind, after=_heredocs(node)) for name in names]
 
 
 def _heredocs(node: Node) -> tuple[Node, ...]:
@@ -103,6 +61,25 @@ def _heredocs(node: Node) -> tuple[Node, ...]:
     return tuple(bodies)
 
 
+def _php_method(node: Node, kind: str) -> list[Name]:
+    """A constructor's parameters may declare properties."""
+    promoted = [
+        Name((text_of(parameter.child_by_field_name("name")),), "variable", whole=parameter)
+        for parameters in children_of(node, "formal_parameters")
+        for parameter in children_of(parameters, "property_promotion_parameter")
+    ]
+    return [*promoted, *named_by("name")(node, kind)]
+
+
+def _swift_names(node: Node, kind: str) -> list[Name]:
+    """One `let` or `case` may declare several."""
+    names = [
+        name.child_by_field_name("bound_identifier") or name
+        for name in node.children_by_field_name("name")
+    ]
+    return [Name((text_of(name),), kind) for name in names if not name.child_count]
+
+
 def _swift_type(node: Node, kind: str) -> list[Name]:
     keyword = text_of(node.child_by_field_name("declaration_kind"))
     name = text_of(node.child_by_field_name("name"))
@@ -113,8 +90,25 @@ def _swift_type(node: Node, kind: str) -> list[Name]:
 
 
 def _scala_value(node: Node, kind: str) -> list[Name]:
-    name = node.child_by_field_name("pattern")
-    return [Name((text_of(name),), kind)] if name and name.type == "identifier" else []
+    pattern = node.child_by_field_name("pattern")
+    names = children_of(pattern, "identifier") if pattern and pattern.child_count else [pattern]
+    return [Name((text_of(name),), kind) for name in names if name]
+
+
+def _scala_function(node: Node, kind: str) -> list[Name]:
+    """An extension method's first parameters stand in the `extension` around it."""
+    around, name = node.parent, node.child_by_field_name("name")
+    extra: tuple[Node, ...] = ()
+    if around and around.type == "extension_definition":
+        extra = tuple(children_of(around, "type_parameters", "parameters"))
+    return [Name((text_of(name),), kind, extra=extra)] if name else []
+
+
+def _scala_definition(node: Node, _parent: Node) -> Sequence[Part]:
+    """A body of one expression may stand on the line of its `=`, or beneath it."""
+    *heading, body = node.children
+    is_lone = body.type == "indented_block" and len(operands(body)) == 1
+    return [*heading, *body.children] if is_lone else node.children
 
 
 JAVA = Dialect(
@@ -122,42 +116,36 @@ JAVA = Dialect(
         "field_declaration constant_declaration", named_by("variable_declarator", "identifier")
     )
 )
-KOTLIN = Dialect(
-    gap=_line_gap,
-    names={
-        **for_each("primary_constructor secondary_constructor", _called(CONSTRUCTOR)),
-        "class_declaration": _kotlin_class,
-        "property_declaration": named_by("variable_declaration", "identifier"),
-        "type_alias": named_by("identifier"),
-    },
-)
-C_SHARP = Dialect(
-    names={
-        **for_each(
-            "field_declaration event_field_declaration",
-            named_by("variable_declaration", "variable_declarator", "identifier"),
-        ),
-        "operator_declaration": _c_sharp_operator,
-        "destructor_declaration": _c_sharp_destructor,
-        "indexer_declaration": _called("this"),
-    }
-)
 RUBY = Dialect(
-    gap=_operator_gap, names=for_each("method singleton_method class module assignment", _ruby_name)
+    gap=operator_gap,
+    names={
+        **for_each("method singleton_method class module", _ruby_name),
+        **for_each("assignment operator_assignment", _ruby_name),
+        "call": _ruby_call,
+    },
 )
 PHP = Dialect(
     names={
+        "method_declaration": _php_method,
         "const_declaration": named_by("const_element", "name"),
         "property_declaration": named_by("property_element", "variable_name"),
     }
 )
 SWIFT = Dialect(
-    gap=_operator_gap,
+    gap=operator_gap,
     names={
+        **for_each("property_declaration protocol_property_declaration enum_entry", _swift_names),
         "class_declaration": _swift_type,
-        "deinit_declaration": _called("deinit"),
-        "subscript_declaration": _called("subscript"),
+        "deinit_declaration": called("deinit"),
+        "subscript_declaration": called("subscript"),
     },
 )
-SCALA = Dialect(gap=_line_gap, names=for_each("val_definition var_definition", _scala_value))
-SHELL = Dialect(gap=_shell_gap)
+SCALA = Dialect(
+    gap=line_gap,
+    rules=for_each("function_definition val_definition var_definition", _scala_definition),
+    names={
+        **for_each("val_definition var_definition", _scala_value),
+        "function_definition": _scala_function,
+    },
+)
+SHELL = Dialect(gap=shell_gap)

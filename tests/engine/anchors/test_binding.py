@@ -99,6 +99,7 @@ def test_a_folder_or_a_glob_has_no_hashes(bind):
     ],
 )
 def test_a_bad_place_is_refused_with_the_nearest_choice(bind, typed, advice):
+    """N9"""
     with pytest.raises(Refused, match=advice):
         bind(typed)
 

@@ -39,6 +39,11 @@ SAME = [
     ("toml", "a=['b']", 'a = [\n  "b",\n]'),
     ("md", "A\n=\n\n* one two", "# A\n\n- one\n  two"),
     ("txt", "a\nb", "a  \n\nb\n"),
+    ("tsx", "x = <p>\n a\n <b />\n</p>", "x = <p>\n a\n {/* why */}\n <b />\n</p>"),
+    ("kt", "class A { fun f() { g() } }", "class A {\n fun f() {\n g()\n }\n}"),
+    ("kt", "enum class A { B, C }", "enum class A {\n B,\n C\n}"),
+    ("scala", "def f = g(1)", "def f =\n  g(1)"),
+    ("sh", "f() {\n a\n}", "f()\n{\n a\n}"),
 ]
 
 DIFFERENT = [
@@ -104,6 +109,15 @@ DIFFERENT = [
     ("yaml", "a: |\n  b\n  # c", "a: |\n  b\n  # d"),
     ("md", "- a\n- b", "- a\n  - b"),
     ("md", "a\nb", "a\n\nb"),
+    ("js", "function* f() { yield\n(a) }", "function* f() { yield\na }"),
+    ("ts", "x = (new a)!", "x = new a!"),
+    ("ts", "x = (new a())!.b", "x = new a!.b"),
+    ("ts", "x = !(<T>b)!", "x = !<T>b!"),
+    ("ts", "x = await (await a)`t`", "x = await await a`t`"),
+    ("ts", "x = -b && (a & c) as T", "x = -b && a & c as T"),
+    ("ts", "x = (b as T) ** (a as T) satisfies T", "x = (b as T) ** a as T satisfies T"),
+    ("sh", "a {b,c}", "a { b,c}"),
+    ("tsv", "a\tb\t", "a\tb"),
     ("mk", "a:\n\tb", "a:\nb"),
 ]
 

@@ -10,6 +10,7 @@ from legendary_engine.anchors.verdicts import judge
 from tests.support import FIXTURES
 
 SAMPLES = sorted((FIXTURES / "languages").glob("[Cc]art.*"))
+IDIOMS = sorted((FIXTURES / "languages").glob("orders.*"))
 
 
 @pytest.fixture(params=SAMPLES, ids=lambda path: path.name)
@@ -38,8 +39,10 @@ def test_every_language_has_a_fixture():
     assert {language_of(path.name).name for path in SAMPLES} == {each.name for each in LANGUAGES}
 
 
-def test_symbols_and_fingerprints_are_those_that_repositories_already_hold(outline):
+@pytest.mark.parametrize("path", [*SAMPLES, *IDIOMS], ids=lambda path: path.name)
+def test_symbols_and_fingerprints_are_those_that_repositories_already_hold(path):
     """N4: a line may be added to golden.tsv, but one that changes needs a new version."""
+    outline = Outline(path.name, path.read_bytes())
     rows = (FIXTURES / "languages/golden.tsv").read_text(encoding="utf-8").splitlines()
     golden = [row.split("\t", 1)[1] for row in rows if row.startswith(f"{outline.file}\t")]
     kinds = {definition.symbol: definition.kind for definition in outline.definitions}

@@ -65,6 +65,7 @@ ADDERS = """
     ],
 )
 def test_a_real_change_is_stale(place, old, new):
+    """V1, V3, V4, V5"""
     assert verdict_after(f"a.py{place}", STORE, old, new) == "stale"
 
 
@@ -81,6 +82,7 @@ def test_a_real_change_is_stale(place, old, new):
     ],
 )
 def test_a_change_to_something_else_is_fresh(place, old, new):
+    """V13"""
     assert verdict_after(f"a.py{place}", STORE, old, new) == "fresh"
 
 
@@ -150,6 +152,38 @@ def test_a_twin_elsewhere_does_not_vouch_for_an_edited_range():
     twins = "def f():\n    retry(3)\n\ndef g():\n    retry(3)\n"
     assert verdict("a.py:2", twins, twins.replace("3", "5", 1)) == "stale"
     assert verdict("a.py:5", twins, twins.replace("3", "5", 1)) == "fresh"
+
+
+@pytest.mark.parametrize(
+    ("file", "block"),
+    [
+        ("a.py", "def {}():\n    return {}\n"),
+        ("a.js", "function {}() {{\n  return {};\n}}\n"),
+        ("a.yaml", "{}:\n  retries: {}\n"),
+        ("a.toml", "[{}]\nretries = {}\n"),
+        ("a.ini", "[{}]\nretries = {}\n"),
+    ],
+)
+@pytest.mark.parametrize("padding", ["", "\n" * 600], ids=["short", "long"])
+def test_a_copy_made_later_does_not_vouch_for_an_edited_range(file, block, padding):
+    def judged(*blocks):
+        after = "".join(block.format(*each) for each in blocks) + padding
+        return check_in(after.encode(), anchor_in(before.encode(), f"{file}:2"))
+
+    before = block.format("a", 1) + padding
+    assert judged(("a", 2), ("b", 1)).verdict == "stale"
+    assert judged(("renamed", 1)).verdict == "fresh"
+    assert judged(("b", 1), ("a", 1)).lines[0] == block.count("\n") + 2
+
+
+def test_a_symbol_hidden_by_an_error_on_its_own_line_is_not_orphaned():
+    assert verdict_after("a.sh::f", "f() {\n [ a = b ]\n}\n", " = ", "=") == "stale"
+
+
+def test_a_file_of_too_many_lines_is_compared_whole(monkeypatch):
+    monkeypatch.setattr("legendary_engine.anchors.text.MAX_LINES", 1)
+    assert verdict("a.txt", b"a\nb\n", b"a\r\nb\r\n") == "fresh"
+    assert verdict("a.txt", b"a\nb\n", b"a\n\nb\n") == "stale"
 
 
 def test_a_range_of_comments_watches_their_words():
