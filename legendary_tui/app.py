@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import importlib
+import sys
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Any, ClassVar, TypeVar
@@ -33,6 +34,8 @@ PAGES = {
 }
 """The screens behind the number keys, in order: a module of `screens`, and its class."""
 
+_GLANCE_SECONDS = 0.25
+
 
 def _page(name: str) -> Screen[None]:
     module = importlib.import_module(f"legendary_tui.screens.{name}")
@@ -57,6 +60,7 @@ class Workbench(App[None]):
         self.pages = list(PAGES)
         self.status = ""
         """What the last key did. The next key clears it."""
+        self.has_had_a_key = False
         self._lanes: dict[str, Lane] = {}
         self.animation_level = "none"
         self.register_theme(themes.DARK)
@@ -65,15 +69,17 @@ class Workbench(App[None]):
             if theme.ansi:  # diffs are tinted by blending, which needs known colours
                 self.unregister_theme(theme.name)
         wanted = themes.preferred(workspace.layout)
-        self.theme = self._styled_for = wanted if self.get_theme(wanted) else themes.DARK.name
-        self._push_text_styles()
+        self.theme = wanted if self.get_theme(wanted) else themes.DARK.name
+        self._apply_theme()
 
     def on_load(self) -> None:
+        # A busy thread holds the interpreter this long each time the interface asks for it.
+        self._switch_interval = sys.getswitchinterval()
+        sys.setswitchinterval(0.001)
         self.live = Live(self)
         self._glance = asyncio.ensure_future(self.attempt(self.live.glance()))
 
     def on_mount(self) -> None:
-        self.theme_changed_signal.subscribe(self, self._theme_changed, immediate=True)
         self.spawn(self._open)
 
     async def _open(self) -> None:
@@ -82,6 +88,7 @@ class Workbench(App[None]):
         await self.live.load()
 
     def on_unmount(self) -> None:
+        sys.setswitchinterval(self._switch_interval)
         self.live.close()
         for lane in self._lanes.values():
             lane.close()
@@ -89,8 +96,12 @@ class Workbench(App[None]):
             lane.join(None if name == "write" else 0.2)
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and self.status:
-            self.say("")
+        if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
+            self.has_had_a_key = True
+            if self.status:
+                self.say("")
+        elif isinstance(event, events.Compose):  # one frame with rows is quicker than two
+            await asyncio.wait([self._glance], timeout=_GLANCE_SECONDS)
         await super().on_event(event)
 
     def on_files_changed(self, message: FilesChanged) -> None:
@@ -179,13 +190,15 @@ class Workbench(App[None]):
     def action_toggle_dark(self) -> None:
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
 
-    def _theme_changed(self, _: object) -> None:
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual also asks for this while starting, when parsing it all again changes nothing."""
         if self.theme != self._styled_for:
-            self._styled_for = self.theme
             self.console.pop_theme()
-            self._push_text_styles()
+            self._apply_theme()
             themes.keep_choice(self.workspace.layout, self.theme)
+            super().refresh_css(animate)
 
-    def _push_text_styles(self) -> None:
-        variables = self.get_css_variables()
+    def _apply_theme(self) -> None:
+        self._styled_for, variables = self.theme, self.get_css_variables()
+        self.stylesheet.set_variables(variables)
         self.console.push_theme(themes.text_styles(variables, colourless=self.no_color))

@@ -8,21 +8,24 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
+from unittest import mock
 
 from legendary_tui.demo import build_demo
 from screenshots.raster import prepare_fonts, to_png
 from tests.support import Repo
 from tests.workbench.driving import opened
 
+NOW = datetime(2026, 10, 2, 16, 30, tzinfo=UTC)
 FAILURE = """\
 $ pytest -q tests/test_labels.py
-F                                                    [100%]
-______________________ test_pallet ______________________
+F                                        [100%]
+________________ test_pallet ________________
     def test_pallet(client):
 >       client.create(Parcel(weight=42))
 shipping/labels.py:31: in create
-    raise LabelMissing(f"no label for parcel {parcel.id}")
+    raise LabelMissing(parcel.id)
 E   LabelMissing: no label for parcel 90417
 E   CarrierError: ADDRESS_INVALID field=country
 1 failed in 0.21s
@@ -43,7 +46,7 @@ SCENES = [
     Scene("triage", "j j"),
     Scene("orphan", "] j j"),
     Scene("picker", "] j j a", "hold"),
-    Scene("tester", "t", FAILURE),
+    Scene("tester", "t", FAILURE, size=(130, 34)),
     Scene("form", "j j e"),
     Scene("duplicates", "D"),
     Scene("inbox", "3", size=(140, 32)),
@@ -69,7 +72,8 @@ def main(names: list[str]) -> None:
         os.environ.pop(name, None)
     os.environ["TZ"] = "UTC"
     getattr(time, "tzset", lambda: None)()
-    with tempfile.TemporaryDirectory() as scratch:
+    clock = mock.patch("time.time", NOW.timestamp)
+    with clock, tempfile.TemporaryDirectory() as scratch:
         fonts = prepare_fonts(Path(scratch))
         for scene in SCENES:
             if scene.name in names or not names:

@@ -38,7 +38,7 @@ class Anchoring(Browser):
     ]
 
     def label_for(self, binding: Binding) -> str:
-        case, marks, moves = self.detail.case, len(self.rows.marked), len(self.rows.moves)
+        case, marks, moves = self.detail.case, len(self.rows.marked), len(self.rows.moved)
         exhibit = case.exhibit if case else None
         candidates = len(exhibit.check.candidates) if exhibit else 0
         verb = "move it here" if candidates else "still true"
@@ -86,10 +86,14 @@ class Anchoring(Browser):
         lost = case.lost[0].check.anchor.label if case.lost else ""
         if not case.memory.active:
             say("It is deprecated. d restores it.")
+        elif confirmation.shown and self.detail.changed_unnoticed():
+            say("The code changed just as you pressed r, so nothing was confirmed. Look again.")
         elif confirmation.shown:
-            if await self._confirm([confirmation]) and lost:
+            if not await self._confirm([confirmation]):
+                return
+            if lost:
                 say(f"Confirmed what was found, but {lost} is gone. a picks a place, x drops it.")
-            elif not lost and (row := self.rows.row) and self._has_settled(row.key, case):
+            elif (row := self.rows.row) and row.key == case.memory.id:  # as in the All view
                 self.rows.action_move(1)
         elif lost:
             say("There is no code to confirm. a picks a place, x drops the anchor, d deprecates.")
@@ -99,11 +103,6 @@ class Anchoring(Browser):
                 if case.exhibits
                 else "It has no anchor. a picks one."
             )
-
-    def _has_settled(self, key: str, case: Case) -> bool:
-        """Whether the cursor is still on a memory that was confirmed, as it is in the All view."""
-        row = self.inventory.rows.get(key)
-        return key == case.memory.id and bool(row and row.memory != case.memory)
 
     async def _confirm_marked(self) -> None:
         self.show_selected()
@@ -136,6 +135,7 @@ class Anchoring(Browser):
             anchors = [a for c in confirmations for a in (*c.shown.values(), *c.memory.anchors)]
             await app.attempt(app.live.refresh({STORE, *(anchor.file for anchor in anchors)}))
             await self.detail.catch_up()
+            self.detail.changed_unnoticed()
             app.notify(f"{app.explain(conflict)}.", title="Not confirmed", severity="warning")
             return False
         except Exception as error:
@@ -146,10 +146,7 @@ class Anchoring(Browser):
         app.say(f"Re-anchored {named(memories)} · u undoes it")
         return True
 
-    def action_apply_moves(self) -> None:
-        self.workbench.spawn(self._apply_moves)
-
-    async def _apply_moves(self) -> None:
+    async def action_apply_moves(self) -> None:
         self.workbench.say("Looking for certain moves…")
         result = await self.change(partial(self.workspace.reanchor_auto, moves_only=True))
         if result and result.changes:

@@ -19,7 +19,7 @@ from textual.widget import Widget
 
 from legendary_engine.errors import Conflict, NotFound, Refused
 from legendary_engine.workspace import Workspace
-from legendary_tui.widgets.bars import KeyBar, StatusBar, TitleBar, key_name
+from legendary_tui.widgets.bars import KeyBar, StatusBar, TitleBar, declared_keys, key_name
 
 if TYPE_CHECKING:
     from legendary_tui.app import Workbench
@@ -122,10 +122,9 @@ class WorkbenchScreen(EngineAccess, Screen[None]):
 
     def documented_keys(self) -> Iterator[tuple[str, Binding]]:
         """This screen's own, then those that work everywhere."""
-        for owner in type(self).__mro__:
-            for binding in vars(owner).get("BINDINGS", ()):
-                if isinstance(binding, Binding) and binding.tooltip:
-                    yield " ".join(map(key_name, binding.key.split(","))), binding
+        for binding in declared_keys(self):
+            if binding.tooltip:
+                yield " ".join(map(key_name, binding.key.split(","))), binding
 
     def on_screen_resume(self) -> None:
         self.reload()

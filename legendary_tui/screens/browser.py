@@ -14,15 +14,14 @@ from textual.widgets import Input
 from legendary_engine.results import Confirmation
 from legendary_tui.output import counted
 from legendary_tui.screens.base import WorkbenchScreen, caught_up, key
+from legendary_tui.widgets.bars import StatusBar
 from legendary_tui.widgets.detail import Detail
-from legendary_tui.widgets.drawing import set_titles
 from legendary_tui.widgets.fields import Field
 from legendary_tui.widgets.line_list import LineList
 from legendary_tui.widgets.memory_rows import MemoryList, ViewTabs
 from legendary_tui.workbench import empty_states, query
 from legendary_tui.workbench.inventory import ALWAYS_SHOWN, VIEWS, Inventory, Row
-
-_FOLLOWED_AT_ONCE = 25
+from legendary_tui.workbench.moves import Moves
 
 
 class Browser(WorkbenchScreen):
@@ -54,7 +53,7 @@ class Browser(WorkbenchScreen):
         self._order = query.ORDERS[0]
         self._views = Inventory().views
         self._listed: tuple[Inventory, str] | None = None
-        self._followed: tuple[list[Row], int] | None = None
+        self._moves = Moves(self.workbench, self.rows.moved, self._moves_found)
         self._view_is_settled = False
 
     @property
@@ -78,11 +77,7 @@ class Browser(WorkbenchScreen):
             self.workbench.spawn(self.apply_filter, "filter")
         else:
             self._take(self.inventory, "", self.inventory.views)
-        if self._followed != (
-            wanted := (self.inventory.views["orphaned"], self.workbench.live.edits)
-        ):
-            self._followed = wanted
-            self.workbench.spawn(partial(self._follow, wanted[0]), "follow")
+        self._moves.keep_up()
 
     async def apply_filter(self) -> None:
         inventory, text = wanted = self.inventory, self.filter.value.strip()
@@ -95,15 +90,18 @@ class Browser(WorkbenchScreen):
     def _take(self, inventory: Inventory, text: str, views: dict[str, list[Row]]) -> None:
         is_new_query = self._listed is not None and self._listed[1] != text
         self._listed, self._views = (inventory, text), views
-        before, starting = self.view, not self._view_is_settled
-        if starting:
+        before = self.view
+        is_untouched = not self._view_is_settled and not self.workbench.has_had_a_key
+        if is_untouched or not (self._view_is_settled or self.rows.items):
             opening = (*VIEWS[:3], "all", "broken")
             self.view = next((name for name in opening if views[name]), "stale")
-            self._view_is_settled = inventory.complete
         elif is_new_query and text and not views[self.view] and views["all"]:
             self.view = "all"
+        self._view_is_settled |= inventory.complete
         self.rows.marked &= inventory.rows.keys()
-        self._fill(keep_cursor=not starting and before == self.view)
+        self._fill(
+            keep_cursor=before == self.view and not (is_untouched or (is_new_query and text))
+        )
 
     def _fill(self, keep_cursor: bool = True) -> None:
         rows, everything = self.rows, self.inventory.views
@@ -117,20 +115,9 @@ class Browser(WorkbenchScreen):
         self.set_class(not items, "-nothing")
         self.show_selected()
 
-    async def _follow(self, orphans: list[Row]) -> None:
-        """Finds the certain moves, a few at a time so that the selected row need not wait."""
-        memories = [row.memory for row in orphans if row.memory]
-        moves = self.rows.moves
-        for gone in moves.keys() - {row.key for row in orphans}:
-            del moves[gone]
-        for at in range(0, len(memories) if self.inventory.complete else 0, _FOLLOWED_AT_ONCE):
-            job = partial(self.workspace.check, memories[at : at + _FOLLOWED_AT_ONCE], follow=True)
-            for checked in await self.workbench.call(job, "follow"):
-                moves.pop(checked.memory.id, None)
-                if move := next(filter(None, (c.certain_move for c in checked.checks)), None):
-                    moves[checked.memory.id] = move
-            self.rows.redraw()
-            self.refresh_bindings()
+    def _moves_found(self) -> None:
+        self.rows.redraw()
+        self.refresh_bindings()
 
     @on(LineList.Moved)
     def show_selected(self) -> None:
@@ -148,7 +135,9 @@ class Browser(WorkbenchScreen):
         marked = f"{len(rows.marked):,} marked · " if rows.marked else ""
         total = len(self._views[self.view])
         count = f"{rows.cursor + 1:,} of {total:,}" if not rows.grouped else counted(total, "row")
-        set_titles(rows, "", marked + count if total and self.inventory.complete else "")
+        self.query_one(StatusBar).set_position(
+            marked + count if total and self.inventory.complete else ""
+        )
 
     @on(Input.Changed)
     def _filter_changed(self) -> None:

@@ -88,7 +88,8 @@ class Prompt(Dialog[str]):
         self._field = Field(placeholder=one_line(default))
 
     def compose_body(self) -> ComposeResult:
-        yield Document(self._question, classes="note")
+        offer = " Enter alone takes the suggestion." * bool(self._default)
+        yield Document(self._question + offer, classes="note")
         yield self._field
 
     async def action_submit(self) -> None:

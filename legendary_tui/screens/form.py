@@ -52,7 +52,6 @@ class MemoryForm(Dialog[Saved]):
         key("tab", "tab", "next field"),
         key("shift+tab", "app.focus_previous"),
         key("ctrl+n", "step_completion(1)", "other completion"),
-        Binding("enter", "app.focus_next", show=False),
     ]
 
     def __init__(
@@ -157,6 +156,9 @@ class MemoryForm(Dialog[Saved]):
         if self.focused is self._anchors and self._hint.completions:
             self._completion = (self._completion + step) % len(self._hint.completions)
             self._show_hint()
+
+    def on_input_submitted(self) -> None:
+        self.focus_next()
 
     @on(TextBox.Overfull)
     def _refuse_paste(self) -> None:

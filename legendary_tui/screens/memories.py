@@ -19,6 +19,7 @@ from legendary_tui.workbench.inventory import Row
 
 class MemoriesScreen(Anchoring):
     BINDINGS: ClassVar[list[BindingType]] = [
+        *Anchoring.BINDINGS,
         key("e", "edit", "edit", "Edit this memory, or open a broken file"),
         key("d", "deprecate", "deprecate", "Deprecate with a reason, or restore"),
         key("n", "new", "new", "Record a new memory"),
@@ -35,6 +36,8 @@ class MemoriesScreen(Anchoring):
         "edit",
         "deprecate",
         "undo",
+        "page('tester')",
+        "step_view(1)",
     )
 
     def label_for(self, binding: Binding) -> str:

@@ -127,6 +127,7 @@ class AnchorPicker(Finder[str, Anchor]):
     def __init__(self, heading: str, old: AnchorCheck | None) -> None:
         super().__init__(heading, "A file or a symbol, or file:10-20")
         self._near = old.anchor.file if old else ""
+        self._symbol = (old.anchor.symbol or "") if old and old.verdict == "orphaned" else ""
         self._likely = [candidate.place.label for candidate in old.candidates] if old else []
         self._places: Places | None = None
 
@@ -155,7 +156,7 @@ class AnchorPicker(Finder[str, Anchor]):
             near = (
                 [*places.symbols_of(self._near), self._near] if self._near in places.files else []
             )
-            first = [*self._likely, *near]
+            first = [*self._likely, *places.namesakes(self._symbol, self._near), *near]
         elif typed.endswith("/") or "*" in typed or typed.rpartition(":")[2][:1].isdigit():
             first = [typed]
         return list(dict.fromkeys([*first, *places.find(typed, _LISTED)]))

@@ -211,6 +211,7 @@ class TesterScreen(WorkbenchScreen):
 
         await caught_up(self.focused)
         picking = self.workbench.call(partial(pick_triggers, self._text), "paste")
-        triggers = tuple(await self.workbench.attempt(picking) or ())
+        picked = await self.workbench.attempt(picking) or [self._selected_text()]
+        triggers = tuple(filter(None, picked))
         start = NewMemory("episode", "", triggers=triggers, source="human")
         await self.app.push_screen(MemoryForm("New episode", start))

@@ -12,7 +12,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from legendary_tui.widgets.drawing import as_strip
-from legendary_tui.workbench.text import clickable, line, spread, tail
+from legendary_tui.workbench.text import clickable, dotted, line, spread, tail
 
 if TYPE_CHECKING:
     from legendary_tui.app import Workbench
@@ -25,6 +25,12 @@ def key_name(key: str) -> str:
     return (
         "^" + key.removeprefix("ctrl+") if "ctrl+" in key else _KEY_NAMES.get(key, format_key(key))
     )
+
+
+def declared_keys(screen: Widget) -> list[Binding]:
+    """Its own before those that it inherits."""
+    declared = (one for owner in type(screen).__mro__ for one in vars(owner).get("BINDINGS", ()))
+    return list(dict.fromkeys(one for one in declared if isinstance(one, Binding)))
 
 
 class Bar(Widget):
@@ -43,7 +49,9 @@ class Bar(Widget):
         raise NotImplementedError
 
     def render_line(self, y: int) -> Strip:
-        return as_strip(self, self.draw(self.size.width), self.size.width)
+        return as_strip(
+            self.app.console, self.draw(self.size.width), self.size.width, self.rich_style
+        )
 
 
 class TitleBar(Bar):
@@ -63,26 +71,48 @@ class TitleBar(Bar):
 
 
 class StatusBar(Bar):
+    _position = ""
+
+    def set_position(self, text: str) -> None:
+        """Where the cursor is. On a list's border, it would have every row painted again."""
+        if text != self._position:
+            self._position = text
+            self.refresh()
+
     def draw(self, width: int) -> Text:
-        live = self.workbench.live
-        aside = live.activity or ("polling for changes" if live.polling else "")
-        said = Text(" ") + line(self.workbench.status)
-        return spread(said, Text(f"{aside} " if aside else "", "stale"), width)
+        live, said = self.workbench.live, line(self.workbench.status)
+        doing = live.activity or ("polling for changes" if live.polling else "")
+        aside = dotted(line(doing, "stale"), self._position) + " "
+        is_crowded = said.cell_len + aside.cell_len + 2 > width
+        return spread(Text(" ") + said, Text() if is_crowded else aside, width)
 
 
 class KeyBar(Bar):
     """Textual's footer mounts a widget for each key, which is too slow to do on every row."""
 
+    _drawn: dict[str, tuple[str, str]] | None = None
+
     def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+        self.screen.bindings_updated_signal.subscribe(self, self._keys_changed)
+
+    def _keys_changed(self, _: object) -> None:
+        if self._offers() != self._drawn:
+            self.refresh()
+
+    def _offers(self) -> dict[str, tuple[str, str]]:
+        """A key and a label, by action."""
+        label_for = getattr(self.screen, "label_for", lambda binding: binding.description)
+        offers: dict[str, tuple[str, str]] = {}
+        for binding in self._in_order():
+            if label := label_for(binding):
+                offers.setdefault(binding.action, (binding.key, label))
+        return offers
 
     def draw(self, width: int) -> Text:
-        label_for = getattr(self.screen, "label_for", lambda binding: binding.description)
-        hints: dict[str, Text] = {}
-        for binding in self._in_order():
-            if binding.action not in hints and (label := label_for(binding)):
-                hint = Text.assemble(" ", (key_name(binding.key), "key"), f" {label} ")
-                hints[binding.action] = clickable(hint, f"app.simulate_key({binding.key!r})")
+        self._drawn, hints = self._offers(), {}
+        for action, (key, label) in self._drawn.items():
+            hint = Text.assemble(" ", (key_name(key), "key"), f" {label} ")
+            hints[action] = clickable(hint, f"app.simulate_key({key!r})")
         last = Text().join(hints.pop(action) for action in _ALWAYS_OFFERED if action in hints)
         first = Text()
         for hint in hints.values():
@@ -91,14 +121,8 @@ class KeyBar(Bar):
         return spread(first, last, width)
 
     def _in_order(self) -> list[Binding]:
-        """The screen's own keys come before those that it inherits."""
         declared = list(getattr(self.screen, "FOOTER_ORDER", ()))
-        declared += [
-            binding.action
-            for owner in type(self.screen).__mro__
-            for binding in vars(owner).get("BINDINGS", ())
-            if isinstance(binding, Binding)
-        ]
+        declared += [binding.action for binding in declared_keys(self.screen)]
         active = self.screen.active_bindings.values()
         shown = [one.binding for one in active if one.binding.show and one.enabled]
         return sorted(shown, key=lambda b: declared.index(b.action) if b.action in declared else -1)

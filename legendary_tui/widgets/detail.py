@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -21,6 +22,8 @@ from legendary_tui.workbench.text import prose
 if TYPE_CHECKING:
     from legendary_tui.workbench.cases import Case, Fault
 
+REACTION_SECONDS = 0.3
+
 _PATIENCE_SECONDS = 10
 _FLICKER_SECONDS = 0.08
 _KEPT = 64
@@ -32,9 +35,12 @@ class Detail(EngineAccess, Container):
     def __init__(self) -> None:
         super().__init__()
         self.about, self.code = Document(id="about"), Document(id="code")
+        self.code.more_hint = "↓ more below: J"
         self.case: Case | None = None
         """What is on show. None while the selected row's case is loading."""
         self._wanted: Version | None = None
+        self._presented: Version | None = None
+        self._replaced_at: float | None = None
         self._shown_key: str | None = None
         self._ready = asyncio.Event()
         self._loaded: dict[Version, Case | Fault] = {}
@@ -47,16 +53,16 @@ class Detail(EngineAccess, Container):
         version = self._version(row)
         if version == self._wanted:
             return
-        self._wanted = version
+        self._wanted, self._presented = version, None
         if row.key != self._shown_key:
-            self.case, self._shown_key = None, None
+            self.case = self._shown_key = self._replaced_at = None
             self._ready.clear()
-            if version in self._loaded:
-                self._present(row, self._loaded[version])
+        if version in self._loaded:
+            self._present(row, self._loaded[version])
         self.workbench.spawn(partial(self._load, version, upcoming), "review")
 
     def show_nothing(self, advice: list[Text]) -> None:
-        self._wanted = self._shown_key = self.case = None
+        self._wanted = self._presented = self._shown_key = self.case = None
         self._ready.set()
         self.add_class("-empty")
         self.about.show(*advice)
@@ -74,8 +80,13 @@ class Detail(EngineAccess, Container):
 
     async def catch_up(self) -> None:
         """Waits until what is on show is as new as the inventory."""
-        if (version := self._wanted) and version not in self._loaded:
+        if (version := self._wanted) and version != self._presented:
             await self._load(version, ())
+
+    def changed_unnoticed(self) -> bool:
+        """Whether another diff took the place of one on show too lately to have been seen. Once."""
+        replaced, self._replaced_at = self._replaced_at, None
+        return replaced is not None and time.monotonic() - replaced < REACTION_SECONDS
 
     def show_anchor(self, index: int) -> None:
         if self.case and self.case.exhibits:
@@ -90,6 +101,7 @@ class Detail(EngineAccess, Container):
 
     def _amend(self, case: Case) -> None:
         if self._wanted:
+            self._loaded[self._wanted] = case
             self._present(self._wanted[0], case)
 
     def _version(self, row: Row) -> Version:
@@ -98,7 +110,9 @@ class Detail(EngineAccess, Container):
 
     async def _load(self, version: Version, upcoming: Sequence[Row]) -> None:
         row = version[0]
-        if version not in self._loaded or row.key == self._shown_key:
+        if version != self._presented:
+            if not self._loaded:  # the first case imports a good deal, so the rows go first
+                await painted(self)
             waiting = self.set_timer(_FLICKER_SECONDS, partial(self._show_waiting, version))
             try:
                 found = await self._fetch(version, self.case)
@@ -109,8 +123,11 @@ class Detail(EngineAccess, Container):
                 return
             finally:
                 waiting.stop()
-            if version == self._wanted:
+            if version == self._wanted and version != self._presented:
+                before = self.case
                 self._present(row, found)
+                if before and self.case and _is_other_code(before, self.case):
+                    self._replaced_at = time.monotonic()
         await painted(self)
         for other in upcoming:
             try:
@@ -127,12 +144,14 @@ class Detail(EngineAccess, Container):
             case = Case.gather(workspace, row.key)
             return case.with_choices_of(workspace, earlier) if earlier else case
 
-        row, workspace = version[0], self.workspace
-        if version not in self._loaded:
-            self._loaded[version] = await self.workbench.call(gather, "review")
-            if len(self._loaded) > _KEPT:
-                del self._loaded[next(iter(self._loaded))]
-        return self._loaded[version]
+        def keep() -> Case | Fault:
+            """On the thread, so that the work is not lost if the cursor has moved on meanwhile."""
+            return loaded.get(version) or loaded.setdefault(version, gather())
+
+        row, workspace, loaded = version[0], self.workspace, self._loaded
+        for oldest in list(loaded)[:-_KEPT]:
+            del loaded[oldest]
+        return loaded.get(version) or await self.workbench.call(keep, "review")
 
     def _show_waiting(self, version: Version) -> None:
         if version == self._wanted and not self._ready.is_set():
@@ -151,6 +170,7 @@ class Detail(EngineAccess, Container):
         from legendary_tui.workbench.cases import Case
 
         keep, self._shown_key = row.key == self._shown_key, row.key
+        self._presented = self._wanted
         self.remove_class("-empty")
         self.about.show(*found.about, keep_scroll=keep)
         if isinstance(found, Case):
@@ -162,3 +182,8 @@ class Detail(EngineAccess, Container):
             self.code.show(found.source, title=row.file, keep_scroll=keep)
         self._ready.set()
         self.screen.refresh_bindings()
+
+
+def _is_other_code(before: Case, after: Case) -> bool:
+    old, new = ([a.fingerprint for a in c.confirmation.shown.values()] for c in (before, after))
+    return bool(old) and old != new and before.memory == after.memory

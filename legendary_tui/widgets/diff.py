@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
 from pygments.util import ClassNotFound
-from rich.cells import chop_cells
+from rich.cells import cell_len, chop_cells
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.text import Text
@@ -67,18 +67,17 @@ class Code:
         return self._render(self.rows, console, options.max_width)
 
     def _render(self, rows: list[Row], console: Console, width: int) -> Iterator[Segment]:
-        digits = len(str(max((number for _, number, _ in rows), default=0)))
-        room = max(8, width - digits - 3)
+        digits, room = _digits(rows), _room(rows, width)
         for sign, number, line in rows:
             if not number:
                 yield Segment(f"{'⋯':>{digits}}\n", console.get_style("muted"))
                 continue
             ground, ink = _SIGN_STYLES[sign]
             shown = self._marker if self._marker and sign != " " else sign
-            cuts = list(accumulate(map(len, chop_cells(line.plain, room))))[:-1]
-            for at, part in enumerate(line.divide(cuts)):
-                gutter = f"{'' if at else number:>{digits}} "
-                whole = Text.assemble((gutter, "muted"), (shown, ink), " ", part, style=ground)
+            for at, part in enumerate(wrapped(line, room)):
+                is_past = sign == "-" and not self._marker
+                gutter = f"{'' if at else number:>{digits}} ", "faint" if is_past else "muted"
+                whole = Text.assemble(gutter, (shown, ink), " ", part, style=ground)
                 whole.truncate(width, pad=True)
                 yield from whole.render(console)
                 yield Segment.line()
@@ -104,6 +103,12 @@ class Diff(Code):
     def of_texts(cls, file: str, old: str, new: str) -> Diff:
         return cls(Change(Excerpt(old, 1, Anchor(file)), Excerpt(new, 1, Anchor(file))))
 
+    def height(self, context: int, width: int, limit: int) -> int:
+        """On the terminal. It stops counting past `limit`."""
+        rows = self.within(context)[: limit + 1]
+        room = _room(rows, width)
+        return sum(len(wrapped(text, room)) for _, _, text in rows)
+
     def within(self, context: int) -> list[Row]:
         """The changed lines and those near them. A row numbered 0 stands for what is left out."""
         if context >= len(self.rows):
@@ -121,6 +126,21 @@ class Diff(Code):
         return self._render(self.within(self.context), console, options.max_width)
 
 
+def wrapped(line: Text, width: int) -> list[Text]:
+    """Between words where it can be, and indented past the start of the line."""
+    text = line.plain
+    if cell_len(text) <= width:
+        return [line]
+    indent = min(len(text) - len(text.lstrip(" ")) + 2, width // 3)
+    cuts = [0]
+    while cell_len(rest := text[cuts[-1] :]) > (room := width - indent * (len(cuts) > 1)):
+        fits = max(1, len(chop_cells(rest[: 2 * room], room)[0]))
+        gap = max(rest.rfind(mark, fits // 2, fits) for mark in " (")
+        cuts.append(cuts[-1] + (gap + 1 if gap > 0 else fits))
+    first, *others = line.divide(cuts[1:])
+    return [first, *(Text(" " * indent) + other for other in others)]
+
+
 def coloured(text: str, file: str) -> list[Text]:
     """`file` is a path, or the name of a language."""
     lines = [_tidy(line) for line in text.removesuffix("\n").split("\n")] if text else []
@@ -135,6 +155,14 @@ def coloured(text: str, file: str) -> list[Text]:
         done += [Text.assemble((part, style or "")) for part in others]
     is_intact = [line.plain for line in done[: len(lines)]] == lines
     return done[: len(lines)] if is_intact else [Text(line) for line in lines]
+
+
+def _digits(rows: list[Row]) -> int:
+    return len(str(max((number for _, number, _ in rows), default=0)))
+
+
+def _room(rows: list[Row], width: int) -> int:
+    return max(8, width - _digits(rows) - 3)
 
 
 def _tidy(line: str) -> str:
@@ -159,7 +187,7 @@ def _lexer(name: str) -> Lexer | None:
 
 @lru_cache(maxsize=256)
 def _style_of(token: _TokenType) -> str | None:
-    return next((style for kind, style in _TOKEN_STYLES if token in kind), None)
+    return next((style for kind, style in _TOKEN_STYLES if token[: len(kind)] == kind), None)
 
 
 def _by_number(excerpt: Excerpt | None) -> dict[int, Text]:

@@ -9,20 +9,19 @@ from typing import ClassVar
 from rich.console import Group, RenderableType
 from rich.segment import Segment
 from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from legendary_tui.widgets.drawing import set_titles
+from legendary_tui.widgets.drawing import Pane, set_titles
 from legendary_tui.workbench.text import prose
 
-_LINES_AHEAD = 40
+_LINES_AHEAD = 20
 
 
-class Document(ScrollView, can_focus=True):
+class Document(Pane, can_focus=True):
     """Renderables may use the theme's named styles, and read the pane's height as `max_height`."""
 
-    ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j", "scroll_down", show=False),
         Binding("k", "scroll_up", show=False),
@@ -33,6 +32,8 @@ class Document(ScrollView, can_focus=True):
     ) -> None:
         super().__init__(id=id, classes=classes)
         self.auto_links = False
+        self.more_hint = ""
+        """Shown on the border while there are lines below those in view."""
         self._blocks = blocks
         self._lines: list[Strip] = []
         self._unread: Iterator[list[Segment]] = iter(())
@@ -70,9 +71,11 @@ class Document(ScrollView, can_focus=True):
         self._read_ahead()
 
     def render_line(self, y: int) -> Strip:
-        at, style = y + self.scroll_offset.y, self.rich_style
-        strip = self._lines[at].apply_style(style) if at < len(self._lines) else Strip([])
-        return strip.adjust_cell_length(self.scrollable_content_region.width, style)
+        at, style = y + self.scroll_offset.y, self.ground
+        width = self._laid_out_for[0].width if self._laid_out_for else 0
+        if at >= len(self._lines):
+            return Strip.blank(width, style)
+        return self._lines[at].apply_style(style).adjust_cell_length(width, style)
 
     def _lay_out_if_outdated(self) -> None:
         if self._laid_out_for != (self.scrollable_content_region.size, self.app.theme):
@@ -95,4 +98,11 @@ class Document(ScrollView, can_focus=True):
     def _read_ahead(self) -> None:
         wanted = self.scroll_offset.y + self.size.height + _LINES_AHEAD
         self._lines += map(Strip, islice(self._unread, max(0, wanted - len(self._lines))))
-        self.virtual_size = Size(0, len(self._lines))
+        # A new virtual size lays the whole screen out again, so short texts all get the same.
+        fills_its_box = not (self.styles.height and self.styles.height.is_auto)
+        least = self.scrollable_content_region.height * fills_its_box
+        self.virtual_size = Size(0, max(len(self._lines), least))
+        if self.more_hint:
+            has_more = len(self._lines) > self.scroll_offset.y + self.size.height
+            hint = Content.styled(self.more_hint, "$warning") if has_more else None
+            self.border_subtitle = hint

@@ -2,21 +2,35 @@
 
 from __future__ import annotations
 
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.content import Content
+from textual.geometry import Region
+from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
 from legendary_engine.delivery.inert import one_line
 
 
-def as_strip(widget: Widget, text: Text, width: int, background: str = "none") -> Strip:
+def as_strip(console: Console, text: Text, width: int, style: Style) -> Strip:
     """Exactly `width` cells."""
-    console = widget.app.console
     fitted = Text.assemble(text)
     fitted.truncate(width, overflow="ellipsis", pad=True)
-    style = widget.rich_style + console.get_style(background)
-    return Strip(fitted.render(console)).apply_style(style).adjust_cell_length(width, style)
+    return Strip(Segment.apply_style(fitted.render(console), style), width)
+
+
+class Pane(ScrollView):
+    """Draws its own lines. `ground` is its base style, which is too slow to work out for each."""
+
+    ALLOW_SELECT = False
+    ground = Style()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.ground = self.rich_style
+        return super().render_lines(crop)
 
 
 def set_titles(widget: Widget, title: str, subtitle: str | None = None) -> None:

@@ -32,7 +32,11 @@ class Evidence:
         heads = [list(self._head(at, width)) for at in range(len(case.exhibits))]
         vital = [one for one in case.exhibits if one.check.in_doubt] or case.exhibits
         room = options.max_height - sum(len(head) + 1 for head in heads[: len(vital)]) + 1
-        fitting = (c for c in _CONTEXTS if sum(_height(one, c, width) for one in vital) <= room)
+        fitting = (
+            c
+            for c in _CONTEXTS
+            if sum(e.diff.height(c, width, max(0, room)) for e in vital) <= room
+        )
         context = next(fitting, 1 if len(vital) > 1 or options.max_height < 12 else 3)
         for at, (one, head) in enumerate(zip(case.exhibits, heads, strict=True)):
             if at:
@@ -77,8 +81,3 @@ def _commits(one: Exhibit, width: int) -> Iterator[Text]:
         yield spread(what, line(f"{who}{commit.date[:10]}" if width > 60 else "", "muted"), width)
     if len(commits) > _MAX_COMMITS:
         yield Text(f"  and {counted(len(commits) - _MAX_COMMITS, 'older commit')}", "muted")
-
-
-def _height(one: Exhibit, context: int, width: int) -> int:
-    room = max(8, width - 7)
-    return sum(1 + max(0, len(text) - 1) // room for _, _, text in one.diff.within(context))

@@ -11,18 +11,16 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from legendary_tui.widgets.drawing import as_strip
+from legendary_tui.widgets.drawing import Pane, as_strip
 
 Item = TypeVar("Item")
 
 
-class LineList(ScrollView, Generic[Item], can_focus=True):
+class LineList(Pane, Generic[Item], can_focus=True):
     """`draw` gives an item's lines for a width. The cursor follows its `key` in a refill."""
 
-    ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "move(1)", show=False, priority=True),
         Binding("up,k", "move(-1)", show=False, priority=True),
@@ -70,7 +68,9 @@ class LineList(ScrollView, Generic[Item], can_focus=True):
     def set_items(self, items: Sequence[Item], *, keep_cursor: bool = True) -> None:
         """If the cursor's item has left, it goes to the next one that is still there."""
         old, cursor = self.items, 0
-        if keep_cursor and old and items:
+        if keep_cursor and old and old[self.cursor] in items:
+            cursor = items.index(old[self.cursor])
+        elif keep_cursor and old and items:
             places = {self._key(item): at for at, item in enumerate(items)}
             nearest = chain(range(self.cursor, len(old)), range(self.cursor - 1, -1, -1))
             keys = (self._key(old[at]) for at in nearest if not self._is_heading(old[at]))
@@ -80,7 +80,7 @@ class LineList(ScrollView, Generic[Item], can_focus=True):
         self.virtual_size = Size(0, len(items) * self.lines_each)
         self.redraw()
         self.move_to(cursor, reveal=was_in_view)
-        if was_in_view:  # how far it can scroll is known only after the next layout
+        if was_in_view and cursor:  # how far it can scroll is known only after the next layout
             self.call_after_refresh(self._reveal)
 
     def select(self, key: Hashable) -> bool:
@@ -93,10 +93,11 @@ class LineList(ScrollView, Generic[Item], can_focus=True):
         index = max(0, min(index, len(self.items) - 1))
         if self.items and self._is_heading(self.items[index]):
             index += direction if index else 1
-        self.cursor = index
+        left, self.cursor = self.cursor, index
         if reveal:
             self._reveal()
-        self.refresh()
+        for changed in (left, index):
+            self.refresh_lines(changed * self.lines_each, self.lines_each)
         self.post_message(self.Moved(self))
 
     def redraw(self) -> None:
@@ -132,16 +133,18 @@ class LineList(ScrollView, Generic[Item], can_focus=True):
         width = self.scrollable_content_region.width
         index, part = divmod(y + self.scroll_offset.y, self.lines_each)
         if index >= len(self.items):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self.ground)
         in_use = self.has_focus or not self.can_focus
         look = "none" if index != self.cursor else "cursor" if in_use else "cursor.idle"
         if (index, width, look) not in self._drawn:
             if len(self._drawn) > 500:
                 self._drawn.clear()
+            console = self.app.console
+            style = self.ground + console.get_style(look)
             lines = [*self._draw(self.items[index], width - 2), *[Text()] * self.lines_each]
             edge = ("▌" if index == self.cursor else " ", "accent" if in_use else "faint")
             self._drawn[index, width, look] = [
-                as_strip(self, Text.assemble(edge, text), width, look)
+                as_strip(console, Text.assemble(edge, text), width, style)
                 for text in lines[: self.lines_each]
             ]
         return self._drawn[index, width, look][part]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from rich.cells import cell_len
 from rich.text import Text
 
-from legendary_engine.model import Candidate
 from legendary_tui.widgets.bars import Bar
 from legendary_tui.widgets.line_list import LineList
 from legendary_tui.workbench.inventory import ALWAYS_SHOWN, Row
@@ -22,8 +22,8 @@ class MemoryList(LineList[Row | str]):
             id="memories",
         )
         self.marked: set[str] = set()
-        self.moves: dict[str, Candidate] = {}
-        """Where orphans have certainly gone, by id."""
+        self.moved: set[str] = set()
+        """The orphans for which a move is certain."""
         self.grouped = False
 
     @property
@@ -48,33 +48,42 @@ class MemoryList(LineList[Row | str]):
             " ",
             line(item.title, "key" if is_marked else ""),
         )
+        file, inner = _place(item)
         if self.lines_each > 1:
             indent = " " * (4 if self.marked else 2)
-            place = tail(_place(item, with_file=True), width - len(indent))
+            room = width - len(indent)
+            spellings = (" · ".join(filter(None, (f, inner))) for f in (file, _name(file), ""))
+            place = next((one for one in spellings if 0 < cell_len(one) <= room), inner or file)
+            place = tail(place, room)
             return [spread(title, self._badges(item), width), Text(indent + place, "muted")]
-        place = tail(_place(item, with_file=not self.grouped), width // 3) if width > 60 else ""
+        place = inner if self.grouped else _name(file) or inner
+        place = tail(place, width // 3) if width > 60 else ""
         aside = Text(" ").join(filter(None, (self._badges(item), line(place, "muted"))))
         return [spread(title, aside, width)]
 
     def _badges(self, row: Row) -> Text:
         badges = [
-            ("moved", "fresh", row.state == "orphaned" and row.key in self.moves),
+            ("moved", "fresh", row.state == "orphaned" and row.key in self.moved),
             ("pinned", "accent", row.memory and row.memory.pinned),
             ("!", "warning", row.memory and row.memory.flaws),
         ]
         return Text(" ").join(Text(name, style) for name, style, applies in badges if applies)
 
 
-def _place(row: Row, *, with_file: bool) -> str:
+def _name(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2]
+
+
+def _place(row: Row) -> tuple[str, str]:
+    """The file, and where in it."""
     if row.broken:
-        return f"line {row.broken.line or 1}"
+        return "", f"line {row.broken.line or 1}"
     anchors = row.memory.anchors if row.memory else ()
     worst = next((anchor for anchor in anchors if anchor.file == row.file), None)
     if worst is None:
-        return "no anchor" if with_file else ""
+        return "no anchor" if row.state != "deprecated" else "", ""
     inner = worst.symbol or ("{}-{}".format(*worst.lines) if worst.lines else "")
-    more = f" +{len(anchors) - 1}" if len(anchors) > 1 else ""
-    return " · ".join(filter(None, (worst.file * with_file, inner))) + more
+    return worst.file, f"{inner} +{len(anchors) - 1}".strip() if len(anchors) > 1 else inner
 
 
 class ViewTabs(Bar):

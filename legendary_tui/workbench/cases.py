@@ -21,7 +21,7 @@ from legendary_tui.widgets.memory_text import describe
 from legendary_tui.workbench.text import dotted, line, prose, with_keys
 
 _LINES_AROUND_A_PROBLEM = 6
-_DELIVERIES_LISTED = 5
+_DELIVERIES_LISTED = 3
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,10 @@ class Case:
         exhibits = [Exhibit(at, *pair, Diff(pair[1])) for at, pair in enumerate(pairs)]
         exhibits.sort(key=lambda one: (not one.check.in_doubt, one.check.verdict != "orphaned"))
         history = history_of(workspace.layout, memory.id)
-        more += [("delivered", _delivered(one)) for one in history[:_DELIVERIES_LISTED]]
+        if history:
+            more.append(
+                ("delivered", Text("\n").join(map(_delivered, history[:_DELIVERIES_LISTED])))
+            )
         usage = f"delivered {counted(len(history), 'time')}" if history else "not delivered yet"
         return cls(memory, describe(memory, *more, usage=usage), tuple(exhibits))
 
@@ -134,8 +137,15 @@ class Fault:
 
 
 def _delivered(delivery: Delivery) -> Text:
-    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(delivery.time))
-    return dotted(when, delivery.host, delivery.channel, delivery.verdict)
+    return dotted(_ago(delivery.time), delivery.host, delivery.channel, delivery.verdict)
+
+
+def _ago(moment: float) -> str:
+    seconds = time.time() - moment
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit}{'s' * (seconds >= 2 * length)} ago"
+    return "just now"
 
 
 def _named(memory: Memory) -> Text:

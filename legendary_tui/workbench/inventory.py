@@ -86,11 +86,15 @@ class Inventory:
         if replaced or not self.complete or any(path.startswith(STORE) for path in touched):
             catalogue.refresh(progress, thorough=True)
         versions = catalogue.versions()
+        if self.versions.keys() - versions.keys():  # or another thread is refilling a lost index
+            catalogue.refresh(progress, thorough=True)
+            versions = catalogue.versions()
         rewritten = {key for key, digest in versions.items() if self.versions.get(key) != digest}
         doubted = (self._anchored_in(touched) - rewritten) & versions.keys()
         faults = workspace.known_broken()
-        broken = {row.broken: row for row in self.views["broken"]}
-        same_store = self.complete and versions == self.versions and faults == list(broken)
+        broken = {row.broken: row for row in self.views["broken"] if row.file not in touched}
+        same_faults = set(faults) == broken.keys() and len(broken) == len(self.views["broken"])
+        same_store = self.complete and versions == self.versions and same_faults
         if same_store and not doubted:
             return self
         memories = catalogue.by_ids(rewritten)

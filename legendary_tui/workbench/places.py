@@ -7,6 +7,8 @@ import os
 import re
 from collections.abc import Iterable
 
+from rapidfuzz import fuzz
+
 from legendary_engine import git
 from legendary_engine.anchors.languages import language_of
 from legendary_engine.anchors.outline import Outline
@@ -15,6 +17,7 @@ from legendary_engine.layout import STORE, Layout
 
 _MAX_PARSED_BYTES = 500_000
 _MAX_TYPED = 200
+_MAX_NAMESAKES = 10
 
 
 class Places:
@@ -52,14 +55,23 @@ class Places:
             ]
         return self._symbols[file]
 
+    def namesakes(self, symbol: str, file: str) -> list[str]:
+        """Symbols with the same last name, those most like the old place first."""
+        name, old = symbol.rpartition(".")[2], f"{file}::{symbol}"
+        endings = (f".{name}", f"::{name}")
+        found = [s for s in self._all_symbols() if s.endswith(endings)] if name else []
+        return sorted(found, key=lambda place: -fuzz.ratio(place, old))[:_MAX_NAMESAKES]
+
+    def _all_symbols(self) -> list[str]:
+        return [symbol for found in self._symbols.values() for symbol in found]
+
     def find(self, typed: str, limit: int) -> list[str]:
         """Best first. Each word's letters must appear in order."""
         typed = typed.strip()[:_MAX_TYPED]
         file, separator, symbol = typed.partition("::")
         if separator and file in self.files:
             return _best(self.symbols_of(file), symbol, limit)
-        symbols = [symbol for found in list(self._symbols.values()) for symbol in found]
-        return _best([*self.files, *symbols], typed, limit)
+        return _best([*self.files, *self._all_symbols()], typed, limit)
 
 
 def _best(places: list[str], typed: str, limit: int) -> list[str]:

@@ -38,8 +38,8 @@ def matching(workspace: Workspace, inventory: Inventory, query: str) -> dict[str
     for name, value in fields:
         test = _TESTS[name]
         rows = [row for row in rows if row.checked and test(row.checked.memory, value)]
-    kept = set(rows)
-    return {name: [row for row in view if row in kept] for name, view in inventory.views.items()}
+    is_kept = set(rows).__contains__
+    return {name: list(filter(is_kept, view)) for name, view in inventory.views.items()}
 
 
 def arranged(rows: list[Row], order: str, grouped: bool) -> list[Row | str]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import stat
 import threading
+import time
 from collections.abc import Callable, Collection, Iterable
 
 from legendary_engine import git
@@ -71,8 +72,11 @@ class Watcher:
             self._survey()
         if not self._stopping.is_set():
             self._polling()
-        while not self._stopping.wait(_POLL_SECONDS):
+        spent = 0.0
+        while not self._stopping.wait(max(_POLL_SECONDS, 5 * spent)):  # longer in a huge tree
+            started = time.thread_time()
             self._survey()
+            spent = time.thread_time() - started
 
     def _watch(self) -> None:
         """Returns when the set of folders to watch has changed."""

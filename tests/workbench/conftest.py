@@ -1,11 +1,14 @@
+import shlex
 import shutil
+import sys
 
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
 
+from legendary_tui.workbench.watcher import Watcher
 from tests.support import Repo
 from tests.workbench.driving import SIZES
-from tests.workbench.sample import build_sample
+from tests.workbench.sample import LOCKED, build_sample, write_memory
 
 
 @pytest.fixture(autouse=True)
@@ -39,3 +42,33 @@ def looks_right(snapshot):
             assert picture == expected, driver.text
 
     return compare
+
+
+@pytest.fixture
+def unwatched(monkeypatch):
+    """As in the moment between a change and its being noticed."""
+    monkeypatch.setattr(Watcher, "start", lambda self: None)
+
+
+@pytest.fixture
+def editor(tmp_path, monkeypatch):
+    """Installs an $EDITOR that runs some Python on `path`. Gives a way to read its arguments."""
+
+    def install(code=""):
+        script, log = tmp_path / "editor.py", tmp_path / "arguments"
+        script.write_text(
+            "import pathlib, sys\npath = pathlib.Path(sys.argv[-1])\n"
+            f"pathlib.Path({str(log)!r}).write_text('\\n'.join(sys.argv[1:]))\n{code}"
+        )
+        monkeypatch.setenv("EDITOR", shlex.join([sys.executable, str(script)]))
+        return lambda: log.read_text().split("\n")
+
+    return install
+
+
+@pytest.fixture
+def twins(shop):
+    """With two episodes that answer one failure differently."""
+    fields = {"triggers": (LOCKED,), "body": "Switch to WAL.", "created": "2026-04-01T09:00:00Z"}
+    write_memory(shop, "mem-twin", "Readers block a checkpoint", kind="episode", **fields)
+    return shop

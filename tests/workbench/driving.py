@@ -11,7 +11,7 @@ from legendary_engine.workspace import Workspace
 from legendary_tui.app import Workbench
 
 SIZES = ((80, 24), (140, 40))
-_PATIENCE_SECONDS = 60
+_PATIENCE_SECONDS = 45
 
 
 class Driver:
@@ -54,11 +54,18 @@ class Driver:
         await self.until(lambda: self.app.screen.size == (width, height))
 
     async def until(self, condition):
+        await self._wait_for(condition)
+        await self.settle()
+
+    async def glimpses(self, words):
+        """While work is still under way."""
+        await self._wait_for(lambda: words in self.text)
+
+    async def _wait_for(self, condition):
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not condition():
             assert time.monotonic() < deadline, f"gave up waiting:\n{self.text}\n{self.toasts}"
             await asyncio.sleep(0.01)
-        await self.settle()
 
     async def sees(self, words):
         await self.until(lambda: words in self.text)

@@ -1,0 +1,73 @@
+"""A snapshot of every screen and dialog. After a change, look at what `--snapshot-update` wrote."""
+
+import pytest
+
+from legendary_hooks import install
+from tests.support import Repo
+from tests.workbench.driving import opened
+from tests.workbench.sample import LOCKED
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_memories(shop, looks_right):
+    shop.write(".legendary/memories/bad.md", "---\ntitle: Mend me\ntype: rumour\n---\n")
+    async with opened(shop) as ui:
+        await looks_right(ui, "stale", [(80, 24), (200, 60), (140, 40)])
+        for name, keys in [("orphaned", "]"), ("grouped", "] ] f space"), ("broken", "] ] ]")]:
+            await ui.press(*keys.split())
+            await looks_right(ui, name)
+        await ui.press("escape", "f", "]", "T")
+        await looks_right(ui, "light", [(140, 40)])
+
+
+async def test_dialogs(shop, looks_right):
+    async with opened(shop) as ui:
+        for name, key in [
+            ("form", "e"),
+            ("picker", "a"),
+            ("deprecate", "d"),
+            ("tag", "#"),
+            ("help", "?"),
+        ]:
+            await ui.press(key)
+            await looks_right(ui, name)
+            await ui.press("escape")
+        await ui.press("p")
+        shop.edit(".legendary/memories/mem-total.md", "Totals are", "Sums are")
+        await ui.sees("◐ Sums are")
+        await ui.press("u")
+        await looks_right(ui, "cannot-undo")
+
+
+async def test_tester(shop, looks_right):
+    async with opened(shop) as ui:
+        await ui.press("t")
+        await ui.paste(f"$ python sync.py\n{LOCKED}\n")
+        await looks_right(ui, "tester")
+        for name, key in [("add-trigger", "ctrl+t"), ("load", "ctrl+o")]:
+            await ui.press(key)
+            await looks_right(ui, name)
+            await ui.press("escape")
+
+
+async def test_duplicates(twins, looks_right):
+    async with opened(twins) as ui:
+        await ui.press("D")
+        await looks_right(ui, "pair")
+        await ui.press("m")
+        await looks_right(ui, "merge")
+
+
+async def test_no_store(tmp_path, looks_right, monkeypatch):
+    monkeypatch.setattr(install, "detect", lambda layout: ("claude",))
+    async with opened(Repo(tmp_path / "shop")) as ui:
+        await looks_right(ui, "empty")
+        await ui.press("i")
+        await looks_right(ui, "init")
+
+
+async def test_no_colour(shop, looks_right, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with opened(shop) as ui:
+        await looks_right(ui, "stale", [(80, 24)])
