@@ -32,7 +32,10 @@ def main() -> int:
         results.save(folder, result)
         print(markdown.section(result), flush=True)
     kept = results.load(folder, NAMES)
-    drawn = {result.name: plots.draw(result, folder) for result in kept}
+    for result in kept:
+        if args.no_run or result in ran:
+            plots.draw(result, folder)
+    drawn = {result.name: plots.drawn(result, folder) for result in kept}
     (folder / "README.md").write_text(markdown.page(kept, drawn), encoding="utf-8")
     print(f"{markdown.summary(ran or kept)}\n\nResults are in {folder}")
     if args.docs:

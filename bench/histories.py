@@ -19,7 +19,8 @@ The history is made up and seeded. Real, model-labelled output from the failure 
 out over {days} conversations: {families} failures with their recurrences, lookalikes and \
 mentions, among benign runs. A quarter of the failures are recorded when first met, a quarter the \
 second time, a quarter the third and a quarter never. That leaves {answerable} recurrences with a \
-memory on hand, which is the most that guard can meet."""
+memory on hand, which is the most that guard can meet. The matching rules were developed on \
+this corpus, which favours them."""
 _BODY = (
     "Retrying and clearing the caches did not help. The cause was in the caller, which passed what"
     " the last step had left behind. Make the input anew for each run, and check it on arrival."

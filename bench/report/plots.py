@@ -22,17 +22,18 @@ _STYLE = matplotlib.RcParams(
 )
 
 
-def draw(result: Result, folder: Path) -> list[str]:
-    """Writes an SVG for each table that has figures to compare, and returns their names."""
-    for old in folder.glob(f"{result.name}-*.svg"):
-        old.unlink()
-    names = []
+def draw(result: Result, folder: Path) -> None:
+    """Writes an SVG for each table that has figures to compare."""
+    for name in drawn(result, folder):
+        (folder / name).unlink()
     with matplotlib.rc_context(_STYLE):
         for number, table in enumerate(result.tables, 1):
             if figure := _chart(table):
-                names.append(f"{result.name}-{number}.svg")
-                figure.savefig(folder / names[-1], metadata={"Date": None})
-    return names
+                figure.savefig(folder / f"{result.name}-{number}.svg", metadata={"Date": None})
+
+
+def drawn(result: Result, folder: Path) -> list[str]:
+    return sorted(path.name for path in folder.glob(f"{result.name}-*.svg"))
 
 
 def _chart(table: Table) -> Figure | None:
