@@ -6,6 +6,7 @@ from functools import cached_property
 from zlib import crc32
 
 from legendary_engine.anchors import fingerprints
+from legendary_engine.anchors.headings import Headings
 from legendary_engine.anchors.runs import Runs
 from legendary_engine.model import Lines
 
@@ -19,8 +20,6 @@ _SKETCHED_LINES = 6
 _MARK_LENGTH = 4
 _LONG_FILE = 500
 _MARGIN = 10
-_TOP = "0"
-_NOT_HEADINGS = (")", "]", "{", "}", "#", "//", "/*", "*", ";")
 
 
 class Ranges:
@@ -38,17 +37,14 @@ class Ranges:
             rules = [self._code, self._text] if self._code.has_tokens(place) else [self._comments]
         for runs in rules:
             if fingerprint := runs.fingerprint(place, _sketch(self._lines, place)):
-                scope = self._scope_of(next(runs.find(fingerprint, place[0]), place))
-                return fingerprints.with_hints(fingerprint, [scope])
+                above = self._headings.above(next(runs.find(fingerprint, place[0]), place))
+                return fingerprints.with_hints(fingerprint, [above])
         return None
 
     def find(self, fingerprint: str, place: Lines) -> Lines | None:
-        """A copy under other headings is not the range, as long as its own headings stand."""
-        scope = "".join(fingerprints.hints_of(fingerprint)[-1:])
-        for found in self._copies(fingerprint, place):
-            if self._scope_of(found) == scope or scope == _TOP or scope not in self._known_scopes:
-                return found
-        return None
+        above = "".join(fingerprints.hints_of(fingerprint)[-1:])
+        copies = self._copies(fingerprint, place)
+        return next((copy for copy in copies if not self._headings.rule_out(copy, above)), None)
 
     def _copies(self, fingerprint: str, place: Lines) -> Iterator[Lines]:
         # A long file need not be tokenised whole when the range has merely shifted.
@@ -63,16 +59,9 @@ class Ranges:
             yield from self._comments.find(fingerprint, place[0])
         yield from self._text.find(fingerprint, place[0])
 
-    def _scope_of(self, place: Lines) -> str:
-        return next(filter(None, self._scopes[place[0] - 1 : place[1]]), _TOP)
-
     @cached_property
-    def _scopes(self) -> list[str]:
-        return _scopes(self._lines, self._syntax is None or self._syntax.language.name == "toml")
-
-    @cached_property
-    def _known_scopes(self) -> set[str]:
-        return set(self._scopes)
+    def _headings(self) -> Headings:
+        return Headings(self._lines, self._syntax is None or self._syntax.language.name == "toml")
 
     @cached_property
     def _code(self) -> Runs | None:
@@ -86,29 +75,6 @@ class Ranges:
     @cached_property
     def _text(self) -> Runs:
         return Runs.of_text(self._lines)
-
-
-def _scopes(lines: list[str], has_sections: bool) -> list[str]:
-    """For each line, a hash of its headings: the lines that it is indented under, or `[section]`.
-
-    Empty for a line that is blank, or begins with a comment or a bracket.
-    """
-    scopes = []
-    headings = [(-2, 0)]
-    for line in lines:
-        code = line.lstrip()
-        if not code or code.startswith(_NOT_HEADINGS):
-            scopes.append("")
-            continue
-        is_section = has_sections and line[0] == "[" and line.rstrip().endswith("]")
-        indent = -1 if is_section else len(line) - len(code)
-        while headings[-1][0] >= indent:
-            headings.pop()
-        scope = headings[-1][1]
-        scopes.append(f"{scope:x}")
-        words = code.partition(" #")[0].partition(" //")[0].split()
-        headings.append((indent, crc32("".join(words).encode(), scope)))
-    return scopes
 
 
 def _sketch(lines: list[str], place: Lines) -> str:

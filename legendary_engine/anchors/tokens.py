@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 NOWHERE = -1
 """The position of a mark."""
+MAX_DEPTH = 1_000
+"""What lies deeper is taken as it is written, since looking around a node costs its depth."""
 
 
 def is_comment(node_type: str) -> bool:
@@ -55,6 +57,7 @@ class Tokeniser:
         parts: Sequence[Part]
         while stack:
             parent, pending = stack[-1]
+            has_room = len(stack) < MAX_DEPTH
             for part in pending:
                 if isinstance(part, str):
                     tokens.append((part, NOWHERE, NOWHERE))
@@ -72,9 +75,14 @@ class Tokeniser:
                 if kind == "ERROR" or part.is_missing:
                     tokens.append((UNREADABLE, *part.byte_range))
                     continue
-                if kind in rules and part.is_named and (not part.has_error or kind in tolerant):
+                if (
+                    has_room
+                    and kind in rules
+                    and part.is_named
+                    and (not part.has_error or kind in tolerant)
+                ):
                     parts = rules[kind](part, parent)
-                elif kind in literals or not part.child_count:
+                elif not has_room or kind in literals or not part.child_count:
                     start, end = part.byte_range
                     if start < end:
                         tokens.append((source[start:end].decode("utf-8", "replace"), start, end))

@@ -113,6 +113,9 @@ def _matter(inner: Node, node: Node, parent: Node) -> bool:
         return True
     if parent.type == "yield_expression" and node.start_point[0] > parent.start_point[0]:
         return True
+    # Outside an async function, `await` may be the name of one that returns a template's tag.
+    if parent.type == "call_expression" and parent.children[-1].type == "template_string":
+        return True
     # In `a as T | b`, all of `T | b` is the type.
     is_tight = parent.type == "binary_expression" and _own_rank(parent) > _RANKS["&&"]
     if is_tight and any(edge.type in _CASTS for edge in _edges(inner)):

@@ -116,6 +116,7 @@ DIFFERENT = [
     ("ts", "x = await (await a)`t`", "x = await await a`t`"),
     ("ts", "x = -b && (a & c) as T", "x = -b && a & c as T"),
     ("ts", "x = (b as T) ** (a as T) satisfies T", "x = (b as T) ** a as T satisfies T"),
+    ("ts", "f = x => await (a)`t`", "f = x => await (a`t`)"),
     ("sh", "a {b,c}", "a { b,c}"),
     ("tsv", "a\tb\t", "a\tb"),
     ("mk", "a:\n\tb", "a:\nb"),

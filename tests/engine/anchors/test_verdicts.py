@@ -176,6 +176,13 @@ def test_a_copy_made_later_does_not_vouch_for_an_edited_range(file, block, paddi
     assert judged(("b", 1), ("a", 1)).lines[0] == block.count("\n") + 2
 
 
+def test_a_range_survives_a_formatter_though_a_twin_of_its_heading_stands():
+    source = "f(\n  a,\n);\nf(\n  b,\n);\n"
+    assert verdict_after("a.js:2", source, "f(\n  a,\n)", "f(a)") == "fresh"
+    source = "if (a) {\n  b();\n}\nelse {\n  c();\n}\nif (d) {\n  e();\n}\nelse {\n  f();\n}\n"
+    assert verdict_after("a.js:5", source, "b();\n}\nelse", "b();\n} else") == "fresh"
+
+
 def test_a_symbol_hidden_by_an_error_on_its_own_line_is_not_orphaned():
     assert verdict_after("a.sh::f", "f() {\n [ a = b ]\n}\n", " = ", "=") == "stale"
 
