@@ -55,6 +55,8 @@ _NEED_THEIR_OWN = {
 _CAST = _RANKS["as_expression"]
 _CASTS = ("as_expression", "satisfies_expression")
 _POSTFIXES = ("!", "type_arguments", "template_string")
+_FUNCTIONS = ("function", "function_expression", "function_declaration", "method_definition")
+"""How the types of their nodes end."""
 _OPTIONAL = ("optional_chain", "?.")
 _CHAINS = ("member_expression", "subscript_expression", "call_expression", "non_null_expression")
 
@@ -113,16 +115,25 @@ def _matter(inner: Node, node: Node, parent: Node) -> bool:
         return True
     if parent.type == "yield_expression" and node.start_point[0] > parent.start_point[0]:
         return True
-    # Outside an async function, `await` may be the name of one that returns a template's tag.
-    if parent.type == "call_expression" and parent.children[-1].type == "template_string":
-        return True
     # In `a as T | b`, all of `T | b` is the type.
     is_tight = parent.type == "binary_expression" and _own_rank(parent) > _RANKS["&&"]
     if is_tight and any(edge.type in _CASTS for edge in _edges(inner)):
         return True
     if _rank(inner) < _rank_needed(node, parent, leads):
         return True
-    return bool(inner.child_count) and _matter_despite_the_tree(inner, node)
+    return _calls_await(node) or (bool(inner.child_count) and _matter_despite_the_tree(inner, node))
+
+
+def _calls_await(node: Node) -> bool:
+    """In a function that is not async, `await (a)` calls a function of that name."""
+    around = node.parent
+    while around and around.start_byte == node.start_byte:
+        around = around.parent
+    if around is None or around.type != "await_expression":
+        return False
+    while around and not around.type.endswith(_FUNCTIONS):
+        around = around.parent
+    return around is not None and all(child.type != "async" for child in around.children)
 
 
 def _matter_despite_the_tree(inner: Node, node: Node) -> bool:

@@ -42,6 +42,7 @@ SAME = [
     ("tsx", "x = <p>\n a\n <b />\n</p>", "x = <p>\n a\n {/* why */}\n <b />\n</p>"),
     ("kt", "class A { fun f() { g() } }", "class A {\n fun f() {\n g()\n }\n}"),
     ("kt", "enum class A { B, C }", "enum class A {\n B,\n C\n}"),
+    ("js", "async function f() { await (a.b()) }", "async function f() { await a.b() }"),
     ("scala", "def f = g(1)", "def f =\n  g(1)"),
     ("sh", "f() {\n a\n}", "f()\n{\n a\n}"),
 ]
@@ -117,6 +118,7 @@ DIFFERENT = [
     ("ts", "x = -b && (a & c) as T", "x = -b && a & c as T"),
     ("ts", "x = (b as T) ** (a as T) satisfies T", "x = (b as T) ** a as T satisfies T"),
     ("ts", "f = x => await (a)`t`", "f = x => await (a`t`)"),
+    ("js", "function f() { await (a).b }", "function f() { await (a.b) }"),
     ("sh", "a {b,c}", "a { b,c}"),
     ("tsv", "a\tb\t", "a\tb"),
     ("mk", "a:\n\tb", "a:\nb"),
