@@ -41,6 +41,14 @@ def test_a_failure_hidden_by_a_pipe_counts_and_a_mention_does_not(shop, agent, e
     assert episode.id in shop.told(agent.run("pytest | tail", FAILURE, 0))
 
 
+def test_a_program_that_shows_text_can_fail_itself(shop, agent):
+    complaint = "fatal: bad object refs/heads/release"
+    episode = shop.remember("Fetch first", triggers=[complaint])
+    time.sleep(0.05)  # until the new file's timestamp can be trusted, so that the gate decides
+    shop.json("reindex")
+    assert episode.id in shop.told(agent.run("git log --all", complaint, 128))
+
+
 def test_changed_code_is_never_called_verified(shop, agent, episode):
     assert "verified" in told_to_newcomer(shop, agent)
     before = os.stat(shop.path / "cart.py")
