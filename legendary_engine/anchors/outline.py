@@ -85,8 +85,10 @@ class Outline:
                 d for d in found if not self._is_alias(d) or self.matches(d, anchor.fingerprint)
             ]
         elif own != _ASSIGNED:
+            # With one overload fewer, a new signature is as likely a sibling's as this one's.
+            all_remain = len(found) > len(siblings)
             found = [d for d in found if self._signature(d) == own] or [
-                d for d in found if self._signature(d) not in siblings
+                d for d in found if all_remain and self._signature(d) not in siblings
             ]
         if len(found) > 1:
             found = [d for d in found if self.matches(d, anchor.fingerprint)] or found

@@ -247,6 +247,12 @@ def test_an_overload_is_judged_apart_from_its_siblings(old, new, expected):
     assert verdict_after("Cart.java::Cart.add:2", ADDERS, old, new) == expected
 
 
+def test_an_overload_that_left_is_not_taken_for_a_sibling_with_a_new_signature():
+    before = "class A {\n void f(int a) { one(); }\n void f(long a) { two(); }\n}"
+    after = "class A {\n void f(long a, int b) { two(); }\n}"
+    assert verdict("A.java::A.f:2", before, after) == "orphaned"
+
+
 def test_a_binary_file_is_hashed_whole():
     assert verdict("a.png", b"\0a\r\n", b"\0a\r\n") == "fresh"
     assert verdict("a.png", b"\0a\r\n", b"\0a\n") == "stale"
