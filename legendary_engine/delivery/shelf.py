@@ -20,21 +20,24 @@ class Shelf:
         self.catalogue = catalogue
         self._checker = checker
         self._gate = gate
+        self._is_from_disk = gate is not None
 
     def fetch(self, tokens_from: Callable[[Gate], set[int]]) -> list[Memory]:
         """The active memories that the gate names. If their files have changed, it is rebuilt."""
-        for _ in range(3):
+        for last_try in (False, True):
             if self._gate is None:
                 from legendary_engine.index.cues import current_gate
 
-                self._gate = current_gate(self.catalogue)
+                self._gate, self._is_from_disk = current_gate(self.catalogue), False
             tokens = tokens_from(self._gate)
             if not tokens:
                 return []
             condition, value = among("token", tokens)
-            memories = self.catalogue.verified(f"active AND {condition}", value)
-            if memories is not None and not self.catalogue.is_empty:
-                return memories
+            # A gate on disk may have outlived its database.
+            if not self._is_from_disk or self.catalogue.is_complete:
+                found = self.catalogue.verified(f"active AND {condition}", value, reread=last_try)
+                if found is not None:
+                    return found
             self.catalogue.refresh(thorough=True)
             self._gate = None
         return []

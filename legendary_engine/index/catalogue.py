@@ -74,8 +74,13 @@ class Catalogue:
             lambda db: [documents.decode(row[0]) for row in db.execute(query, values)]
         )
 
-    def verified(self, condition: str, *values: object) -> list[Memory] | None:
-        """As `select`, but compared with the files byte for byte. None if one has changed."""
+    def verified(
+        self, condition: str, *values: object, reread: bool = False
+    ) -> list[Memory] | None:
+        """As `select`, but compared with the files byte for byte. None if one has changed.
+
+        With `reread`, such a file is read directly: others may change it faster than we index it.
+        """
         query = f"SELECT digest, document FROM memories WHERE {condition} ORDER BY id"
         rows = self.database.run(
             lambda db: [(row[0], documents.decode(row[1])) for row in db.execute(query, values)]
@@ -85,19 +90,21 @@ class Catalogue:
             try:
                 data = files.read(self.layout.path(memory.path), limits.MAX_FILE_BYTES)
             except OSError:
+                data = b""
+            if files.digest(data) == digest:
+                memories.append(memory)
+            elif not reread:
                 return None
-            if files.digest(data) != digest:
-                return None
-            memories.append(memory)
+            elif now := _read_again(memory, data):
+                memories.append(now)
         return memories
 
     def current(self, condition: str, *values: object) -> list[Memory]:
         """As `select`, but never a text that the disk no longer holds."""
-        for _ in range(3):
-            if (memories := self.verified(condition, *values)) is not None:
-                return memories
-            self.refresh(thorough=True)
-        return []
+        if (memories := self.verified(condition, *values)) is not None:
+            return memories
+        self.refresh(thorough=True)
+        return self.verified(condition, *values, reread=True) or []
 
     def versions(self) -> dict[str, str]:
         """The digest of each readable memory's file, by id."""
@@ -133,8 +140,9 @@ class Catalogue:
         return self.database.run(query)
 
     @property
-    def is_empty(self) -> bool:
-        return not self.database.run(lambda db: db.execute("SELECT 1 FROM files").fetchone())
+    def is_complete(self) -> bool:
+        """False for a new database, and while any process is still filling one."""
+        return bool(self.database.run(_indexed_signature))
 
     @property
     def out_of_time(self) -> bool:
@@ -163,7 +171,8 @@ class Catalogue:
             if stamp == UNSETTLED or stamp != old_stamp:
                 pending.append((path, stamp, digest))
         if removed := known.keys() - stamps.keys():
-            self._apply([], removed)
+            # Listed again, since another process may have saved and indexed one meanwhile.
+            self._apply([], removed - take_survey(self.layout)[1].keys())
         done = 0
         for batch in self._read_in_batches(pending):
             self._apply(batch)
@@ -208,6 +217,16 @@ class Catalogue:
 def among(column: str, values: Iterable[object]) -> tuple[str, str]:
     """A condition and its one value, for any number of `values`."""
     return f"{column} IN (SELECT value FROM json_each(?))", fastjson.dumps(list(values))
+
+
+def _read_again(memory: Memory, data: bytes) -> Memory | None:
+    """None unless it is still the memory that was asked for."""
+    from legendary_engine.store.reading import read_memory
+
+    now = read_memory(memory.path, data)
+    if isinstance(now, Memory) and (now.id, now.active) == (memory.id, memory.active):
+        return now
+    return None
 
 
 def _indexed_signature(db: Connection) -> str:

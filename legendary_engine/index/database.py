@@ -64,6 +64,10 @@ class Database:
     def on_disk(self) -> bool:
         return self._file is not None
 
+    @property
+    def _is_deleted(self) -> bool:
+        return self._file is not None and self._file != _identity(self._file[0])
+
     def run(self, job: Callable[[sqlite3.Connection], Result]) -> Result:
         """Do a job as one transaction, and again on a sound database if this one fails it.
 
@@ -76,7 +80,13 @@ class Database:
                     if self._connection is None:
                         self._connection = self._connect()
                     with self._connection as connection:
-                        return job(connection)
+                        result = job(connection)
+                    # A deleted file shares its journal's name with its successor, and so may have
+                    # been given that one's pages.
+                    if last_try or not self._is_deleted:
+                        return result
+                    self.close()
+                    self.on_replaced()
                 except sqlite3.DatabaseError as error:
                     if last_try or not self.on_disk:
                         raise
@@ -87,9 +97,8 @@ class Database:
     def check_file(self) -> bool:
         """Let go of a file that has been deleted, or of a stand-in. True if it did."""
         with self._lock:
-            moved = self._file is not None and self._file != _identity(self._file[0])
             is_due = self._retry_disk and time.monotonic() >= self._not_before
-            if moved or (is_due and self._layout.has_store):
+            if self._is_deleted or (is_due and self._layout.has_store):
                 self.close()
                 return True
             return False

@@ -61,13 +61,15 @@ class _Group(Record):
 def search(
     catalogue: Catalogue, checker: Checker, query: str, k: int, focus: Sequence[str] = ()
 ) -> list[Hit]:
-    for _ in range(3):
+    for last_try in (False, False, True):
         groups = tables.read(catalogue, lambda db: _find(db, query, k + _SPARE, focus))
         hits = _choose(groups, checker, k)
         ids = {memory.id for hit in hits for memory in (hit.checked.memory, *hit.folded)}
-        on_disk = catalogue.verified(*among("id", ids))
+        on_disk = catalogue.verified(*among("id", ids), reread=last_try)
         if on_disk is not None and {hit.checked.memory for hit in hits} <= set(on_disk):
             return hits
+        if last_try:  # one memory that keeps changing must not hide the others
+            return [hit for hit in hits if hit.checked.memory in (on_disk or ())]
         catalogue.refresh(thorough=True)
     return []
 

@@ -56,6 +56,7 @@ def fuzz(name, seconds, folder):
         "max_total_time": seconds,
         "max_len": target.max_bytes,
         "timeout": 120,
+        "report_slow_units": 120,  # both count wall time, which a busy machine stretches
         "artifact_prefix": f"{failures}/",
         "verbosity": 0,
         "print_final_stats": 1,

@@ -30,7 +30,8 @@ def test_racing_processes_lose_no_update_and_raise_no_error(shop, count, seconds
 
     with ThreadPoolExecutor(count) as pool:
         results = list(pool.map(work, range(count)))
-    assert [done.stderr for done in results if done.returncode or done.stderr] == []
+    for done in results:
+        assert not done.returncode and not done.stderr, done.stderr
     reported = defaultdict(set)
     for kind, name in (line.split() for done in results for line in done.stdout.splitlines()):
         reported[kind].add(name)

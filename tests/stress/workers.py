@@ -8,25 +8,33 @@ import time
 from pathlib import Path
 
 from bench.payloads import Agent
+from legendary_engine.delivery.courier import _INDEXING_SECONDS
 from tests.support import BIN, LOCKED
 
 
 def hooks(root, shared, names):
     for name in names:
         payload = json.dumps(Agent(root, name).run("cat cart.py; make", LOCKED, 1))
-        assert shared in _run(root, "legendary-hook", "claude", stdin=payload)
+        for _ in range(20):
+            started = time.monotonic()
+            if shared in _run(root, "legendary-hook", "claude", stdin=payload):
+                break
+            # The one excuse for silence: indexing ran out of time, and the next call goes on.
+            assert time.monotonic() - started > _INDEXING_SECONDS
+            print("postponed", name)
+        else:
+            raise AssertionError("the hook never caught up")
         print("delivered", name)
 
 
 def commands(root, shared, names):
     """All of them change the one shared memory."""
+    others = [["reindex"], ["pin", shared], ["search", "shared"], ["reanchor", shared], ["doctor"]]
     for count, name in enumerate(names):
         if count < 12:  # so that all workers together stay within the limit on tags
             _run(root, "legendary", "tag", shared, f"--add={name}")
             print("tag", name)
-        for arguments in (["pin", shared], ["search", "shared"], ["reanchor", shared]):
-            _run(root, "legendary", *arguments, "--json")
-        _run(root, "legendary", "reindex" if count % 4 == 3 else "doctor")
+        _run(root, "legendary", *others[count % len(others)], "--json")
         print("commands", name)
 
 

@@ -7,6 +7,7 @@ import sqlite3
 import pytest
 
 from bench.payloads import Agent
+from legendary_engine.index.catalogue import Catalogue
 from tests.support import LOCKED
 from tests.team.team_support import answer, change_total, hook
 
@@ -98,3 +99,30 @@ def test_a_locked_index_is_bypassed(shop, index, mode):
     assert shop.json("pin", "pulled")["pinned"]
     holder.close()
     assert [memory["id"] for memory in answer(shop, "list", "--pinned")] == ["pulled"]
+
+
+def test_a_memory_that_changes_faster_than_it_is_indexed_is_still_found(shop, monkeypatch):
+    memory = shop.remember("Use WAL", triggers=[LOCKED], body="Version")
+    verified = Catalogue.verified
+
+    def after_another_change(*arguments, **named):
+        shop.edit(memory.path, "Version", "Version+")
+        return verified(*arguments, **named)
+
+    monkeypatch.setattr(Catalogue, "verified", after_another_change)
+    assert answer(shop, "show", memory.id)["body"] == shop.read(memory.path).split()[-1]
+    told = hook(Agent(shop.path).run("make", LOCKED, 1))
+    assert shop.read(memory.path).split()[-1] in told.split()
+
+
+def test_a_slow_reader_does_not_unlist_what_was_saved_meanwhile(shop, workspace, monkeypatch):
+    load, saved = Catalogue._load, []
+
+    def after_a_save(*arguments):
+        monkeypatch.undo()
+        saved.append(shop.remember("Saved meanwhile"))
+        return load(*arguments)
+
+    monkeypatch.setattr(Catalogue, "_load", after_a_save)
+    workspace.catalogue.refresh()
+    assert workspace.catalogue.select() == saved
