@@ -88,6 +88,9 @@ class Anchoring(Browser):
             say("It is deprecated. d restores it.")
         elif confirmation.shown and self.detail.changed_unnoticed():
             say("The code changed just as you pressed r, so nothing was confirmed. Look again.")
+        elif confirmation.shown and self.detail.hides_an_anchor:
+            self.detail.code.scroll_pages(1)
+            say("Another anchor is in doubt further down. r again goes on.")
         elif confirmation.shown:
             if not await self._confirm([confirmation]):
                 return

@@ -99,11 +99,11 @@ class Browser(WorkbenchScreen):
             self.view = "all"
         self._view_is_settled |= inventory.complete
         self.rows.marked &= inventory.rows.keys()
-        self._fill(
-            keep_cursor=before == self.view and not (is_untouched or (is_new_query and text))
-        )
+        is_narrowing = is_new_query and bool(text)
+        keep_cursor = before == self.view and not (is_untouched or is_narrowing)
+        self._fill(keep_cursor, in_passing=is_new_query and self.focused is self.filter)
 
-    def _fill(self, keep_cursor: bool = True) -> None:
+    def _fill(self, keep_cursor: bool = True, *, in_passing: bool = False) -> None:
         rows, everything = self.rows, self.inventory.views
         offered = (name for name in VIEWS if name in (*ALWAYS_SHOWN, self.view) or everything[name])
         self.tabs.counts = {name: len(self._views[name]) for name in offered}
@@ -113,19 +113,23 @@ class Browser(WorkbenchScreen):
         items = query.arranged(self._views[self.view], self._order, rows.grouped)
         rows.set_items(items, keep_cursor=keep_cursor)
         self.set_class(not items, "-nothing")
-        self.show_selected()
+        self.show_selected(in_passing=in_passing)
 
     def _moves_found(self) -> None:
         self.rows.redraw()
         self.refresh_bindings()
 
     @on(LineList.Moved)
-    def show_selected(self) -> None:
+    def _cursor_moved(self) -> None:
+        self.show_selected()
+
+    def show_selected(self, *, in_passing: bool = False) -> None:
         rows = self.rows
-        if (case := self.detail.case) and case.memory.id in rows.marked:
+        case = None if self.detail.hides_an_anchor else self.detail.case
+        if case and case.memory.id in rows.marked:
             self.seen[case.memory.id] = case.confirmation
         if rows.row:
-            self.detail.show_row(rows.row, rows.neighbours())
+            self.detail.show_row(rows.row, rows.neighbours(), in_passing=in_passing)
         else:
             text = self._listed[1] if self._listed else ""
             has_store = self.workspace.layout.has_store

@@ -25,7 +25,7 @@ class MemoriesScreen(Anchoring):
         key("n", "new", "new", "Record a new memory"),
         key("p", "pin", "pin", "Pin to every brief, or unpin"),
         key("number_sign", "tag", "tag", "Add or remove tags"),
-        key("D", "duplicates", "", "Settle memories that look alike"),
+        key("D", "duplicates", "duplicates", "Settle memories that look alike"),
         key("i", "init", "init", "Create the store, and wire up the agents in use"),
     ]
     FOOTER_ORDER = (
@@ -54,6 +54,7 @@ class MemoriesScreen(Anchoring):
             "tag": bool(marks),
             "mark": has_memory,
             "new": not marks,
+            "duplicates": len(self.inventory.rows) > 1 and not marks,
             "back": bool(marks or self.filter.value),
             "filter": False,
             "enter": False,

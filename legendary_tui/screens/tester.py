@@ -134,6 +134,7 @@ class TesterScreen(WorkbenchScreen):
         )
         self._output.load_text("" if is_long else visible(text))
         self._long_output.set_items(range(len(self._long_lines)), keep_cursor=False)
+        self._long_output.action_move_to_end(1)
         self._output.display, self._long_output.display = not is_long, is_long
         size = f"{counted(len(self._long_lines), 'line')}, too large to edit" if is_long else ""
         set_titles(self.query_one("#output-pane"), "Output", size)

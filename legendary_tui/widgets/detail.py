@@ -20,12 +20,14 @@ from legendary_tui.workbench.inventory import Row
 from legendary_tui.workbench.text import prose
 
 if TYPE_CHECKING:
+    from legendary_tui.widgets.evidence import Evidence
     from legendary_tui.workbench.cases import Case, Fault
 
 REACTION_SECONDS = 0.3
 
 _PATIENCE_SECONDS = 10
 _FLICKER_SECONDS = 0.08
+_TYPING_SECONDS = 0.25
 _KEPT = 64
 
 Version = tuple[Row, int, int]
@@ -40,6 +42,7 @@ class Detail(EngineAccess, Container):
         """What is on show. None while the selected row's case is loading."""
         self._wanted: Version | None = None
         self._presented: Version | None = None
+        self._evidence: Evidence | None = None
         self._replaced_at: float | None = None
         self._shown_key: str | None = None
         self._ready = asyncio.Event()
@@ -49,7 +52,8 @@ class Detail(EngineAccess, Container):
         yield self.about
         yield self.code
 
-    def show_row(self, row: Row, upcoming: Sequence[Row]) -> None:
+    def show_row(self, row: Row, upcoming: Sequence[Row], *, in_passing: bool = False) -> None:
+        """`in_passing`, as while a filter is typed, it waits to see whether the row stays."""
         version = self._version(row)
         if version == self._wanted:
             return
@@ -57,6 +61,9 @@ class Detail(EngineAccess, Container):
         if row.key != self._shown_key:
             self.case = self._shown_key = self._replaced_at = None
             self._ready.clear()
+        if in_passing:
+            self.workbench.spawn(partial(self._load_after_a_pause, version), "review")
+            return
         if version in self._loaded:
             self._present(row, self._loaded[version])
         self.workbench.spawn(partial(self._load, version, upcoming), "review")
@@ -83,6 +90,12 @@ class Detail(EngineAccess, Container):
         if (version := self._wanted) and version != self._presented:
             await self._load(version, ())
 
+    @property
+    def hides_an_anchor(self) -> bool:
+        """Whether one that is in doubt lies wholly below all that has been in view."""
+        to_see = self._evidence.lines_to_see if self.case and self._evidence else 0
+        return to_see > self.code.lines_seen and not self.code.is_at_end
+
     def changed_unnoticed(self) -> bool:
         """Whether another diff took the place of one on show too lately to have been seen. Once."""
         replaced, self._replaced_at = self._replaced_at, None
@@ -107,6 +120,10 @@ class Detail(EngineAccess, Container):
     def _version(self, row: Row) -> Version:
         live = self.workbench.live
         return row, live.epoch, live.edits if row.state in ("orphaned", "deprecated") else 0
+
+    async def _load_after_a_pause(self, version: Version) -> None:
+        await asyncio.sleep(_TYPING_SECONDS)
+        await self._load(version, ())
 
     async def _load(self, version: Version, upcoming: Sequence[Row]) -> None:
         row = version[0]
@@ -176,7 +193,8 @@ class Detail(EngineAccess, Container):
         if isinstance(found, Case):
             self.case = found
             set_titles(self.about, found.memory.title, found.memory.id)
-            self.code.show(Evidence(found), title=found.summary, keep_scroll=keep)
+            self._evidence = Evidence(found)
+            self.code.show(self._evidence, title=found.summary, keep_scroll=keep)
         else:
             set_titles(self.about, row.title, "")
             self.code.show(found.source, title=row.file, keep_scroll=keep)

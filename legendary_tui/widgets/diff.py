@@ -119,7 +119,9 @@ class Diff(Code):
         rows: list[Row] = []
         for is_near, run in groupby(enumerate(self.rows), lambda pair: pair[0] in near):
             found = [row for _, row in run]
-            rows += found if is_near or len(found) == 1 else [(" ", 0, Text())]
+            rows += found if is_near or (context and len(found) == 1) else [(" ", 0, Text())]
+        if changed and not rows[-1][1]:
+            rows.pop()
         return rows[1:] if rows and not rows[0][1] else rows
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:

@@ -34,6 +34,8 @@ class Document(Pane, can_focus=True):
         self.auto_links = False
         self.more_hint = ""
         """Shown on the border while there are lines below those in view."""
+        self.lines_seen = 0
+        """How far down it has been in view."""
         self._blocks = blocks
         self._lines: list[Strip] = []
         self._unread: Iterator[list[Segment]] = iter(())
@@ -54,7 +56,12 @@ class Document(Pane, can_focus=True):
             set_titles(self, title)
         if not keep_scroll:
             self.scroll_to(y=0, animate=False, immediate=True, force=True)
+            self.lines_seen = 0
         self._lay_out()
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.scroll_offset.y + self.size.height >= len(self._lines)
 
     def scroll_pages(self, pages: float) -> None:
         self.scroll_relative(y=round(pages * self.size.height), animate=False, immediate=True)
@@ -96,13 +103,13 @@ class Document(Pane, can_focus=True):
         self.refresh()
 
     def _read_ahead(self) -> None:
-        wanted = self.scroll_offset.y + self.size.height + _LINES_AHEAD
+        bottom = self.scroll_offset.y + self.size.height
+        self.lines_seen, wanted = max(self.lines_seen, bottom), bottom + _LINES_AHEAD
         self._lines += map(Strip, islice(self._unread, max(0, wanted - len(self._lines))))
         # A new virtual size lays the whole screen out again, so short texts all get the same.
         fills_its_box = not (self.styles.height and self.styles.height.is_auto)
         least = self.scrollable_content_region.height * fills_its_box
         self.virtual_size = Size(0, max(len(self._lines), least))
         if self.more_hint:
-            has_more = len(self._lines) > self.scroll_offset.y + self.size.height
-            hint = Content.styled(self.more_hint, "$warning") if has_more else None
+            hint = None if self.is_at_end else Content.styled(self.more_hint, "$warning")
             self.border_subtitle = hint

@@ -13,7 +13,7 @@ from legendary_tui.widgets.diff import WHOLE
 from legendary_tui.workbench.cases import Case, Exhibit
 from legendary_tui.workbench.text import clickable, line, prose, spread, symbol, tail, with_keys
 
-_CONTEXTS = (WHOLE, 20, 10, 6, 3, 2)
+_CONTEXTS = (WHOLE, 20, 10, 6, 3, 2, 1)
 _MAX_COMMITS = 3
 
 
@@ -22,6 +22,8 @@ class Evidence:
 
     def __init__(self, case: Case) -> None:
         self._case = case
+        self.lines_to_see = 0
+        """How far down the last of several anchors in doubt starts to show its code."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         case, width = self._case, options.max_width
@@ -37,7 +39,11 @@ class Evidence:
             for c in _CONTEXTS
             if sum(e.diff.height(c, width, max(0, room)) for e in vital) <= room
         )
-        context = next(fitting, 1 if len(vital) > 1 or options.max_height < 12 else 3)
+        context = next(fitting, 0 if len(vital) > 1 else 1 if options.max_height < 12 else 3)
+        if len(vital) > 1 and vital[0].check.in_doubt:
+            above = sum(one.diff.height(context, width, WHOLE) + 1 for one in vital[:-1])
+            texts = (text for head in heads[: len(vital)] for text in head)
+            self.lines_to_see = above + sum(len(text.wrap(console, width)) for text in texts) + 1
         for at, (one, head) in enumerate(zip(case.exhibits, heads, strict=True)):
             if at:
                 yield Text("─" * width, "faint")

@@ -31,6 +31,9 @@ class Row:
     file: str
     """That of its worst anchor."""
     order: tuple[object, ...]
+    folded_title: str = ""
+    facets: str = ""
+    """Its type and tags as a filter names them, each after a line break."""
     checked: CheckedMemory | None = None
     broken: BrokenFile | None = None
 
@@ -41,7 +44,10 @@ class Row:
         file, lines = (worst.file, worst.lines) if worst else ("", None)
         order = (not file, file, lines[0] if lines else 0, memory.title, memory.id)
         state = verdict if memory.active else "deprecated"
-        return cls(memory.id, state, memory.title, file, order, checked)
+        facets = "\ntag:".join((f"\ntype:{memory.type}", *memory.tags)).lower()
+        return cls(
+            memory.id, state, memory.title, file, order, memory.title.lower(), facets, checked
+        )
 
     @classmethod
     def of_broken(cls, file: BrokenFile) -> Row:

@@ -3,21 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 
 from legendary_engine.anchors.patterns import covers
-from legendary_engine.model import Memory
 from legendary_engine.workspace import Workspace
 from legendary_tui.workbench.inventory import Inventory, Row
 
 ORDERS = ("file", "title", "newest")
 
 _FIELD = re.compile(r'(?<!\S)(type|tag|file):(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
-_TESTS: dict[str, Callable[[Memory, str], bool]] = {
-    "type": lambda memory, value: memory.type.startswith(value),
-    "tag": lambda memory, value: any(tag.lower().startswith(value) for tag in memory.tags),
-    "file": lambda memory, value: any(_is_in(anchor.file, value) for anchor in memory.anchors),
-}
 
 
 def matching(workspace: Workspace, inventory: Inventory, query: str) -> dict[str, list[Row]]:
@@ -32,12 +25,20 @@ def matching(workspace: Workspace, inventory: Inventory, query: str) -> dict[str
             row
             for row in rows
             if row.key in found
-            or words in row.title.lower()
+            or words in row.folded_title
             or ((is_id or row.broken) and words in row.key.lower())
         ]
     for name, value in fields:
-        test = _TESTS[name]
-        rows = [row for row in rows if row.checked and test(row.checked.memory, value)]
+        if name == "file":
+            files = [file for file in inventory.by_file if _is_in(file, value)]
+            keys = {key for file in files for key in inventory.by_file[file]}
+            for row in inventory.views["deprecated"]:
+                anchors = row.memory.anchors if row.memory else ()
+                keys.update(row.key for anchor in anchors if _is_in(anchor.file, value))
+            rows = [row for row in rows if row.key in keys]
+        else:
+            start = f"\n{name}:{value}"
+            rows = [row for row in rows if start in row.facets]
     is_kept = set(rows).__contains__
     return {name: list(filter(is_kept, view)) for name, view in inventory.views.items()}
 

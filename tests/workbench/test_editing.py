@@ -100,15 +100,16 @@ async def test_marked_rows_are_tagged_and_deprecated_together(shop):
 
 
 async def test_p_pins_and_unpins_and_warns_past_the_budget(shop):
-    for number in range(12):
-        write_memory(shop, f"mem-{number}", "A long one", body="Many words. " * 90 + "End.")
+    shop.write(".legendary/config.toml", "[budgets]\nbrief = 1500\n")
+    for number in range(5):
+        write_memory(shop, f"mem-{number}", "A long one", body="Many words. " * 30 + str(number))
     async with opened(shop) as ui:
         await ui.press("p")
         assert on_disk(shop, "mem-total").pinned
         assert not ui.toasts
         await ui.press("p", "/", *"long one", "enter", "*", "p")
         assert not on_disk(shop, "mem-total").pinned
-        assert "The brief is past its budget" in ui.toasts, ui.text
+        assert "The brief is past its budget" in ui.toasts
 
 
 async def test_a_broken_file_shows_its_problem_and_opens_at_its_line(shop, editor):

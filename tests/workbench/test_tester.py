@@ -69,6 +69,8 @@ async def test_a_huge_paste_is_listed_and_matched_without_an_editor(shop):
         await ui.paste(f"{noise}{LOCKED}\n")
         assert "too large to edit" in ui.text
         assert "● fires Two writers" in ui.text
+        assert f" 150001 {LOCKED}" in ui.text
+        await ui.press("g")
         await ui.click("line 150001")
         assert f"▌150001 {LOCKED}" in ui.text
         await ui.press("ctrl+l")
