@@ -36,7 +36,7 @@ $(VENV)/.runtime $(VENV)/.dev: $(VENV)/.%: requirements/%.txt pyproject.toml | $
 HOSTS_DIR ?= .hosts
 .PHONY: test-hosts
 test-hosts: $(VENV)/.dev $(HOSTS_DIR)/.installed ## Run the real agents against a scripted model (Linux, npm)
-	HOSTS_DIR=$(HOSTS_DIR) unshare --map-root-user $(BIN)/pytest -q -m real_hosts tests/real_hosts
+	HOSTS_DIR=$(HOSTS_DIR) unshare --map-root-user $(BIN)/pytest -q -m real_hosts
 
 $(HOSTS_DIR)/.installed: bench/driver/package.json
 	mkdir -p $(HOSTS_DIR)

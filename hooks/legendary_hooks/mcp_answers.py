@@ -46,6 +46,8 @@ def recalled(hits: list[Hit], budget: int) -> Answer:
         memory = hit.checked.memory
         shape = _slim(memory_json(hit.checked), _RECALLED)
         shape.update(title=one_line(memory.title, 300), body=wording.first_step(memory))
+        if memory.created:  # of two that disagree, an agent can then tell the later
+            shape["created"] = memory.created[:10]
         if hit.folded:
             shape["older_copies"] = len(hit.folded)
         shape = _inert(shape)

@@ -38,6 +38,7 @@ async def test_over_stdio_deadlock_finds_deadlocked(shop):
         saved, _ = await call(client, "remember", **memory)
         found, _ = await call(client, "recall", query="deadlock")
     assert [(hit["id"], hit["staleness"]) for hit in found] == [(saved["id"], "fresh")]
+    assert shop.json("show", saved["id"])["created"].startswith(found[0]["created"] + "T")
     assert found[0]["anchors"] == [{**TOTAL, "lines": [1, 5], "staleness": "fresh"}]
 
 
