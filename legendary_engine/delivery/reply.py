@@ -6,7 +6,6 @@ from legendary_engine.delivery import wording
 from legendary_engine.model import CheckedMemory
 from legendary_engine.records import Record
 
-_ROOM_FOR_LAST_LINE = 140
 _SHORTEST_CUT = 120
 
 
@@ -60,7 +59,9 @@ def _within(entries: list[Entry], budget: int, unranked: int, ending: str) -> Re
     entries = [alike[0] for alike in copies.values()]
     chosen = _fitting(entries, room)
     if unranked or len(chosen) < len(entries):
-        chosen = _fitting(entries, room - _ROOM_FOR_LAST_LINE)
+        listing = max((entry.listing for entry in entries), key=len, default="")
+        last_line = wording.left_out(len(entries) + unranked, listing)
+        chosen = _fitting(entries, room - len(last_line) - 1)
     lines = []
     for heading in dict.fromkeys(entry.heading for entry in chosen):
         lines += [heading, *(entry.text for entry in chosen if entry.heading == heading)]
@@ -77,8 +78,12 @@ def _within(entries: list[Entry], budget: int, unranked: int, ending: str) -> Re
 
 
 def _substance(entry: Entry) -> tuple[str, ...]:
+    """The same words about other code are news, and each memory in doubt needs its own answer."""
     memory = entry.checked.memory
-    return entry.channel, memory.title, memory.body, entry.checked.verdict
+    if entry.channel == "stale":
+        return entry.channel, memory.id
+    places = [anchor.label for anchor in memory.anchors if entry.channel == "surface"]
+    return entry.channel, memory.title, memory.body, entry.checked.verdict, *sorted(places)
 
 
 def _fitting(entries: list[Entry], room: int) -> list[Entry]:

@@ -223,3 +223,19 @@ def test_backslashes_in_a_payload_match(shop, agent):
     memory = shop.remember("Round once", "pkg\\mod.py::total")
     shop.write("pkg/mod.py", CART.replace("\n", "\r\n").encode())
     assert f"{memory.id} on total (verified" in shop.told(agent.read("pkg\\mod.py"))
+
+
+def test_the_same_words_about_other_code_are_no_copy(shop, agent):
+    places = ("cart.py::total", "cart.py::Cart.add")
+    ids = {shop.remember("Not thread safe", place).id for place in places}
+    assert set(ids_in(shop.told(agent.read("cart.py")))) == ids
+    shop.edit("cart.py", "KeyError", "LookupError")
+    assert set(ids_in(edit(shop, agent, "amount, 2", "amount, 3"))) == ids
+
+
+def test_a_memory_that_fits_beside_the_count_of_the_rest_is_not_cut(shop, agent):
+    long = shop.remember("Long", "cart.py", body="word " * 750 + "End.", pinned=True)
+    other = shop.remember("Other", "cart.py", body="more " * 100)
+    told = shop.told(agent.read("cart.py"))
+    assert (ids_in(told), "End." in told, len(told) <= 4000) == ([long.id], True, True)
+    assert ids_in(shop.told(agent.read("cart.py"))) == [other.id]
