@@ -155,6 +155,8 @@ def test_what_was_added_since_init_survives_uninstall(repo):
         (SETTINGS, b"[" * 5000, "nested too deeply"),
         (SETTINGS, "{}".encode("utf-16"), "not UTF-8"),
         (".codex/config.toml", b"model = ", "not valid TOML"),
+        (".codex/config.toml", b"a = " + b"[" * 5000, "not valid TOML"),
+        (".codex/config.toml", b"a = " + b"9" * 5000, "not valid TOML"),
         (".codex/config.toml", b"mcp_servers = {db = {}}", "one [table] for each"),
         (".opencode/plugins/legendary.js", b"export {}", "did not write it"),
         (".gemini/settings.json", b'{"mcpServers": []}', "should be an object"),
@@ -250,3 +252,15 @@ def test_a_teammate_without_legendary_sees_nothing(host):
         line = handler.get("command") or handler["bash"]
         done = subprocess.run(line, shell=True, env={"PATH": "/nowhere"}, capture_output=True)
         assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize("ours", ["legendary-hook claude", "legendary guard --repo ."])
+@pytest.mark.parametrize("joint", [" && ", "; ", " | ", "\n"])
+def test_a_command_that_is_chained_to_ours_is_never_dropped(ours, joint, repo):
+    handler = {"type": "command", "command": f"{ours}{joint}./lint.sh"}
+    original = json.dumps({"hooks": {"PostToolUse": [{"hooks": [handler]}]}})
+    repo.write(SETTINGS, original)
+    install.init(repo.layout, ["claude"])
+    assert json.dumps(handler) in repo.read(SETTINGS)
+    install.uninstall(repo.layout)
+    assert repo.read(SETTINGS) == original

@@ -12,7 +12,9 @@ from legendary_hooks.install import wiring
 from legendary_hooks.install.json_text import Address, Document, Node
 from legendary_hooks.install.wiring import HOOK_PROGRAM, SERVER_NAME, Hollows, Unmergeable
 
-_LEGENDARY_MCP_HOOK = re.compile(r"[^;&|]*\blegendary (surface|guard)( --repo[ =].*)?")
+# A line that also runs something else is the user's: taking it out would lose their command.
+_OUR_HOOK = re.compile(rf"{HOOK_PROGRAM} [^;&|\n]*(\|\| true)?")
+_LEGENDARY_MCP_HOOK = re.compile(r"[^;&|\n]*\blegendary (surface|guard)( --repo[ =][^;&|\n]*)?")
 _HOLLOW = re.compile(r"\{\s*\}|\[\s*\]")
 
 
@@ -125,8 +127,8 @@ def _our_entries(document: Document) -> Iterator[tuple[Address, Node]]:
 
 def _is_our_handler(handler: object) -> bool:
     command = handler.get("command", handler.get("bash")) if isinstance(handler, dict) else None
-    return isinstance(command, str) and (
-        command.startswith(f"{HOOK_PROGRAM} ") or bool(_LEGENDARY_MCP_HOOK.fullmatch(command))
+    return isinstance(command, str) and bool(
+        _OUR_HOOK.fullmatch(command) or _LEGENDARY_MCP_HOOK.fullmatch(command)
     )
 
 

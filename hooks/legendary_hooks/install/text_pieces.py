@@ -50,7 +50,7 @@ class TomlServer:
         """Our entry, and everything else."""
         try:
             settings = tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
+        except (ValueError, RecursionError) as error:
             raise Unmergeable(f"it is not valid TOML ({error})") from None
         servers = settings.setdefault(self.section, {})
         if not isinstance(servers, dict):
