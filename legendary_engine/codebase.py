@@ -24,6 +24,18 @@ class Codebase:
         self.history = History(layout, self.binder)
         self.follower = Follower(layout, self.binder, self.history)
 
+    def bind(self, place: Anchor) -> Excerpt:
+        """Refuses code in a worktree within this one: no hook would ever judge it from here."""
+        excerpt = self.binder.bind(place)
+        path = self._layout.path(excerpt.anchor.file)
+        owner = Layout.find(path) or self._layout
+        if owner.root != self._layout.root and owner.main_work_tree() is not owner:
+            raise Refused(
+                f"{excerpt.anchor.file} is in another worktree; anchor {owner.relative(path)} here,"
+                f" or run `legendary` there, with --repo {owner.root}"
+            )
+        return excerpt
+
     def anchored(self, excerpts: Sequence[Excerpt]) -> list[Anchor]:
         """Anchors ready to be saved, with their code kept for later diffs."""
         commit = git.head_commit(self._layout.root) if excerpts else None

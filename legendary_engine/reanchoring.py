@@ -35,7 +35,7 @@ def in_place(codebase: Codebase, checked: CheckedMemory) -> Confirmation:
 def elsewhere(
     codebase: Codebase, checked: CheckedMemory, to: Anchor, old: str | None
 ) -> Confirmation:
-    target = codebase.binder.bind(to).anchor
+    target = codebase.bind(to).anchor
     return Confirmation(checked.memory, {_position_for(checked, target, old): target})
 
 

@@ -22,13 +22,16 @@ if TYPE_CHECKING:
 
 def save(workspace: Workspace, request: NewMemory, *, joined: bool) -> Saved:
     memory, notes = authoring.vetted(authoring.compose(request))
-    old = workspace.end_of_chain(workspace.get(request.supersedes)) if request.supersedes else None
+    named = workspace.get(request.supersedes) if request.supersedes else None
+    old = workspace.end_of_chain(named) if named else None
     memory = memory.replace(anchors=bound(workspace, request.anchors, kept=()))
     label = f"remember {memory.id} ({memory.title[:60]})"
     with workspace.store.changing(label, joined=joined) as transaction:
         workspace.catalogue.refresh_for_saving()
         same = workspace.catalogue.current("active AND gist = ?", gist(memory))
-        repeated = next((other for other in same if not old or other.id != old.id), None)
+        repeated = next((other for other in same if not named or other.id != named.id), None)
+        if repeated and old and repeated.id == old.id:  # this very request was made before
+            old = None
         if repeated:
             memory = _with_tags_and_pin(transaction, repeated, memory)
             transaction.label = f"repeat {memory.id} ({memory.title[:60]})"
@@ -40,6 +43,8 @@ def save(workspace: Workspace, request: NewMemory, *, joined: bool) -> Saved:
             from legendary_engine.capture.inbox import consume_covered
 
             notes += consume_covered(workspace.layout, transaction, memory)
+    if old and old.pinned and not memory.pinned:
+        notes.append(f"{old.id} was pinned; `legendary pin {memory.id}` puts this in its place.")
     if repeated:
         notes.append(_already_recorded(workspace, memory))
     alike = [] if repeated else similar(workspace.catalogue, memory)
@@ -109,7 +114,7 @@ def bound(
     if not places:
         return ()
     codebase = workspace.codebase
-    excerpts = [codebase.binder.bind(place) for place in places if not existing(place)]
+    excerpts = [codebase.bind(place) for place in places if not existing(place)]
     new = iter(codebase.anchored(excerpts))
     anchors = [existing(place) or next(new) for place in places]
     # A short name may turn out to be an anchor that is already there, perhaps stale.

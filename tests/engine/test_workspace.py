@@ -227,3 +227,21 @@ def test_merging_keeps_everything_of_both_and_deprecates_one(shop, workspace):
     assert shop.verdicts() == {new.id: "stale"}
     workspace.undo()
     assert files_of(shop) == before
+
+
+def test_a_request_to_supersede_that_is_made_twice_saves_one_memory(workspace):
+    tabs = workspace.remember(decision("Tabs", pinned=True)).memory
+    first, second = (workspace.remember(decision("Spaces", supersedes=tabs.id)) for _ in range(2))
+    assert (second.is_new, workspace.memories()) == (False, [first.memory])
+    assert f"legendary pin {first.memory.id}" in first.notes[0]
+
+
+def test_code_in_a_worktree_within_this_one_cannot_be_anchored_from_here(shop, workspace):
+    memory = workspace.remember(decision(anchors=(TOTAL,))).memory
+    shop.git("worktree", "add", "-q", "trees/topic")
+    there = Anchor("trees/topic/cart.py", "total")
+    with pytest.raises(Refused, match=r"another worktree; anchor cart\.py here"):
+        workspace.remember(decision(anchors=(there,)))
+    with pytest.raises(Refused, match="another worktree"):
+        workspace.reanchor(memory.id, there)
+    assert workspace.memories() == [memory]
