@@ -14,6 +14,12 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
+_PRINTED_ON_ANCHORS = (
+    *("staleness", "changed_since", "current_lines", "reason", "candidates"),
+    *("confidence", "certain", "diff", "commits", "note"),
+)
+"""An anchor or a candidate may be handed back just as it was printed."""
+
 
 def memory_json(checked: CheckedMemory) -> Json:
     memory = checked.memory
@@ -148,7 +154,7 @@ def anchor_from_json(shape: object) -> Anchor:
         raise Refused(
             'an anchor is {"file": "src/app.py", "symbol": "Class.method"}; `file` is needed'
         )
-    if unknown := shape.keys() - {*Anchor._fields, "staleness", "changed_since", "current_lines"}:
+    if unknown := shape.keys() - {*Anchor._fields, *_PRINTED_ON_ANCHORS}:
         raise Refused(f"an anchor has no `{min(unknown)}`; its keys are file, symbol and lines")
     symbol, lines = shape.get("symbol"), shape.get("lines")
     if symbol is not None and not isinstance(symbol, str):

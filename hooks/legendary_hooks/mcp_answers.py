@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from legendary_engine.search.ranking import Hit
 
 NOTHING_RECORDED = "Nothing is recorded about this. Do not guess at history: read the code, or ask."
+OTHERS_IN_FOCUS = "The files in focus do have other notes; `recall` a file's path to read them."
 
 _RECALLED = ("id", "type", "title", "body", "tags", "triggers", "staleness", "anchors")
 _MAX_DIFF_CHARS = 6_000

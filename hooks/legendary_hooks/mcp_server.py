@@ -71,6 +71,11 @@ def build_server(workspace: Workspace) -> MCPServer:
     def recall(query: str, files_in_focus: list[str] | None = None, k: int = 5) -> Answer:
         """Search memories by words, symbols, paths or a pasted error."""
         hits = workspace.search(query, k, files_in_focus or ())
+        if not hits and files_in_focus:
+            paths = filter(None, map(workspace.layout.relative, files_in_focus))
+            by_path = workspace.search(" ".join(paths), k, files_in_focus)
+            if any("focus" in hit.parts for hit in by_path):
+                return Answer([], (mcp_answers.NOTHING_RECORDED, mcp_answers.OTHERS_IN_FOCUS))
         return mcp_answers.recalled(hits, workspace.config.recall_budget)
 
     @tool(_READS)

@@ -135,3 +135,21 @@ async def test_a_near_copy_is_saved_and_can_then_supersede_the_older(shop):
         again, _ = await call(client, "remember", **newer, supersedes=older.id)
     assert again["id"] == saved["id"]
     assert list(shop.verdicts()) == [saved["id"]]
+
+
+async def test_a_candidate_can_be_handed_back_as_it_was_shown(shop):
+    memory = shop.remember("Round once", "cart.py::total")
+    shop.edit("cart.py", "def total", "def subtotal")
+    async with connected(shop) as client:
+        shown, _ = await call(client, "show", memory_id=memory.id)
+        candidate = shown["anchors"][0]["candidates"][0]
+        moved, _ = await call(client, "reanchor", memory_id=memory.id, to=candidate)
+    assert (moved["staleness"], moved["anchors"][0]["symbol"]) == ("fresh", "subtotal")
+
+
+async def test_an_empty_recall_points_to_the_notes_on_the_files_in_focus(shop):
+    shop.remember("Round once", "cart.py::total")
+    async with connected(shop) as client:
+        for file, has_notes in (("cart.py", True), ("other.py", False)):
+            found, note = await call(client, "recall", query="any gotchas?", files_in_focus=[file])
+            assert (found, "files in focus" in note) == ([], has_notes)
