@@ -47,7 +47,8 @@ def add_fields(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.jsonl and (args.title or args.body or args.anchor or args.trigger or args.from_output):
+    flags = ("type", "title", "body", "anchor", "trigger", "tag", "pin", "supersedes")
+    if args.jsonl and (args.from_output or any(getattr(args, flag) for flag in flags)):
         args.usage_error("--jsonl takes the fields from its input; drop the other flags")
     if not args.jsonl and args.title is None:
         args.usage_error("give --title, or --jsonl")

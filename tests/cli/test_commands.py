@@ -168,3 +168,9 @@ def test_the_demo_has_every_state_and_prints_its_counts_with_no_terminal(repo, t
     assert "3 stale, 3 orphaned, 8 fresh, 1 unverified, 1 deprecated, 1 broken" in done.stdout
     assert Repo(tmp_path / "demo", init=False).git("status", "--short") == ""
     assert "not an empty folder" in repo.run("demo", tmp_path / "demo").stderr
+
+
+def test_jsonl_refuses_the_flags_that_it_would_ignore(shop):
+    for flag in ("--pin", "--tag=billing", "--type=procedure", "--supersedes=mem-1"):
+        done = shop.run("remember", "--jsonl", "-", flag, stdin='{"title": "One"}')
+        assert (done.returncode, done.stdout) == (2, "")
