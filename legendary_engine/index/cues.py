@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
 _BATCH = 500
+_LATECOMERS = 50
 
 
 def current_gate(catalogue: Catalogue) -> Gate:
@@ -25,11 +26,18 @@ def current_gate(catalogue: Catalogue) -> Gate:
 
     def build(db: Connection) -> Gate:
         # Once more, since the database may have been replaced by one with no cues yet.
-        while (unfinished := _add_cues(db)) and not catalogue.out_of_time:
+        while _add_cues(db) and not catalogue.out_of_time:
             pass
+        done = fact(db, "cued up to", 0)
         cues = db.execute(
             "SELECT first, second, third, cues.token FROM cues JOIN files USING (number)"
         ).fetchall()
+        # Asked after the cues, so a row that another process has just replaced is not missed.
+        unfinished = db.execute(
+            "SELECT document FROM files WHERE number > ? AND active ORDER BY number DESC LIMIT ?",
+            (done, _LATECOMERS),
+        ).fetchall()
+        cues += [late for (row,) in unfinished for late in _cues(documents.decode(row))]
         moved = [cue(anchor_words(file), memory_id) for memory_id, file in moved_files(db)]
         gate, survey = Gate.build(cues + moved), catalogue.survey
         # Saved while the database is held, and only if its rows are those of our survey.

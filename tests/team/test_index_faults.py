@@ -3,10 +3,12 @@
 import random
 import shutil
 import sqlite3
+import time
 
 import pytest
 
 from bench.payloads import Agent
+from legendary_engine.index import cues
 from legendary_engine.index.catalogue import Catalogue
 from tests.support import LOCKED
 from tests.team.team_support import answer, change_total, hook
@@ -19,6 +21,7 @@ def index(shop):
     shop.remember("Use WAL", "cart.py::total", triggers=[LOCKED], body="A long story. " * 700)
     shop.remember("Check the stock", "cart.py::Cart.add")
     change_total(shop)
+    time.sleep(0.05)  # no gate is saved for files from the clock's current tick
     answer(shop, "reindex")
     [path] = (shop.path / ".legendary/cache").glob("*.db")
     return path
@@ -126,3 +129,16 @@ def test_a_slow_reader_does_not_unlist_what_was_saved_meanwhile(shop, workspace,
     monkeypatch.setattr(Catalogue, "_load", after_a_save)
     workspace.catalogue.refresh()
     assert workspace.catalogue.select() == saved
+
+
+def test_a_memory_saved_again_while_the_gate_is_built_is_delivered(shop, monkeypatch):
+    memory, add_cues = shop.remember("Use WAL", triggers=[LOCKED]), cues._add_cues
+
+    def before_another_change(database):
+        more = add_cues(database)
+        database.commit()
+        answer(shop, "tag", memory.id, f"--add={random.random()}")
+        return more
+
+    monkeypatch.setattr(cues, "_add_cues", before_another_change)
+    assert memory.id in hook(Agent(shop.path).run("make", LOCKED, 1))
