@@ -47,7 +47,9 @@ def _porter(words: list[str]) -> list[str]:
     db = _stemmer()
     try:
         db.execute("INSERT INTO words VALUES (?)", (" ".join(words),))
-        return [stem for (stem,) in db.execute("SELECT term FROM stems ORDER BY offset")]
+        found = [stem for (stem,) in db.execute("SELECT term FROM stems ORDER BY offset")]
+        # Porter makes `deploi` of "deploy" but `deploy` of "deployment"; so too "tried" and "try".
+        return [stem[:-1] + "i" if stem[-1] == "y" and len(stem) > 2 else stem for stem in found]
     finally:
         db.rollback()
 

@@ -198,3 +198,8 @@ def test_a_huge_query_and_a_huge_k_are_answered(store, deadlock):
         store.find("x" * 100_000) == store.find("a_b-" * 25_000) == store.find("锁" * 50_000) == []
     )
     assert store.find("deadlock", k=10**30) == [deadlock]
+
+
+def test_forms_of_a_word_that_ends_in_y_find_each_other(store):
+    wanted = store.add("Migrate before deploying", "The image is dried of caches first.")
+    assert [store.find(query) for query in ("deployment?", "dry?")] == [[wanted]] * 2
