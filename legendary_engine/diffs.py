@@ -46,7 +46,7 @@ def hunks(change: Change, context: int = 3) -> list[list[DiffLine]]:
 
 
 def unified_diff(change: Change) -> str:
-    """Without secrets, since it goes to agents and into pull requests. Empty if `before` is lost."""
+    """Without secrets, as it goes to agents and into pull requests. Empty if `before` is lost."""
     if change.before is None:
         return ""
     text = []

@@ -43,7 +43,7 @@ class Scene:
 
 
 SCENES = [
-    Scene("triage", "j j", size=(130, 34)),
+    Scene("triage", "j j", size=(130, 32)),
     Scene("orphan", "] j j"),
     Scene("picker", "] j j a", "hold"),
     Scene("tester", "t", FAILURE, size=(130, 34)),

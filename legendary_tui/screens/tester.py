@@ -22,6 +22,7 @@ from legendary_tui.output import counted
 from legendary_tui.screens.base import WorkbenchScreen, caught_up, key
 from legendary_tui.screens.dialogs import Prompt
 from legendary_tui.widgets import firings
+from legendary_tui.widgets.bars import StatusBar
 from legendary_tui.widgets.document import Document
 from legendary_tui.widgets.drawing import set_titles
 from legendary_tui.widgets.fields import Field
@@ -99,12 +100,14 @@ class TesterScreen(WorkbenchScreen):
         if text.strip():
             job = partial(self.workspace.match, text, self._command.value, code)
             self.read("match", job, self._show)
+            self.query_one(StatusBar).set_position("matching…")
         else:
             self.workbench.cancel("match")
             self._show(None)
         self.refresh_bindings()
 
     def _show(self, result: MatchResult | None) -> None:
+        self.query_one(StatusBar).set_position("")
         self._marks = firings.marks(result or _NOTHING)
         self._output.mark_lines(self._marks)
         self._long_output.redraw()

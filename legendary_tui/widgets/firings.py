@@ -45,7 +45,8 @@ def reasons(result: MatchResult | None) -> list[RenderableType]:
     if not result.fired:
         blocks.append(with_keys("No episode knows this failure. `^n` starts one from this output."))
         blocks.append(with_keys("`^t` adds the cursor's line to one that should have fired."))
-    return blocks
+        return blocks
+    return blocks[:-1]
 
 
 def _entry(

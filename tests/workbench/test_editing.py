@@ -83,8 +83,8 @@ async def test_d_needs_a_reason_and_restores_what_is_deprecated(shop):
         assert "Give a reason" in ui.toasts
         await ui.press(*"Moot", "enter")
         assert on_disk(shop, "mem-total").deprecated_reason == "Moot"
-        await ui.press("[")
-        assert "Deprecated: Moot" in ui.text or "Deprecated: No" in ui.text
+        await ui.press("[", "G")
+        assert "Deprecated: Moot" in ui.text
         await ui.press("*", "d")
     assert on_disk(shop, "mem-total").active
     assert on_disk(shop, "mem-old").active

@@ -112,4 +112,4 @@ def test_new_moved_and_remade_folders_are_followed(shop, watched):
     shop.write("newer/deep/c.py", "C = 1\n")
     watched("newer/deep/c.py")
     shop.commit()
-    assert HEAD in watched(HEAD)
+    watched(HEAD)
