@@ -174,9 +174,6 @@ class _MergePicker(MemoryPicker):
         super().__init__(f"Merge {draft.id} into", "type:episode")
         self._draft = draft
 
-    def on_mount(self) -> None:
-        self.workbench.spawn(self.search, "find")
-
     def find(self, typed: str) -> list[Memory]:
         likely = [] if typed.strip() else self.workspace.inbox.similar(self._draft)
         return list({memory.id: memory for memory in (*likely, *super().find(typed))}.values())

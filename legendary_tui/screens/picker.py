@@ -73,8 +73,11 @@ class Finder(Dialog[Answer], Generic[Item, Answer]):
         yield self.field
         yield Container(self.list, self._preview, id="found")
 
-    @on(Input.Changed)
     def on_mount(self) -> None:
+        self._typed()
+
+    @on(Input.Changed)
+    def _typed(self) -> None:
         self.workbench.spawn(self.search, "find")
 
     async def search(self, *, again: bool = False) -> None:
