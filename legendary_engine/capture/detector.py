@@ -1,11 +1,11 @@
 """Finds fail, edit, pass in the notes of one agent. Hooks and mining both come through here. Light.
 
-It only recognises the shape. Whether a struggle deserves a draft is for `noise` to say.
+It only recognises the shape. Whether a struggle deserves a draft is for `lessons` to say.
 """
 
 from __future__ import annotations
 
-from legendary_engine.capture.invocations import Invocation, invocations
+from legendary_engine.capture.invocations import Invocation, at_fault, invocations, tests_behind
 from legendary_engine.capture.notes import Note
 from legendary_engine.records import Record
 
@@ -55,7 +55,8 @@ class Detector:
 
     def _settle(self, passed: Note) -> Struggle | None:
         runs = invocations(passed.command, passed.place)
-        settled = [at for at, note in enumerate(self.notes) if _is_settled(note, runs)]
+        runs = [*runs, *tests_behind(runs, passed.output)]
+        settled = [at for at, note in enumerate(self.notes) if _is_settled(note, passed, runs)]
         struggle = self._struggle(settled, passed.time) if settled else None
         kept, is_open = [], False
         for at, note in enumerate(self.notes):
@@ -77,14 +78,28 @@ class Detector:
 
 def cues_of(note: Note) -> tuple[str, ...]:
     if note.kind == "fail":
-        return tuple(run.name[-1].lower() for run in invocations(note.command, note.place)[-1:])
+        failed = at_fault(note.command, note.place, note.output)
+        wrappers = ("test", "npm") if any(run.runs_tests for run in failed) else ()
+        return (*(run.name[-1].lower() for run in failed), *wrappers)
     return _TEST_CUES if note.is_on_test else ()
 
 
-def _is_settled(note: Note, runs: list[Invocation]) -> bool:
-    """Of several commands in a line, the last is the one that the line was run for."""
-    failed = invocations(note.command, note.place)[-1:] if note.kind == "fail" else []
+def _is_settled(note: Note, passed: Note, runs: list[Invocation]) -> bool:
+    if note.kind != "fail" or _is_cured_by_a_variable(note, passed):
+        return False
+    failed = at_fault(note.command, note.place, note.output)
     return any(run.settles(one, note.output) for one in failed for run in runs)
+
+
+def _is_cured_by_a_variable(failure: Note, passed: Note) -> bool:
+    """`DB_URL=x pytest` after `KeyError: 'DB_URL'` says nothing for the edits between them."""
+    names = (word.partition("=")[0] for word in passed.command.split() if "=" in word)
+    # Where the output spells out an assignment it is a hint, as for `RUST_BACKTRACE=1`.
+    before = f"{failure.command}\n{failure.output}"
+    return any(
+        "_" in name and name.isupper() and name in failure.output and f"{name}=" not in before
+        for name in names
+    )
 
 
 def _is_run_by(test: Note, runs: list[Invocation]) -> bool:

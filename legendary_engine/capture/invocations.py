@@ -25,13 +25,22 @@ _WITH_SUBCOMMANDS = word_set("""
     bazel terraform kubectl helm pip pip3 uv poetry ruff flutter dart zig rails manage.py composer
 """)
 _FILTERS = word_set("-k -run -t --grep --filter --tests --testNamePattern")
-_OPTIONS_WITH_VALUES = _FILTERS | word_set("""
-    --tb --color --reporter --maxfail --timeout --log-level --format --with --python -W -X -o
+_EXCLUSIONS = word_set("""
+    --deselect --ignore --ignore-glob --exclude --skip -skip --grep-invert --testPathIgnorePatterns
 """)
+_SETTINGS = word_set("""
+    --tb --color --reporter --maxfail --timeout --log-level --format --with --python -W -X -o
+    -n --numprocesses --dist --cov --cov-report --rootdir --config --junitxml --extra --group
+""")
+_OPTIONS_WITH_VALUES = _FILTERS | _EXCLUSIONS | _SETTINGS
+_SCRIPT_RUNNERS = _PACKAGE_SCRIPTS | word_set("make gmake just")
+_ECHO_LINES = 6
+_TEST_WORDS = ("test", "spec", "jest", "mocha", "tox")
+_FAILED_TESTS = ("FAILED ", "FAIL: ", "FAIL ", "--- FAIL", "not ok ", "✕ ", "● ")
 _ONLY_LOOKING = word_set("""
     -h --help --version --collect-only --co --dry-run --no-run --list --listTests -list
 """)
-_EVERYTHING = word_set(". ... all run")
+_EVERYTHING = word_set(". ... all run discover")
 _BLAME = ("fail", "error", "not ok", "file ", "___", "●", "✕")
 _CACHED = 500
 _cache: dict[tuple[str, str], list[Invocation]] = {}
@@ -45,6 +54,11 @@ class Invocation(Record):
     folder: str
     filters: tuple[str, ...]
     """What picks among its tests, as after `-k`."""
+    excluded: tuple[str, ...]
+
+    @property
+    def runs_tests(self) -> bool:
+        return any(word in " ".join(self.name).lower() for word in _TEST_WORDS)
 
     def settles(self, failed: Invocation, output: str) -> bool:
         """Whether a pass of this shows that the other's failure, with that output, is gone.
@@ -55,11 +69,47 @@ class Invocation(Record):
             return False
         if (added := set(self.filters) - set(failed.filters)) and not _blames(output, added):
             return False
-        covered = [any(_within(old, new) for new in self.targets) for old in failed.targets]
+        if _blames(output, set(self.excluded) - set(failed.excluded)):
+            return False
+        covered = [self._covers(old, failed.folder) for old in failed.targets]
         if not self.targets or (covered and all(covered)):
             return True
-        is_part = any(_within(new, old) for new in self.targets for old in failed.targets)
+        is_part = any(failed._covers(new, self.folder) for new in self.targets)
         return (is_part or not failed.targets) and _blames(output, set(self.targets))
+
+    def _covers(self, target: str, folder: str) -> bool:
+        located = os.path.join(folder, target)
+        return any(
+            _within(target, own) or _within(located, os.path.join(self.folder, own))
+            for own in self.targets
+        )
+
+
+def echoed(line: str, output: str) -> str:
+    """What a script runner says that it runs: `> jest` under `npm test`, or a recipe under make."""
+    runners = _SCRIPT_RUNNERS.intersection(map(_program, line.split()))
+    rows = [row for row in output.split("\n", _ECHO_LINES)[:_ECHO_LINES] if row] if runners else []
+    if runners.isdisjoint(_PACKAGE_SCRIPTS):
+        return "".join(rows[:1])
+    return "".join([row[2:] for row in rows if row.startswith(("> ", "$ "))][-1:])
+
+
+def at_fault(line: str, folder: str, output: str) -> list[Invocation]:
+    """The command of a line that failed, and what that ran in turn.
+
+    Of several it is the last, which the line was run for, unless tests failed on the way there.
+    """
+    found = invocations(line, folder)
+    if not any(row.lstrip().startswith(_FAILED_TESTS) for row in output.split("\n")):
+        return found[-1:]
+    last = ([run for run in found if run.runs_tests] or found)[-1:]
+    return [*last, *tests_behind(last, echoed(line, output))]
+
+
+def tests_behind(runs: list[Invocation], echo: str) -> list[Invocation]:
+    """The test runner that a script's echo names. Anything else may be one step of many."""
+    inner = invocations(echo, runs[-1].folder) if runs and echo else []
+    return [run for run in inner[-1:] if run.runs_tests]
 
 
 def invocations(line: str, folder: str) -> list[Invocation]:
@@ -97,19 +147,32 @@ def _launched(words: list[str]) -> list[str]:
             rest = rest[1:]
         elif program in _INTERPRETERS and words[1:2] in (["-c"], ["-e"], ["--test"]):
             return words
+        if program in _PACKAGE_SCRIPTS and rest[:1] == ["t"]:
+            return ["test", *words[words.index("t") + 1 :]]
         if not rest:
             return words
         words = words[words.index(rest[0], 1) :]
 
 
 def _invocation(words: list[str], script: str, folder: str) -> Invocation:
+    words = ["-k" if word == "-m" else word for word in words]  # pytest's markers filter too
     name, targets = [_program(words[0])], _operands(words[1:])
+    if words[1:2] == ["--test"]:
+        name.append("test")
     if name[0] in _WITH_SUBCOMMANDS and targets and targets[0] != "all":
         name.append(targets.pop(0))
+    if name[0] in ("unittest", "manage.py"):  # these name tests as modules
+        targets = [target.removesuffix(".py").replace(".", "/") for target in targets]
     paths = [target.replace("::", "/").removesuffix("...").rstrip("/") for target in targets]
     paths = [path.removeprefix("./") for path in (*paths, script) if path not in _EVERYTHING]
-    filters = [word for at, word in enumerate(words[1:]) if words[at] in _FILTERS]
-    return Invocation(tuple(name), tuple(filter(None, paths)), folder, tuple(filters))
+    excluded = (part.replace("::", "/").strip("*/") for part in _values(words, _EXCLUSIONS))
+    filters = _values(words, _FILTERS)
+    return Invocation(tuple(name), tuple(filter(None, paths)), folder, filters, tuple(excluded))
+
+
+def _values(words: list[str], options: frozenset[str]) -> tuple[str, ...]:
+    parts = [part for word in words for part in (word.split("=", 1) if word[:1] == "-" else [word])]
+    return tuple(part for at, part in enumerate(parts[1:]) if parts[at] in options)
 
 
 def _program(word: str) -> str:
@@ -121,7 +184,7 @@ def _operands(words: list[str]) -> list[str]:
     return [
         word
         for before, word in zip(["", *words], words, strict=False)
-        if not (word.startswith("-") or word.isdigit() or before in _OPTIONS_WITH_VALUES)
+        if not (word.startswith(("-", "no:")) or word.isdigit() or before in _OPTIONS_WITH_VALUES)
         and not (word.partition("=")[0].isupper() and "=" in word)
     ]
 

@@ -22,6 +22,8 @@ TEST_FIRST = "a test written to fail first"
 TYPO = "a typo fixed at the first try"
 FIRST_TRY = "fixed at the first try"
 ONE_BY_ONE = "separate faults, each fixed at the first try"
+SWITCHED_OFF = "it passed once the test was switched off"
+THROWAWAY = "only a throwaway script was edited"
 NO_TRIGGER = "no line of the output identifies the failure"
 
 _RUNS_OF_A_LONG_HUNT = 3
@@ -36,6 +38,14 @@ _LINTERS = word_set("""
 """)
 _FAILED_TEST = re.compile(
     r"(?:FAILED \S+::|FAIL: |ERROR: (?=test)|● |✕ |^---- )(\S.*?)(?: - | \(|$)", re.M
+)
+_SKIP = re.compile(
+    r"mark\.(?:skip|xfail)\b|unittest\.skip\(|@skip\b|\b(?:it|test|describe)\.(?:skip|todo)\("
+    r"|\bx(?:it|test|describe)[( ]|\bt\.Skip|#\[ignore|@Disabled\b|@Ignore\b"
+)
+_SCRATCH = re.compile(
+    r"(?:^|/)(?:[^/]*[_.-])?(?:debug|dbg|repro|reproduce|scratch|tmp|temp|probe|investigate)"
+    r"\d*(?:[_.-][^/]*)?$|^(?:scratch|tmp)/"
 )
 _TEST_NAME = re.compile(
     r"(?:def|func|void) ([Tt]est\w+)|#\[test\]\s*fn (\w+)|\b(?:it|test)[( ]['\"`]([^'\"`\n]+)"
@@ -61,9 +71,11 @@ class _Try(Record):
 
 
 def lesson_of(struggle: Struggle) -> Lesson:
-    tries, runs = _tries(struggle), struggle.attempts
-    if not tries or not _real_edits(runs[-1].edits, runs[-1].failure):
-        return Lesson(runs[0].failure, (), (), len(tries), NO_EDIT)
+    runs, scratch = struggle.attempts, _throwaway_scripts(struggle)
+    tries = _tries(struggle, scratch)
+    last = _real_edits(runs[-1].edits, runs[-1].failure)
+    if not tries or scratch.issuperset(edit.path for edit in last):
+        return Lesson(runs[0].failure, (), (), len(tries), THROWAWAY if last else NO_EDIT)
     lasting = editing.lasting(edit for each in tries for edit in each.edits)
     dead_ends: list[DeadEnd] = []
     fix = [edit for edit in tries[-1].edits if edit in lasting]
@@ -80,12 +92,28 @@ def lesson_of(struggle: Struggle) -> Lesson:
     return lesson.replace(noise=_why_noise(lesson, tries, struggle))
 
 
-def _tries(struggle: Struggle) -> list[_Try]:
+def _throwaway_scripts(struggle: Struggle) -> set[str]:
+    """Named like one, and either written from nothing or itself the program that failed."""
+    return {
+        note.place
+        for attempt in struggle.attempts
+        for note in attempt.edits
+        if _SCRATCH.search(note.place)
+        and ((note.new and not note.old) or _is_script_of(attempt.failure, note.place))
+    }
+
+
+def _is_script_of(failure: Note, path: str) -> bool:
+    names = [run.name[0] for run in invocations(failure.command, failure.place)]
+    return path.rpartition("/")[2].lower() in names
+
+
+def _tries(struggle: Struggle, scratch: set[str]) -> list[_Try]:
     """A rerun, or one after adding a print, is no new try; nor is mending the last one's syntax."""
     tries: list[_Try] = []
     written: dict[str, str] = {}
     for attempt in struggle.attempts:
-        notes = [_against_last_writing(note, written) for note in attempt.edits]
+        notes = [_against_last_writing(n, written) for n in attempt.edits if n.place not in scratch]
         edits, failure = _real_edits(notes, attempt.failure), attempt.failure
         if tries and _is(_UNPARSABLE, failure) and not _is(_UNPARSABLE, tries[-1].failure):
             tries[-1] = tries[-1].replace(edits=tries[-1].edits + edits)
@@ -135,6 +163,8 @@ def _why_noise(lesson: Lesson, tries: list[_Try], struggle: Struggle) -> str:
         return UNDONE
     if not lesson.triggers:
         return NO_TRIGGER
+    if any(len(_SKIP.findall(e.new)) > len(_SKIP.findall(e.old)) for e in tries[-1].edits):
+        return SWITCHED_OFF
     if any(_was_awaited(test, lesson.failure) for test in struggle.new_tests):
         return TEST_FIRST
     if len(tries) == 1:

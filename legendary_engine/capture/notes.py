@@ -24,9 +24,11 @@ _MAX_EDIT_CHARS = 4_000
 _MAX_EDITS = 30
 _HEAD_CHARS, _TAIL_CHARS, _MIDDLE_LINES = 2_000, 4_000, 12
 _CONTEXT_LINES = 2
+_SHORTEST_BARE_SECRET = 8
 _INTERRUPTED = 130
 _NOT_CODE = (".log", ".out", ".tmp", ".bak", ".orig", ".pyc")
 _KEY_FILES = (".env", ".pem", ".key", ".p12", ".netrc", ".npmrc", ".pypirc", ".pgpass")
+_SIGNS_OF_SUCCESS = (" passed", " passing", "success", "\nok")
 _TEST_WORDS = ("test", "tests", "spec", "specs")
 
 
@@ -38,6 +40,7 @@ class Note(Record):
     """The file that was edited, or the folder that the command began in."""
     command: str = ""
     output: str = ""
+    """Of a pass, only what a script runner said that it ran."""
     old: str = ""
     new: str = ""
 
@@ -59,6 +62,10 @@ def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
     """Its edits, then how its command ended. The event's paths count from the repository's root."""
     now = event.time or time.time()
     edits = [edit for edit in event.edits[:_MAX_EDITS] if _is_to_code(edit, event.run)]
+    if edits and event.run and "sed " in event.run.command:
+        from legendary_engine.shell.rewrites import with_sed_texts
+
+        edits = with_sed_texts(edits, event.run.command)
     notes = [_edit_note(edit, current_text(edit.path), now) for edit in edits]
     if event.run:
         notes.append(_run_note(event.run, event.cwd, now))
@@ -66,7 +73,7 @@ def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
 
 
 def _run_note(run: Run, folder: str, now: float) -> Note | None:
-    from legendary_engine.capture.invocations import invocations
+    from legendary_engine.capture.invocations import echoed, invocations
     from legendary_engine.triggers.mentions import looks_failed
 
     if run.exit_code == _INTERRUPTED or not invocations(run.command, folder):
@@ -77,7 +84,23 @@ def _run_note(run: Run, folder: str, now: float) -> Note | None:
     is_unfinished = run.command.rstrip().endswith("&") or (
         run.exit_code is None and (not run.output.strip() or "in background" in run.output)
     )
-    return None if run.exit_code or is_unfinished else Note("pass", now, folder, command)
+    if run.exit_code or is_unfinished or _hides_its_outcome(run):
+        return None
+    echo = _ends(echoed(run.command, run.output), _MAX_COMMAND_CHARS, 1)
+    return Note("pass", now, folder, command, redact(echo))
+
+
+def _hides_its_outcome(run: Run) -> bool:
+    """Whether no failure shows only because `head` cut it off, or `echo $?` stood in for it."""
+    lines = run.output.strip().split("\n")
+    if "$?" in run.command.rpartition("echo ")[2]:
+        status = lines[-1].replace("=", " ").replace(":", " ").rpartition(" ")[2]
+        return status.isdigit() and bool(status.strip("0"))
+    program, *options = run.command.rpartition("|")[2].split() or [""]
+    if program != "head" or any(map(run.output.lower().__contains__, _SIGNS_OF_SUCCESS)):
+        return False
+    count = "".join(options).lstrip("-n") or "10"
+    return count.isdecimal() and len(count) < 9 and run.output.count("\n") + 1 >= int(count)
 
 
 def _excerpt(output: str) -> str:
@@ -137,10 +160,18 @@ def _edit_note(edit: FileEdit, text: str | None, now: float) -> Note | None:
         after = "" if new.endswith("\n") else after.partition("\n")[0]
         if old:
             old, new = before + old + after, before + new + after
+    if _may_be_a_bare_secret(new):
+        return Note("edit", now, edit.path)
     half = _MAX_EDIT_CHARS // 2
     old, new = (redact(_ends(side, half, half)) for side in _differing(old, new))
     # If only a secret changed, all that can be kept is that the file did.
     return Note("edit", now, edit.path, **({"old": old, "new": new} if old != new else {}))
+
+
+def _may_be_a_bare_secret(text: str) -> bool:
+    """One odd word, with no line around it to tell what it is."""
+    is_word = len(text) >= _SHORTEST_BARE_SECRET and not any(map(text.__contains__, " \n(.="))
+    return is_word and any(map(str.isdigit, text)) and any(map(str.isalpha, text))
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:

@@ -64,6 +64,8 @@ def _gist(edits: Sequence[FileEdit]) -> str:
         return "an edit"
     edit = edits[-1]
     (removed, added), path = changed_lines(edit), one_line(edit.path)
+    if not edit.old and len(added) > 1:  # its first line would say nothing of the attempt
+        return f"writing {path} anew"
     if added or removed:
         return f"{'' if added else 'removing '}{_code((added or removed)[0])} in {path}"
     return f"an edit to {path}"

@@ -184,8 +184,18 @@ def edits(command: Command, folder: str) -> list[FileEdit]:
             return [*found, *patches.patch_edits(command.heredoc or "".join(command.words[1:2]))]
         dry = {"--check", "--dry-run", "--stat"} & call.switches
         return found if dry else [*found, *patches.diff_edits(command.heredoc)]
+    if command.heredoc and ("replace(" in command.heredoc or "re.sub" in command.heredoc):
+        from legendary_engine.shell.rewrites import rewritten_by_script
+
+        found += map(FileEdit, rewritten_by_script(command, folder))
     paths = _written(call, os.path.join(folder, call.folder))
     return found + [FileEdit(os.path.join(call.folder, path), new=text) for path in paths]
+
+
+def sed_scripts(command: Command) -> tuple[list[str], list[str]]:
+    """Those of an edit in place, and the files that it names."""
+    call = _Call(command)
+    return (call.scripts, call.operands) if call.program == "sed" and call.in_place else ([], [])
 
 
 def _written(call: _Call, folder: str) -> list[str]:

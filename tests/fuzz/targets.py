@@ -8,8 +8,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from legendary_engine.capture.detector import Detector
+from legendary_engine.capture.lessons import lesson_of
+from legendary_engine.capture.notes import notes_of
 from legendary_engine.config_file import parse_config
 from legendary_engine.errors import Refused
+from legendary_engine.events import Event, Run
 from legendary_engine.index import documents
 from legendary_engine.model import Anchor, Memory
 from legendary_engine.shell.access import files_touched, starting_folder
@@ -58,6 +62,8 @@ COMMANDS = [
     b"bash -lc 'awk \"NR>=3 && NR<=9\" a.py' || env X=1 perl -pi -e s/a/b/ b.py; mv a b",
     b"apply_patch <<E\n*** Begin Patch\n*** Update File: a\n@@\n-a\n+b\n*** End Patch\nE",
     b"Get-Content a.py -TotalCount 5; pushd x; tee -a y < z; popd; git blame -L 1,+4 a.py",
+    b"sed -i 's/a/b/g' a.py; A_B=1 npm t --ignore=a -m x | head -3\n\n> jest\nFAIL a\nKeyError: 1",
+    b"python - <<E\np = Path('a.py')\np.write_text(s.replace('a', 'b'))\nE\nmake; echo $?",
 ]
 PATCHES = [
     b"*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@ def f\n x\n-a\n+b\n*** End Patch\n",
@@ -94,6 +100,13 @@ def shell_commands(data):
     assert all(touched.path and "\0" not in touched.path for touched in (*reads, *edits))
     assert all(read.lines[0] <= read.lines[1] for read in reads if read.lines)
     assert starting_folder(line, NOWHERE)
+    command, _, output = line.partition("\n\n")
+    detector = Detector()
+    for status in (1, 0):
+        event = Event("tool", "", NOWHERE, edits=edits, run=Run(output * status, command, status))
+        for note in notes_of(event, lambda _: output):
+            if struggle := detector.feed(note):
+                lesson_of(struggle)
 
 
 def patches(data):

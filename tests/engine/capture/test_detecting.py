@@ -6,6 +6,7 @@ from legendary_engine.capture import lessons
 from legendary_engine.capture.detector import MAX_NOTES, MAX_SECONDS, Detector
 from legendary_engine.capture.notes import Note, notes_of
 from legendary_engine.events import Event, FileEdit, Run
+from legendary_engine.shell.access import files_touched
 
 LOCKED = "FAILED tests/test_db.py::test_save - sqlite3.OperationalError: database is locked"
 NAIVE = "FAILED tests/test_feed.py::test_due - TypeError: can't compare offset-naive datetimes"
@@ -47,6 +48,13 @@ def lesson(*notes):
         ("go test ./store/", "go test -count=1 ./..."),
         ("python -B check.py", "./check.py"),
         ("make -j4 test", "make test V=1"),
+        ("pytest", "pytest -n auto -p no:randomly --cov shop"),
+        ("pytest", "pytest --ignore tests/slow"),
+        ("pytest && mypy", "pytest"),
+        ("cd tests && pytest test_db.py", "pytest tests"),
+        ("npm test", "npm t"),
+        ("python -m unittest tests.test_db.Saving", "python -m unittest discover"),
+        ("./manage.py test shop.tests.test_db", "python manage.py test shop"),
     ],
 )
 def test_an_obvious_variant_settles_a_failure(failed, then):
@@ -59,6 +67,10 @@ def test_an_obvious_variant_settles_a_failure(failed, then):
         ("pytest", "pytest tests/test_cart.py"),
         ("pytest", "pytest -k 'not save'"),
         ("pytest", "pytest --collect-only"),
+        ("pytest", "pytest --deselect tests/test_db.py::test_save"),
+        ("pytest", "pytest --ignore=tests/test_db.py"),
+        ("pytest", "pytest -m 'not slow' tests"),
+        ("pytest && mypy", "mypy"),
         ("pytest tests/test_db.py", "pytest tests/test_db_pool.py"),
         ("cd api && pytest", "cd web && pytest"),
         ("make build && make test", "make build"),
@@ -71,6 +83,33 @@ def test_an_obvious_variant_settles_a_failure(failed, then):
 def test_another_command_does_not(failed, then):
     output = f"tests/test_cart.py ....\n{LOCKED}"
     assert last_struggle(fail(output, failed), passed(then)) is None
+
+
+def note_of(run, *edits, text=""):
+    return notes_of(Event("tool", "", "/shop", edits=edits, run=run, time=1.0), lambda _: text)
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "echo", "runner"),
+    [
+        ("npm test", "\n> shop@1.0.0 test\n> jest --ci\n\n", "npx jest"),
+        ("yarn test", "yarn run v1.22.22\n$ vitest run\n", "npx vitest run"),
+        ("make test", ".venv/bin/pytest -q\n", "pytest"),
+    ],
+)
+def test_a_script_and_the_test_runner_behind_it_settle_each_other(wrapper, echo, runner):
+    assert last_struggle(fail(echo + LOCKED, wrapper), passed(runner))
+    detector = Detector()
+    detector.feed(fail(command=runner))
+    assert any(cue in wrapper for cue in detector.cues)
+    assert detector.feed(*note_of(Run(f"{echo}3 passed", wrapper, 0)))
+    assert not last_struggle(fail(f"{echo}a.ts:1: error: no lint", wrapper), passed(runner))
+
+
+def test_a_pass_that_is_owed_to_a_variable_settles_nothing():
+    assert not last_struggle(fail("KeyError: 'DB_URL'"), passed("DB_URL=sqlite:// pytest"))
+    hint = fail("note: run with `RUST_BACKTRACE=1` to see more", "cargo test")
+    assert last_struggle(hint, passed("RUST_BACKTRACE=1 cargo test"))
 
 
 FIRST, SECOND = edit("begin()", "begin(wait=30)"), edit("begin(wait=30)", "begin_writing()")
@@ -92,6 +131,11 @@ NEW_TEST = edit("", "def test_save():\n    save()", "tests/test_db.py")
         (lessons.UNDONE, [fail(), FIRST, fail(), edit(FIRST.new, FIRST.old)]),
         (lessons.TEST_FIRST, [NEW_TEST, fail(), FIRST, fail(), SECOND]),
         (lessons.ONE_BY_ONE, [fail(), FIRST, fail(NAIVE), edit("now", "utc(now)", "feed.py")]),
+        (
+            lessons.SWITCHED_OFF,
+            [fail(), FIRST, fail(), edit("it('saves'", "it.skip('saves'", "db.test.js")],
+        ),
+        (lessons.THROWAWAY, [fail(), FIRST, fail(), edit("", "import db", "debug_lock.py")]),
         (lessons.NO_TRIGGER, [fail(""), FIRST, fail(""), SECOND]),
         ("", [fail(), FIRST, fail(), SECOND]),
         ("", [fail(), FIRST, fail(NAIVE), SECOND]),
@@ -114,6 +158,55 @@ def test_the_fix_is_told_as_a_change_to_the_code_that_first_failed():
 def test_an_attempt_that_was_taken_back_is_no_part_of_the_fix():
     found = lesson(fail(), FIRST, fail(), edit(FIRST.new, FIRST.old), edit("a", "b", "pool.py"))
     assert [each.path for each in found.fix] == ["pool.py"]
+
+
+def test_a_script_written_to_find_the_cause_is_no_part_of_the_fix():
+    probe, real = edit("", "import db", "repro2.py"), edit("a", "b", "shop/debug.py")
+    found = lesson(fail(), probe, fail(), FIRST, real)
+    assert ([each.path for each in found.fix], found.noise) == (["db.py", "shop/debug.py"], "")
+
+
+@pytest.mark.parametrize(("path", "reason"), [("probe.py", lessons.THROWAWAY), ("db.py", "")])
+def test_a_throwaway_script_may_show_a_failure_but_its_own_faults_are_noise(path, reason):
+    failure = fail(command="python probe.py")
+    notes = [failure, FIRST.replace(place=path), failure, SECOND.replace(place=path)]
+    assert lessons.lesson_of(last_struggle(*notes, passed("python probe.py"))).noise == reason
+
+
+@pytest.mark.parametrize(
+    ("script", "texts"),
+    [
+        ("s/wait=5/wait=30/", ("db.begin(wait=5)", "db.begin(wait=30)")),
+        (r"3s|db\.start|db.begin|g", ("db.start(wait=30)", "db.begin(wait=30)")),
+        ("s/wait=[0-9]*/wait=30/", ("", "")),
+        ("s/wait/&=30/", ("", "")),
+        ("s/a/b/; s/c/d/", ("", "")),
+    ],
+)
+def test_a_plain_substitution_by_sed_is_kept_as_its_lines(script, texts):
+    run = Run("", f"sed -i '{script}' db.py", 0)
+    [note] = note_of(run, FileEdit("db.py"), text="db.begin(wait=30)\n")
+    assert (note.old, note.new) == texts
+
+
+def test_an_odd_word_with_no_line_around_it_is_not_kept():
+    [note] = note_of(None, FileEdit("db.yaml", "changeme", "k9Lm2Qx7pa"))
+    assert (note.place, note.old, note.new) == ("db.yaml", "", "")
+
+
+@pytest.mark.parametrize(
+    ("script", "edited"),
+    [
+        ("p = Path('db.py')\np.write_text(p.read_text().replace('a.py', 'b'))", ["db.py"]),
+        ('f = "db.py"\ns = open(f).read()\nopen(f, "w").write(re.sub("a", "b", s))', ["db.py"]),
+        ("print(open('db.py').read().replace('a', 'b'))", []),
+    ],
+)
+def test_a_file_rewritten_by_an_inline_script_is_an_edit(tmp_path, script, edited):
+    for name in ("db.py", "a.py"):
+        (tmp_path / name).touch()
+    edits = files_touched(f"python3 - <<'END'\n{script}\nEND", str(tmp_path))[1]
+    assert [each.path for each in edits] == edited
 
 
 def test_a_file_written_twice_is_compared_with_itself():
@@ -139,7 +232,20 @@ def test_a_long_output_keeps_its_ends_and_the_error_between_them():
 
 @pytest.mark.parametrize(
     "run",
-    [Run("", "pytest", None), Run("", "pytest &", 0), Run("^C", "pytest", 130), Run("", "rg a", 1)],
+    [
+        *(Run("", "pytest", None), Run("", "pytest &", 0), Run("^C", "pytest", 130)),
+        Run("", "rg a", 1),
+        Run("collected 9 items\n\ntest_db.py F..\n", "pytest | head -n 3", 0),
+        Run("exit=1\n", 'pytest > out.log; echo "exit=$?"', 0),
+    ],
 )
 def test_a_command_with_no_outcome_leaves_no_note(run):
     assert notes_of(Event("tool", "", "/shop", run=run), lambda _: "") == []
+
+
+@pytest.mark.parametrize(
+    "run",
+    [Run("", "tsc | head", 0), Run("3 passed", "pytest | head -1", 0), Run("0", "tsc; echo $?", 0)],
+)
+def test_a_pass_is_seen_through_head_and_echo(run):
+    assert [note.kind for note in note_of(run)] == ["pass"]
