@@ -15,12 +15,17 @@ if TYPE_CHECKING:
 REDACTED = "[redacted]"
 
 # A secret's name ends in one of these words, then perhaps a qualifier: DB_PASSWORD_PROD.
-NAME_ENDINGS = ("pass", "pwd", "secret", "token", "key", "auth", "credential")
+NAME_ENDINGS = (
+    "pass", "pwd", "_pw", "psk", "secret", "token", "_pat", "key", "auth", "credentials",
+    "credential",
+)  # fmt: skip
 WORD_TAILS = ("word", "wd", "phrase", "code")
 QUALIFIERS = ("base", "value", "data", "production", "prod", "staging", "dev", "live", "old", "new")
 LINKING_WORDS = ("is", "was", "to")
 SHORTEST_PASSWORD = 3
 SHORTEST_TOKEN = 8
+SHORTEST_ODD_WORD = 7
+LOGIN_CALLS = ("auth", "login", "credential", "credentials", "getconnection")
 
 _SHORTEST_VENDOR_TOKEN = 20
 _LOOKAHEAD = 160
@@ -88,6 +93,11 @@ _PHRASES = {
     "dsn": ("@tcp(", "@unix("),
     "webhook": ("hooks.slack.com/", "/api/webhooks/"),
     "signed url": ("sig=", "signature="),
+    "login": tuple(f"{call}{sign}(" for call in LOGIN_CALLS for sign in ("", "=", " = ")),
+    "piped": ("--password-stdin", "--with-token", "| sudo -s"),
+    "oracle": ("jdbc:oracle:", "sqlplus "),
+    "secure string": ("convertto-securestring ",),
+    "bot": ("telegram.org/bot",),
     "sql": ("identified by", "identified with", "password '"),
 }
 
@@ -110,10 +120,13 @@ def cued_rules(text: str) -> list[str]:
     if any(name in text and f" {flag}" in text for name, flag in PASSWORD_FLAGS.items()):
         cued.append("short flag")
     for ending in NAME_ENDINGS:
-        shortest = SHORTEST_PASSWORD if ending in ("pass", "pwd", "secret") else SHORTEST_TOKEN
+        is_short = ending in ("pass", "pwd", "_pw", "psk", "secret")
+        shortest = SHORTEST_PASSWORD if is_short else SHORTEST_TOKEN
         for index in _indexes(ending, lower):
             if rule := _rule_for_name(lower, index, index + len(ending), shortest):
                 cued.append(rule)
+            if "nearby" not in cued and _has_odd_word_near(lower, index + len(ending)):
+                cued.append("nearby")
     return list(dict.fromkeys(cued))
 
 
@@ -139,6 +152,21 @@ def _rule_for_name(text: str, start: int, end: int, shortest: int) -> str | None
     word = next((word for word in rest.split(None, 2) if word not in LINKING_WORDS), "")
     is_mixed = word.strip("0123456789.,") and any(digit in word for digit in "0123456789")
     return "argument" if is_mixed and len(word) >= shortest else None
+
+
+def _has_odd_word_near(text: str, end: int) -> bool:
+    """On the rest of the name's line, or on the next if this one leads on to it."""
+    line, _, below = text[end : end + _LOOKAHEAD].partition("\n")
+    for tail in WORD_TAILS:
+        line = line.removeprefix(tail)
+    if line[:1].isalpha():
+        return False
+    if line.rstrip().endswith(tuple(":|>-(\\")):
+        line += below.partition("\n")[0]
+    return any(
+        len(word) >= SHORTEST_ODD_WORD and any(map(word.__contains__, "0123456789"))
+        for word in line.split()
+    )
 
 
 def _is_flag(text: str, start: int, end: int) -> bool:

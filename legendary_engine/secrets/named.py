@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import re
 
-from legendary_engine.secrets.cues import LINKING_WORDS, NAME_ENDINGS, QUALIFIERS, WORD_TAILS
+from legendary_engine.secrets.cues import (
+    LINKING_WORDS,
+    NAME_ENDINGS,
+    QUALIFIERS,
+    SHORTEST_ODD_WORD,
+    WORD_TAILS,
+)
 from legendary_engine.secrets.values import is_code, is_random, is_secret, kind_of_name
 
 TYPE_CHECKING = False
@@ -23,6 +29,20 @@ _SIGNS = (
     r":(?!:)(?:\*\*|-(?=\S))?",  # YAML, a bold label, a shell default
     r">(?=[^<\s]{1,200}+</)",
     r"""(?<=["']),(?=[ ]?["'])""",
+)
+_ABOUT_A_SECRET = (
+    "ID|NAME|FILE|PATH|DIR|URL|HASH|HASHER|DIGEST|SHA|TYPE|ALG|ALGO|ALGORITHM|FIELD|PREFIX|VERSION"
+)
+# After these a value often is no secret, so it must look like one.
+_WEAK_SIGNS = (
+    r"""\((?=["'][^\s"']{1,200}+["']\))""",  # setPassword("x")
+    r"""["'], ?(?=["'][^\s"']{1,200}+["']\))""",  # Header.Set("X-Api-Key", "x")
+    r"""["']?[\])]? (?:\|\||\?\?|\?:|or|[=!]==?) (?=["'])""",  # a default, or a comparison
+    r"""["'],? ["']?[Vv]alue["']?(?:=|: ?)""",  # a name and a value, in XML or JSON
+    r"(?::(?: [|>]-?)?| = \(| ?\\)\r?\n[ \t]{1,40}+(?=\S{1,2000}+(?<!:)(?:\r?\n|$))",
+    r"`? {1,40}+\| (?=\S{1,200}+ {1,40}+\|)",  # a row of a table
+    r" (?:(?:for|of|on) (?:\S{1,20}+ ){0,3}?(?:\S{1,20}+ is|\S{1,20}:)|provided:) ",
+    rf"_(?!(?:{_ABOUT_A_SECRET})S?\b)[A-Z]{{2,16}}+(?:=|: | = )",  # DB_PASSWORD_REPLICA=x
 )
 # A quote is escaped when the text is itself inside a JSON string.
 _VALUE = (
@@ -63,9 +83,22 @@ def arguments(text: str) -> Iterator[Span]:
             purpose = _name_ending_at(text, max(0, match.start("after") - len(name) - 1))
             kind = kind_of_name(f"{purpose} {name}") or kind
             is_announced = bool(match["link"]) or quoted or name.isupper()
-            found = _stands_out(kind, value, is_announced)
+            found = stands_out(kind, value, is_announced=is_announced)
             found = found and is_secret(kind, name, value, literal=False)
         if found:
+            yield start, end, kind
+
+
+def odd_words_nearby(text: str) -> Iterator[Span]:
+    """`setPassword("x")`, `env.SECRET || "x"`, a value on the next line, and their kin."""
+    for match, name, kind, (start, end, _) in _named_values(text, "|".join(_WEAK_SIGNS)):
+        value, name_start = text[start:end], match.start("after") - len(name)
+        is_pair = match["after"].rstrip().endswith(",")
+        if is_pair and not re.fullmatch(r"\w\(.", text[max(0, name_start - 3) : name_start]):
+            continue  # a tuple, and no call
+        is_field = kind == "password" and "passw" in value.lower()
+        is_odd = stands_out(kind, value, is_announced=False) and not is_field
+        if is_odd and is_secret(kind, name, value, literal=False):
             yield start, end, kind
 
 
@@ -113,7 +146,8 @@ def _assigns(name: str, sign: str, before: str) -> bool:
     if sign == ":":
         # Not a path in a message, a shell's `${NAME:?message}` or a test's result.
         is_path = before.endswith("/") and not before.endswith("//")
-        return not is_path and not before.endswith("${") and name != "PASS"
+        is_arn = "arn:aws" in before.rpartition(" ")[2]
+        return not (is_path or is_arn or before.endswith("${")) and name != "PASS"
     return True
 
 
@@ -136,15 +170,14 @@ def _is_setting(name: str, sign: str, value: str, before: str, after: str) -> bo
     )
 
 
-def _stands_out(kind: str, word: str, is_announced: bool) -> bool:
+def stands_out(kind: str, word: str, *, is_announced: bool) -> bool:
     """Whether a word of a sentence is too odd to be anything but the secret."""
     if " " in word or not any(map(str.isdigit, word)) or not any(map(str.isalpha, word)):
         return False
     if kind != "password":
         return is_random(word) and len(word) >= (20 if kind in ("key", "token") else 12)
-    # Neither a quantity, an algorithm nor a place in a file.
-    if re.match(
-        r"(?i)[\d.]+-?[a-z]+$|(?:scram-)?(?:sha|md|utf|base|argon|pbkdf)-?\d|.*:\d+$", word
-    ):
+    # Neither a quantity, an algorithm, a standard, a place in a file nor a ticket.
+    algorithm = r"(?:scram-)?(?:sha|md|utf|base|argon|pbkdf|bcrypt|rfc)-?\d"
+    if re.match(rf"(?i:[\d.]+-?[a-z]+$|{algorithm})|.*:\d+$|[A-Z]{{2,10}}(?:-\d+)+$", word):
         return False
-    return is_announced or len(word) >= 7
+    return is_announced or len(word) >= SHORTEST_ODD_WORD

@@ -9,8 +9,14 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from legendary_engine.secrets.cues import PASSWORD_FLAGS, SHORTEST_TOKEN, Vendor
-from legendary_engine.secrets.named import arguments, assignments, value_at
+from legendary_engine.secrets.cues import LOGIN_CALLS, PASSWORD_FLAGS, SHORTEST_TOKEN, Vendor
+from legendary_engine.secrets.named import (
+    arguments,
+    assignments,
+    odd_words_nearby,
+    stands_out,
+    value_at,
+)
 from legendary_engine.secrets.values import is_code, is_random, is_stand_in
 
 TYPE_CHECKING = False
@@ -138,6 +144,14 @@ def _short_flags(text: str) -> Iterator[Span]:
                     yield value[0], value[1], "password"
 
 
+def _logins(text: str) -> Iterator[Span]:
+    """A name and then a password, as the last arguments of a call that logs in."""
+    call = rf"(?i:{'|'.join(LOGIN_CALLS)})(?: ?= ?)?\("
+    for match in re.finditer(rf"""{call}[^()\n]{{1,200}}, ?["']([^\s"']{{1,200}}+)["']\)""", text):
+        if stands_out("password", match[1], is_announced=False) and _is_password(match[1]):
+            yield *match.span(1), "password"
+
+
 def _matching(pattern: str, kind: str) -> Callable[[str], Iterator[Span]]:
     def rule(text: str) -> Iterator[Span]:
         matches = re.finditer(pattern, text)
@@ -176,6 +190,20 @@ RULES: dict[str, Callable[[str], Iterator[Span]]] = {
         r"'([^'\n]{1,200}+)'",
         "password",
     ),
+    "login": _logins,
+    "piped": _matching(
+        r"""\becho (?:-n )?["']?([^\s"'|$]{1,400}+)["']? \| """
+        r"(?:sudo -S|[^\n|;&]{0,200}--(?:password-stdin|with-token))",
+        "password",
+    ),
+    "oracle": _matching(
+        r"""(?:jdbc:oracle:\w{3,4}:|sqlplus (?:-\w )?)\w{1,40}+/([^\s"'@/]{1,200}+)@""", "password"
+    ),
+    "secure string": _matching(
+        r"""(?i)convertto-securestring (?:-string )?["']([^\n"']{1,200}+)["']""", "password"
+    ),
+    "bot": _matching(r"telegram\.org/bot(\d{6,12}:[\w-]{30,}+)", "token in a URL"),
     "assignment": assignments,
     "argument": arguments,
+    "nearby": odd_words_nearby,
 }

@@ -31,6 +31,7 @@ _PURPOSES = _set(
     "bearer refresh session service subscription shared hmac jwt bot oauth deploy webhook"
 )
 _ACCOUNTS = _set("db database user admin root smtp mail ftp sql mysql redis proxy auth login")
+_FORGES = _set("github gh gitlab azure devops ado jira docker")
 _NOT_SECRET = _set("public pub publishable cache idempotency page next continuation sort primary")
 
 
@@ -44,7 +45,11 @@ def kind_of_name(name: str) -> str | None:
     last, before = words[-1], words[-2] if len(words) > 1 else ""
     if last.endswith(("password", "passwd", "passphrase", "passcode")):
         return "password"
-    if last in ("pass", "pwd"):
+    if last == "psk":
+        return "password"
+    if last == "pat":
+        return "access token" if before in _FORGES else None
+    if last in ("pass", "pwd", "pw"):
         # These are also a compiler's pass, a test's result and the working directory.
         is_password = name.isupper() or before in _ACCOUNTS if before else name == "Pwd"
         return "password" if is_password else "token"
@@ -58,12 +63,14 @@ def kind_of_name(name: str) -> str | None:
             if purpose in _PURPOSES:
                 return "API key" if ending == "key" else "access token"
             return None if purpose in _NOT_SECRET else ending
-    return "token" if last in ("auth", "credential") else None
+    return "token" if last in ("auth", "credential", "credentials") else None
 
 
 def is_secret(kind: str, name: str, value: str, *, literal: bool) -> bool:
     """Whether `value` is the secret itself. Unless it is `literal` it may be code or prose."""
     if not value or is_stand_in(value) or _is_location(value) or value.lower() in _STATES:
+        return False
+    if not _STATES.isdisjoint(value.split("|")):  # a rule of validation: `required|min:8`
         return False
     if _names_a_secret(value, name, literal) or (not literal and is_code(value)):
         return False
@@ -164,7 +171,9 @@ def _names_a_secret(value: str, name: str, literal: bool) -> bool:
 
 
 def _is_location(value: str) -> bool:
-    if "://" in value or value.startswith(("./", "../", "~/")):
+    if "://" in value or value.startswith(("./", "../", "~/", "arn:aws", "vault:secret/")):
+        return True
+    if value.startswith("projects/") and "/secrets/" in value:
         return True
     # Base 64 can begin with a slash too.
     top = value[1:].partition("/")[0]
