@@ -119,15 +119,15 @@ def cued_rules(text: str) -> list[str]:
         cued.append("curl")
     if any(name in text and f" {flag}" in text for name, flag in PASSWORD_FLAGS.items()):
         cued.append("short flag")
+    is_nearby = False
     for ending in NAME_ENDINGS:
         is_short = ending in ("pass", "pwd", "_pw", "psk", "secret")
         shortest = SHORTEST_PASSWORD if is_short else SHORTEST_TOKEN
         for index in _indexes(ending, lower):
             if rule := _rule_for_name(lower, index, index + len(ending), shortest):
                 cued.append(rule)
-            if "nearby" not in cued and _has_odd_word_near(lower, index + len(ending)):
-                cued.append("nearby")
-    return list(dict.fromkeys(cued))
+            is_nearby = is_nearby or _has_odd_word_near(lower, index + len(ending))
+    return list(dict.fromkeys(cued + ["nearby"] * is_nearby))
 
 
 def _rule_for_name(text: str, start: int, end: int, shortest: int) -> str | None:
