@@ -218,7 +218,7 @@ class Editor:
         self._splices.append((self._offset(start), self._offset(end), text))
 
     def _offset(self, position: Position) -> int:
-        """The parsed line may be longer than the file's: by widened tabs, and by added quotes."""
+        """The parsed line may be longer than the file's: by tabs, quotes or a space after a key."""
         line, column = position
         start = self._line_starts[self.front.offset + line]
         if not column:
@@ -227,4 +227,6 @@ class Editor:
         first_quote = parsed.find("'")
         if 0 <= first_quote < column:
             return start + column + len(own) - len(parsed)
+        if (key := frontmatter.UNSPACED_KEY.match(own)) and column > key.end():
+            column -= 1
         return start + column + _margin(own) - _margin(parsed)

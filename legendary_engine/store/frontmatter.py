@@ -13,7 +13,7 @@ import yaml
 from legendary_engine import limits
 from legendary_engine.model import Flaw
 from legendary_engine.records import Record
-from legendary_engine.store.keys import key_name
+from legendary_engine.store.keys import MEMORY_KEYS, key_name
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -29,6 +29,9 @@ _MAYBE_COMMENT = re.compile(" # ")
 # YAML rejects these, or counts them as line breaks where an editor does not.
 _UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _LEAD = re.compile(r"^([ \t\xa0]*)((?:-[ \t\xa0]+)?(?:[\w-]+[ \t\xa0]*:[ \t\xa0]*)?)", re.M)
+UNSPACED_KEY = re.compile(rf"^(?:{'|'.join(MEMORY_KEYS)}):(?=\S)", re.I | re.M)
+_IN_BACKTICKS = re.compile(r"^( *(?:- +)?(?:\w+ *: +)?)`([^`']+)`(?= *$| +#)")
+_BRACKETED_LEAD = re.compile(r"""\[[^][\n"']*+\] *+[^\s#]""")
 _BARE_GLOB = re.compile(r"^( *(?:- +)?(?:\w+ *: +)?)(\*(?![\w-]+(?:\s|$))[^\s']*)")
 _DOUBLE_QUOTED = re.compile(r"""(symbol["']? *: *)?"(?:[^"\\]|\\.)*+"?""", re.I)
 _PATH_BACKSLASH = re.compile(r'\\(?!"|u[0-9a-fA-F]{4})')
@@ -66,7 +69,7 @@ def parse(text: str) -> FrontMatter:
     source = _UNPRINTABLE.sub("\ufffd", text[start : closing.start()])
     if "\t" in source or "\xa0" in source:
         source = _LEAD.sub(_with_plain_spaces, source)
-    lines = source.split("\n")[:-1]
+    lines = UNSPACED_KEY.sub(r"\g<0> ", source).split("\n")[:-1]
     flaws = _quote_prose(lines, offset)
     root = _compose("\n".join(lines) + "\n", offset)
     if not isinstance(root, yaml.MappingNode):
@@ -146,7 +149,7 @@ def _quote_prose(lines: list[str], offset: int) -> list[Flaw]:
             key = key_name(lead[2])
         elif key == "triggers" or (key == "tags" and "#" in line):
             lead = _ITEM.match(line)
-        if key == "anchors" and ("*" in line or "\\" in line):
+        if key == "anchors" and ("*" in line or "\\" in line or "`" in line):
             lines[number] = _with_literal_paths(line)
         is_prose = key in _PROSE_KEYS or (key == "tags" and "#" in line)
         if not lead or not is_prose or not line[lead.end() :].strip():
@@ -155,10 +158,11 @@ def _quote_prose(lines: list[str], offset: int) -> list[Flaw]:
         end = _end_of_value(lines, number, len(lead[1]))
         value = "\n".join(lines[number:end])[lead.end() :]
         may_be_list = key in ("triggers", "tags") and lead.re is _KEY
+        is_list = may_be_list and value.startswith("[") and not _BRACKETED_LEAD.match(value)
         has_items = may_be_list and any(map(_ITEM.match, lines[number + 1 : number + 2]))
         if value.startswith("#") and (has_items or _OTHER_YAML.match(value)):
             end = number + 1  # only a comment: the value is on the lines below
-        elif not (may_be_list and value.startswith("[")) and _is_loose_prose(value):
+        elif not is_list and _is_loose_prose(value):
             quoted, unclear = _quoted(value, keep_unclear=key not in ("triggers", "tags"))
             lines[number:end] = (line[: lead.end()] + quoted).split("\n")
             if unclear and key != "tags":
@@ -175,7 +179,8 @@ def _with_literal_paths(line: str) -> str:
         path, separator, symbol = quoted[0].partition("::")
         return quoted[0] if quoted[1] else _PATH_BACKSLASH.sub("/", path) + separator + symbol
 
-    return _BARE_GLOB.sub(r"\1'\2'", _DOUBLE_QUOTED.sub(forward_slashes, line))
+    line = _IN_BACKTICKS.sub(r"\1'\2'", _DOUBLE_QUOTED.sub(forward_slashes, line))
+    return _BARE_GLOB.sub(r"\1'\2'", line)
 
 
 def _end_of_value(lines: list[str], start: int, indent: int) -> int:

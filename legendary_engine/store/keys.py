@@ -15,6 +15,7 @@ ANCHOR_KEYS = Anchor._fields
 _BY_LETTERS = {key.replace("_", ""): key for key in (*MEMORY_KEYS, *ANCHOR_KEYS)}
 _BY_LETTERS |= {"anchor": "anchors", "tag": "tags", "trigger": "triggers"}
 _SEPARATORS = str.maketrans("", "", "-_ ")
+_MISTAKEN_FOR = {"files": "anchors", "paths": "anchors", "symbols": "anchors"}
 _AT_HOME_ANYWHERE = ("id", "type", "title", "created", "source", "status", "commit")
 
 
@@ -32,7 +33,9 @@ def likely_slip(name: str, missing: frozenset[str]) -> str | None:
         return None if name in _AT_HOME_ANYWHERE else "means nothing at this indentation"
     if "\ufffd" in name:
         return "is ignored, since it holds a control code; type it again"
+    if name == "deprecated":
+        return "is ignored; did you mean `status: deprecated`?"
     from difflib import get_close_matches
 
-    meant = get_close_matches(name[:40], sorted(missing), 1, 0.8)
+    meant = get_close_matches(_MISTAKEN_FOR.get(name, name[:40]), sorted(missing), 1, 0.8)
     return f"is ignored; did you mean `{meant[0]}`?" if meant else None

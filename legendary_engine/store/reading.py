@@ -116,9 +116,7 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         source=(fields.text("source") or "agent").lower(),
         status=fields.choice("status", _STATUSES, "active"),
         pinned=fields.choice("pinned", SWITCH_WORDS, False),
-        anchors=tuple(
-            _anchor(front, node, flaws) for node in fields.items("anchors", limits.MAX_ANCHORS)
-        ),
+        anchors=tuple(_anchor(front, node, flaws) for node in fields.anchor_nodes()),
         tags=fields.words("tags", limits.MAX_TAGS),
         triggers=triggers,
         transcript=fields.text("transcript"),
@@ -198,6 +196,14 @@ class _Fields:
         node = self._node(key)
         items = node.value if isinstance(node, yaml.SequenceNode) else [node] if node else []
         return self._at_most(limit, key, items)
+
+    def anchor_nodes(self) -> list[yaml.Node]:
+        """One string may hold several, as for tags. A comma in brackets is a signature's."""
+        node = self._node("anchors")
+        if not isinstance(node, yaml.ScalarNode) or node.style or re.search("[(<{]", node.value):
+            return self.items("anchors", limits.MAX_ANCHORS)
+        places = self._at_most(limits.MAX_ANCHORS, "anchors", node.value.split(", "))
+        return [yaml.ScalarNode(node.tag, at, node.start_mark, node.end_mark) for at in places]
 
     def texts(self, key: str, limit: int) -> list[str]:
         return [self._scalar(key, node) for node in self.items(key, limit)]

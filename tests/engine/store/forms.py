@@ -85,6 +85,8 @@ FORMS = {
     "date in words": typed(CREATED, "March 24, 2026"),
     "date with dots": typed(CREATED, "24.03.2026"),
     "date with slashes": typed(CREATED, "3/24/2026"),
+    "date in chinese": typed(CREATED, "2026年3月24日"),
+    "no space after a key": typed("type: ", "type:", "status: ", "Status:"),
     "date of git": typed(CREATED, "Tue Mar 24 00:00:00 2026 +0000"),
     "date in seconds": typed(CREATED, "1774310400"),
     "all-digit commit": typed("'0123456'", "0123456"),
