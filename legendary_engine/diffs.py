@@ -5,7 +5,10 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 from typing import Literal
 
-from legendary_engine.model import Change, Excerpt
+from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.text import decode, split_lines
+from legendary_engine.layout import Layout
+from legendary_engine.model import AnchorCheck, Change, Excerpt
 from legendary_engine.records import Record
 from legendary_engine.secrets import redact
 
@@ -19,6 +22,13 @@ class DiffLine(Record):
     """Its line number then."""
     new: int | None
     """Its line number now."""
+
+
+def unchanged(layout: Layout, check: AnchorCheck) -> Change:
+    """Just today's code of a fresh anchor, which takes neither git nor a parser."""
+    lines = split_lines(decode(read_source(layout, check.anchor.file) or b"") or "")
+    first, last = check.lines or (1, len(lines))
+    return Change(None, Excerpt("\n".join(lines[first - 1 : last]), first, check.anchor))
 
 
 def hunks(change: Change, context: int = 3) -> list[list[DiffLine]]:

@@ -148,10 +148,14 @@ class Reader:
         return checked
 
     def review(self, memory_id: str) -> Review:
+        from legendary_engine.diffs import unchanged
+
         memory = self.get(memory_id)
         [checked] = self.check([memory], follow=True)
         changes = tuple(
             self.codebase.history.change(c, c.candidates[0].place if c.candidates else None)
+            if checked.in_doubt or c.verdict != "fresh"
+            else unchanged(self.layout, c)
             for c in checked.checks
         )
         supersedes = tuple(self.catalogue.select("superseded_by = ?", memory.id))

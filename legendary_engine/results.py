@@ -27,7 +27,8 @@ class Review(Record):
 
     checked: CheckedMemory
     changes: tuple[Change, ...]
-    """One for each anchor. An orphan's is against its best candidate."""
+    """One for each anchor. An orphan's is against its best candidate. Where nothing is in doubt,
+    the old code is not looked for."""
     supersedes: tuple[Memory, ...] = ()
     successor: Memory | None = None
     """The end of the chain of memories that superseded it."""

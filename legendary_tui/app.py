@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import importlib
 import sys
 from collections.abc import Awaitable, Callable, Iterable
@@ -35,6 +36,8 @@ PAGES = {
 """The screens behind the number keys, in order: a module of `screens`, and its class."""
 
 _GLANCE_SECONDS = 0.25
+_OBJECTS_PER_COLLECTION = 20_000
+"""At Python's default, the garbage collector runs many times in each frame."""
 
 
 def _page(name: str) -> Screen[None]:
@@ -74,8 +77,9 @@ class Workbench(App[None]):
 
     def on_load(self) -> None:
         # A busy thread holds the interpreter this long each time the interface asks for it.
-        self._switch_interval = sys.getswitchinterval()
+        self._switch_interval, self._thresholds = sys.getswitchinterval(), gc.get_threshold()
         sys.setswitchinterval(0.001)
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         self.live = Live(self)
         self._glance = asyncio.ensure_future(self.attempt(self.live.glance()))
 
@@ -89,6 +93,7 @@ class Workbench(App[None]):
 
     def on_unmount(self) -> None:
         sys.setswitchinterval(self._switch_interval)
+        gc.set_threshold(*self._thresholds)
         self.live.close()
         for lane in self._lanes.values():
             lane.close()

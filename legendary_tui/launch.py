@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from legendary_engine.workspace import Workspace
@@ -14,6 +15,8 @@ def open_workbench(repo: str, as_json: bool = False) -> int:
         if as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
             report(workspace, as_json)
             return 0
+        # A key's effect takes two or three frames to settle, which at the default 60 is felt.
+        os.environ.setdefault("TEXTUAL_FPS", "120")
         from legendary_tui.app import Workbench
 
         app = Workbench(workspace)

@@ -31,6 +31,8 @@ CREATE TABLE IF NOT EXISTS files (
 CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
 CREATE INDEX IF NOT EXISTS files_by_token ON files (token);
 CREATE INDEX IF NOT EXISTS files_by_gist ON files (gist);
+CREATE INDEX IF NOT EXISTS files_by_successor ON files (superseded_by)
+    WHERE superseded_by IS NOT NULL;
 CREATE VIEW IF NOT EXISTS memories AS SELECT * FROM files AS own WHERE document IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM files WHERE id = own.id AND number != own.number);
 CREATE TABLE IF NOT EXISTS cues (number INTEGER, first, second, third, token);

@@ -27,8 +27,7 @@ def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
         source = _MATCHING if expression else "search_entries"
         query = f"SELECT json_group_array(id) FROM {source} WHERE id IS NOT NULL"
         ids = fastjson.loads(db.execute(query, [expression] if expression else []).fetchone()[0])
-        withheld = db.execute("SELECT id FROM files GROUP BY id HAVING count(*) > 1")
-        return set(ids).difference(memory_id for (memory_id,) in withheld)
+        return set(ids)
 
     return tables.read(catalogue, job)
 

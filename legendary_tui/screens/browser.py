@@ -111,7 +111,7 @@ class Browser(WorkbenchScreen):
         self.tabs.refresh()
         rows.lines_each = 1 if rows.grouped or self.has_class("-narrow") else 2
         items = query.arranged(self._views[self.view], self._order, rows.grouped)
-        rows.set_items(items, keep_cursor=keep_cursor)
+        rows.set_items(items, keep_cursor=keep_cursor, keep_looks=in_passing)
         self.set_class(not items, "-nothing")
         self.show_selected(in_passing=in_passing)
 

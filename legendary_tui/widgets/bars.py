@@ -11,7 +11,7 @@ from textual.keys import format_key
 from textual.strip import Strip
 from textual.widget import Widget
 
-from legendary_tui.widgets.drawing import as_strip
+from legendary_tui.widgets.drawing import as_line
 from legendary_tui.workbench.text import clickable, dotted, line, spread, tail
 
 if TYPE_CHECKING:
@@ -49,9 +49,8 @@ class Bar(Widget):
         raise NotImplementedError
 
     def render_line(self, y: int) -> Strip:
-        return as_strip(
-            self.app.console, self.draw(self.size.width), self.size.width, self.rich_style
-        )
+        width = self.size.width
+        return Strip(as_line(self.app.console, self.draw(width), width, self.rich_style), width)
 
 
 class TitleBar(Bar):

@@ -30,6 +30,7 @@ WHOLE = 1_000_000
 
 _MAX_COLOURED_CHARS = 60_000
 _MAX_LINE_CHARS = 2_000
+_PREVIEW_LINES = 80
 _MAX_COMPARED_WORDS = 1_500
 _WORDS = re.compile(r"\w+|[^\w\s]")
 _TOKEN_STYLES = (
@@ -102,6 +103,14 @@ class Diff(Code):
     @classmethod
     def of_texts(cls, file: str, old: str, new: str) -> Diff:
         return cls(Change(Excerpt(old, 1, Anchor(file)), Excerpt(new, 1, Anchor(file))))
+
+    @classmethod
+    def preview(cls, code: Excerpt) -> Diff:
+        """Of unchanged code, only the start: colouring a long file would hold up the cursor."""
+        lines = code.text.split("\n", _PREVIEW_LINES)
+        shown = cls(Change(None, code.replace(text="\n".join(lines[:_PREVIEW_LINES]))))
+        shown.rows += [(" ", 0, Text())] * (len(lines) > _PREVIEW_LINES)
+        return shown
 
     def height(self, context: int, width: int, limit: int) -> int:
         """On the terminal. It stops counting past `limit`."""

@@ -11,9 +11,9 @@ from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Size
-from textual.strip import Strip
 
-from legendary_tui.widgets.drawing import Pane, set_titles
+from legendary_tui.widgets.drawing import set_titles
+from legendary_tui.widgets.pane import NO_LINE, Line, Pane
 from legendary_tui.workbench.text import prose
 
 _LINES_AHEAD = 20
@@ -37,15 +37,15 @@ class Document(Pane, can_focus=True):
         self.lines_seen = 0
         """How far down it has been in view."""
         self._blocks = blocks
-        self._lines: list[Strip] = []
-        self._unread: Iterator[list[Segment]] = iter(())
+        self._lines: list[Line] = []
+        self._unread: Iterator[Line] = iter(())
         self._laid_out_for: tuple[Size, str] | None = None
         set_titles(self, title)
 
     @property
     def text(self) -> str:
         """As far as it has been laid out."""
-        return "\n".join(strip.text.rstrip() for strip in self._lines)
+        return "\n".join("".join(part.text for part in line).rstrip() for line in self._lines)
 
     def show(
         self, *blocks: RenderableType, title: str | None = None, keep_scroll: bool = False
@@ -77,12 +77,8 @@ class Document(Pane, can_focus=True):
         super().watch_scroll_y(old_value, new_value)
         self._read_ahead()
 
-    def render_line(self, y: int) -> Strip:
-        at, style = y + self.scroll_offset.y, self.ground
-        width = self._laid_out_for[0].width if self._laid_out_for else 0
-        if at >= len(self._lines):
-            return Strip.blank(width, style)
-        return self._lines[at].apply_style(style).adjust_cell_length(width, style)
+    def line_at(self, index: int, width: int) -> Line:
+        return self._lines[index] if index < len(self._lines) else NO_LINE
 
     def _lay_out_if_outdated(self) -> None:
         if self._laid_out_for != (self.scrollable_content_region.size, self.app.theme):
@@ -105,7 +101,7 @@ class Document(Pane, can_focus=True):
     def _read_ahead(self) -> None:
         bottom = self.scroll_offset.y + self.size.height
         self.lines_seen, wanted = max(self.lines_seen, bottom), bottom + _LINES_AHEAD
-        self._lines += map(Strip, islice(self._unread, max(0, wanted - len(self._lines))))
+        self._lines += islice(self._unread, max(0, wanted - len(self._lines)))
         # A new virtual size lays the whole screen out again, so short texts all get the same.
         fills_its_box = not (self.styles.height and self.styles.height.is_auto)
         least = self.scrollable_content_region.height * fills_its_box

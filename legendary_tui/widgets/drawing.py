@@ -7,30 +7,16 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.content import Content
-from textual.geometry import Region
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 from textual.widget import Widget
 
 from legendary_engine.delivery.inert import one_line
 
 
-def as_strip(console: Console, text: Text, width: int, style: Style) -> Strip:
+def as_line(console: Console, text: Text, width: int, style: Style) -> list[Segment]:
     """Exactly `width` cells."""
     fitted = Text.assemble(text)
     fitted.truncate(width, overflow="ellipsis", pad=True)
-    return Strip(Segment.apply_style(fitted.render(console), style), width)
-
-
-class Pane(ScrollView):
-    """Draws its own lines. `ground` is its base style, which is too slow to work out for each."""
-
-    ALLOW_SELECT = False
-    ground = Style()
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self.ground = self.rich_style
-        return super().render_lines(crop)
+    return list(Segment.apply_style(fitted.render(console), style))
 
 
 def set_titles(widget: Widget, title: str, subtitle: str | None = None) -> None:

@@ -11,9 +11,9 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
-from textual.strip import Strip
 
-from legendary_tui.widgets.drawing import Pane, as_strip
+from legendary_tui.widgets.drawing import as_line
+from legendary_tui.widgets.pane import NO_LINE, Line, Pane
 
 Item = TypeVar("Item")
 
@@ -56,7 +56,7 @@ class LineList(Pane, Generic[Item], can_focus=True):
     ) -> None:
         super().__init__(id=id, classes=classes)
         self._draw, self._key, self._is_heading = draw, key, is_heading
-        self._drawn: dict[tuple[int, int, str], list[Strip]] = {}
+        self._drawn: dict[tuple[int, int, str], tuple[Item, list[Line]]] = {}
         self.lines_each = lines_each
         self.items: Sequence[Item] = ()
         self.cursor = 0
@@ -65,8 +65,13 @@ class LineList(Pane, Generic[Item], can_focus=True):
     def selected(self) -> Item | None:
         return self.items[self.cursor] if self.items else None
 
-    def set_items(self, items: Sequence[Item], *, keep_cursor: bool = True) -> None:
-        """If the cursor's item has left, it goes to the next one that is still there."""
+    def set_items(
+        self, items: Sequence[Item], *, keep_cursor: bool = True, keep_looks: bool = False
+    ) -> None:
+        """If the cursor's item has left, it goes to the next one that is still there.
+
+        With `keep_looks`, an item that has been drawn before is not drawn again.
+        """
         old, cursor = self.items, 0
         if keep_cursor and old and old[self.cursor] in items:
             cursor = items.index(old[self.cursor])
@@ -78,7 +83,9 @@ class LineList(Pane, Generic[Item], can_focus=True):
         was_in_view = not keep_cursor or self._cursor_is_in_view
         self.items = items
         self.virtual_size = Size(0, len(items) * self.lines_each)
-        self.redraw()
+        if not keep_looks:
+            self._drawn.clear()
+        self.refresh()
         self.move_to(cursor, reveal=was_in_view)
         if was_in_view and cursor:  # how far it can scroll is known only after the next layout
             self.call_after_refresh(self._reveal)
@@ -129,25 +136,23 @@ class LineList(Pane, Generic[Item], can_focus=True):
         super().notify_style_update()
         self._drawn.clear()
 
-    def render_line(self, y: int) -> Strip:
-        width = self.scrollable_content_region.width
-        index, part = divmod(y + self.scroll_offset.y, self.lines_each)
+    def line_at(self, index: int, width: int) -> Line:
+        index, part = divmod(index, self.lines_each)
         if index >= len(self.items):
-            return Strip.blank(width, self.ground)
+            return NO_LINE
         in_use = self.has_focus or not self.can_focus
         look = "none" if index != self.cursor else "cursor" if in_use else "cursor.idle"
-        if (index, width, look) not in self._drawn:
+        item = self.items[index]
+        if (key := (id(item), width, look)) not in self._drawn:
             if len(self._drawn) > 500:
                 self._drawn.clear()
             console = self.app.console
-            style = self.ground + console.get_style(look)
-            lines = [*self._draw(self.items[index], width - 2), *[Text()] * self.lines_each]
+            style = console.get_style(look)
+            lines = [*self._draw(item, width - 2), *[Text()] * self.lines_each]
             edge = ("▌" if index == self.cursor else " ", "accent" if in_use else "faint")
-            self._drawn[index, width, look] = [
-                as_strip(console, Text.assemble(edge, text), width, style)
-                for text in lines[: self.lines_each]
-            ]
-        return self._drawn[index, width, look][part]
+            edged = (Text.assemble(edge, text) for text in lines[: self.lines_each])
+            self._drawn[key] = item, [as_line(console, text, width, style) for text in edged]
+        return self._drawn[key][1][part]
 
     @property
     def _cursor_is_in_view(self) -> bool:

@@ -53,7 +53,7 @@ class Case:
         if review.successor:
             more.append(("replaced by", _named(review.successor)))
         pairs = zip(review.checked.checks, review.changes, strict=True)
-        exhibits = [Exhibit(at, *pair, Diff(pair[1])) for at, pair in enumerate(pairs)]
+        exhibits = [Exhibit(at, *pair, _diff(*pair)) for at, pair in enumerate(pairs)]
         exhibits.sort(key=lambda one: (not one.check.in_doubt, one.check.verdict != "orphaned"))
         history = history_of(workspace.layout, memory.id)
         if history:
@@ -134,6 +134,12 @@ class Fault:
             with_keys("Agents are not told of it until it is mended. `e` opens it in your editor."),
         ]
         return cls(about, Code(shown, "yaml", first, file.line))
+
+
+def _diff(check: AnchorCheck, change: Change) -> Diff:
+    if check.verdict == "fresh" and change.after and not change.before:
+        return Diff.preview(change.after)
+    return Diff(change)
 
 
 def _delivered(delivery: Delivery) -> Text:

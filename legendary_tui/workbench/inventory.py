@@ -31,7 +31,7 @@ class Row:
     file: str
     """That of its worst anchor."""
     order: tuple[object, ...]
-    folded_title: str = ""
+    views: tuple[str, ...]
     facets: str = ""
     """Its type and tags as a filter names them, each after a line break."""
     checked: CheckedMemory | None = None
@@ -45,18 +45,26 @@ class Row:
         order = (not file, file, lines[0] if lines else 0, memory.title, memory.id)
         state = verdict if memory.active else "deprecated"
         facets = "\ntag:".join((f"\ntype:{memory.type}", *memory.tags)).lower()
-        return cls(
-            memory.id, state, memory.title, file, order, memory.title.lower(), facets, checked
-        )
+        views = (state, "all", *["warning"] * bool(memory.flaws)) if memory.active else (state,)
+        return cls(memory.id, state, memory.title, file, order, views, facets, checked)
 
     @classmethod
     def of_broken(cls, file: BrokenFile) -> Row:
         key, name = f"{file.path}:{file.line}:{file.problem}", file.path.rpartition("/")[2]
-        return cls(key, "broken", name, file.path, (False, file.path, 0, key, ""), broken=file)
+        order = (False, file.path, 0, key, "")
+        return cls(key, "broken", name, file.path, order, ("broken",), broken=file)
 
     @property
     def memory(self) -> Memory | None:
         return self.checked.memory if self.checked else None
+
+
+def by_view(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    views: dict[str, list[Row]] = {name: [] for name in VIEWS}
+    for row in rows:
+        for name in row.views:
+            views[name].append(row)
+    return views
 
 
 class Inventory:
@@ -67,16 +75,12 @@ class Inventory:
         """False while it holds only some of the memories, or none yet."""
         self.versions = versions or {}
         self.rows = {row.key: row for row in sorted(rows, key=attrgetter("order"))}
-        self.views: dict[str, list[Row]] = {name: [] for name in VIEWS}
+        self.titles = [row.title.lower() for row in self.rows.values()]
+        self.views = by_view(self.rows.values())
         self.by_file: dict[str, list[str]] = {}
-        for row in self.rows.values():
-            self.views[row.state].append(row)
-            if row.checked and row.state != "deprecated":
-                self.views["all"].append(row)
-                if row.checked.memory.flaws:
-                    self.views["warning"].append(row)
-                for anchor in row.checked.memory.anchors:
-                    self.by_file.setdefault(anchor.file, []).append(row.key)
+        for row in self.views["all"]:
+            for anchor in row.memory.anchors if row.memory else ():
+                self.by_file.setdefault(anchor.file, []).append(row.key)
 
     @classmethod
     def at_a_glance(cls, workspace: Workspace) -> Inventory:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from itertools import compress, repeat
+from operator import contains
 
 from legendary_engine.anchors.patterns import covers
 from legendary_engine.workspace import Workspace
-from legendary_tui.workbench.inventory import Inventory, Row
+from legendary_tui.workbench.inventory import Inventory, Row, by_view
 
 ORDERS = ("file", "title", "newest")
 
@@ -20,14 +22,10 @@ def matching(workspace: Workspace, inventory: Inventory, query: str) -> dict[str
     rows = list(inventory.rows.values())
     if words:
         found = workspace.matching_ids(words)
-        is_id = words.startswith("mem-")
-        rows = [
-            row
-            for row in rows
-            if row.key in found
-            or words in row.folded_title
-            or ((is_id or row.broken) and words in row.key.lower())
-        ]
+        found.update(compress(inventory.rows, map(contains, inventory.titles, repeat(words))))
+        by_key = rows if words.startswith("mem-") else inventory.views["broken"]
+        found.update(row.key for row in by_key if words in row.key.lower())
+        rows = list(compress(rows, map(found.__contains__, inventory.rows)))
     for name, value in fields:
         if name == "file":
             files = [file for file in inventory.by_file if _is_in(file, value)]
@@ -39,8 +37,7 @@ def matching(workspace: Workspace, inventory: Inventory, query: str) -> dict[str
         else:
             start = f"\n{name}:{value}"
             rows = [row for row in rows if start in row.facets]
-    is_kept = set(rows).__contains__
-    return {name: list(filter(is_kept, view)) for name, view in inventory.views.items()}
+    return inventory.views if len(rows) == len(inventory.rows) else by_view(rows)
 
 
 def arranged(rows: list[Row], order: str, grouped: bool) -> list[Row | str]:
