@@ -46,6 +46,7 @@ COMMIT;
 """
 _UNWRITABLE = ("BUSY", "LOCKED", "READONLY", "FULL", "CANTOPEN", "IOERR", "PERM")
 _BYPASS_SECONDS = 30
+_CACHE_KILOBYTES = 32_000
 
 
 class Database:
@@ -149,6 +150,7 @@ class Database:
         )
         try:
             connection.execute("PRAGMA synchronous = OFF")  # a damaged cache is simply rebuilt
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
             if not connection.execute("PRAGMA user_version").fetchone()[0]:
                 connection.executescript(_SCHEMA)
         except sqlite3.DatabaseError:

@@ -57,6 +57,8 @@ class Query(Record):
     breadth: float
     """From 0 for an empty store towards 1 for one that holds most everyday words somewhere."""
     stems: frozenset[str]
+    forms: frozenset[str]
+    """Every stem that counts for one of the terms."""
     code: frozenset[str]
     """The stems of the identifiers in it."""
     usual_length: float
@@ -105,6 +107,7 @@ def parse(db: Connection, text: str) -> Query:
         expected=_expected([t for t in terms.values() if not _straddles(t, held)], breadth),
         breadth=breadth,
         stems=frozenset(terms),
+        forms=frozenset(stem for term in held for stem in term.stems),
         code=identifiers(text),
         usual_length=length or 1,
     )

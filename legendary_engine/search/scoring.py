@@ -32,9 +32,11 @@ class TextScore(Record):
 
 
 def score_text(query: Query, entry: Entry) -> TextScore:
-    fields = {name: text.split() for name, text in entry.fields.items() if text}
+    is_asked = query.forms.__contains__
+    asked = {name: list(filter(is_asked, text.split())) for name, text in entry.fields.items()}
+    fields = {name: stems for name, stems in asked.items() if stems}
     present = set().union(*fields.values())
-    length = len(fields.get("body", ())) / query.usual_length
+    length = (entry.fields["body"].count(" ") + 1) / query.usual_length
     dilution = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length
     by_field: dict[str, float] = {}
     words = {}
