@@ -61,6 +61,20 @@ def _payload(output: str = "", command: str = "make") -> str:
     return json.dumps(Agent(Path("."), "session").run(command, failure, 1))
 
 
+def _transcript(output: str) -> str:
+    said = ("Go on", output)
+    return "".join(json.dumps({"type": "user", "message": {"content": c}}) + "\n" for c in said)
+
+
+def _words(count: int) -> str:
+    return " ".join(f"word{number}" for number in range(count))
+
+
+def _local_trial(name: str, path: str, command: str, expected: str) -> Trial:
+    argv = ("legendary", command)
+    return Trial(name, expected, lambda: "[" * 50_000_000, f".legendary/local/{path}", argv)
+
+
 def _source_trial(name: str, expected: str, text: Callable[[], str]) -> Trial:
     argv = ("legendary", "remember", "--title=T", "--anchor=big.py::f")
     return Trial(name, expected, text, "big.py", argv)
@@ -73,6 +87,8 @@ def _hook_trial(name: str, text: Callable[[], str], expected: str = "Reopen it")
 _ROOM = limits.MAX_FILE_BYTES - 100
 _PIN = ("legendary", "pin", "note")
 _JSONL = ("legendary", "remember", "--jsonl", "-")
+_BODY = ("legendary", "remember", "--title=T", "--body=-")
+_SUMMARY = ("legendary", "doctor", "--format=markdown")
 TRIALS = [
     Trial("A file of 50 MB", "past the limit", lambda: _note("", "x" * 50_000_000)),
     Trial(
@@ -115,10 +131,32 @@ TRIALS = [
     Trial("A setting with 45,000 dots", "past the limit", lambda: "a." * 45_000 + "a = 1", _CONFIG),
     Trial("Settings nested 900 deep", "invalid TOML", lambda: "a = " + "[\n" * 900, _CONFIG),
     Trial("A JSON line of 50 MB", "is limited to", lambda: f'"{"x" * 50_000_000}"', None, _JSONL),
+    Trial("A body of 50 MB", "limit", lambda: "x " * 25_000_000, None, _BODY),
+    Trial("A search of 10 MB", "[", lambda: _words(900_000), None, ("legendary", "search", "-")),
+    Trial(
+        "A summary of 200 orphaned anchors",
+        "more; `legendary doctor` lists them",
+        lambda: _list("anchors", "gone/" * 60 + "{}.py", limits.MAX_ANCHORS),
+        argv=_SUMMARY,
+    ),
+    Trial(
+        "A transcript's row of 50 MB",
+        "skipped 1 unreadable row",
+        lambda: _transcript("x" * 50_000_000),
+        "past.jsonl",
+        ("legendary", "mine", "past.jsonl"),
+    ),
+    _local_trial("A draft of 50 MB", "drafts/draft-00000000.json", "inbox", "No drafts"),
+    _local_trial("A log of 50 MB", "log/2026-01-01.jsonl", "log", "Nothing has been delivered"),
+    _local_trial("An undo step of 50 MB", f"undo/{1:020}", "undo", "undo"),
     _source_trial("A source file of 20 MB", "larger than", lambda: "f = 1\n" * 3_400_000),
     _source_trial("A source file of 6 MB", "too large or odd", lambda: "f = 1\n" * 1_000_000),
     _hook_trial("A payload of 50 MB", lambda: _payload("the ledger is open\n" * 2_700_000)),
     _hook_trial("A command of 1 MB", lambda: _payload(command="make $(" * 150_000)),
+    _hook_trial(
+        "A command that names 3,000 files",
+        lambda: _payload(command="make; touch " + " ".join(map(str, range(3_000)))),
+    ),
     _hook_trial("A payload nested 1,000,000 deep", lambda: '{"a":' * 1_000_000, expected=""),
 ]
 
@@ -135,6 +173,7 @@ def attempt(settings: Settings, trial: Trial) -> tuple[bool, float]:
     (repo / _NOTE).with_name("episode.md").write_text(episode)
     stdin = "ledger 1 e e e\n" * 2_000 + "LedgerError: the ledger is closed"
     if trial.path:
+        (repo / trial.path).parent.mkdir(parents=True, exist_ok=True)
         (repo / trial.path).write_text(trial.text())
     else:
         stdin = trial.text()

@@ -11,6 +11,9 @@ from legendary_engine.delivery.wording import CLOSING, OPENING
 from legendary_engine.events import FileEdit
 from legendary_engine.model import Anchor
 
+TITLE_BLANK, BODY_BLANK = "THE CAUSE", "THE FIX, AND WHY"
+"""What the nudge asks to have filled in."""
+
 _MAX_FIX_LINES = 12
 _MAX_DEAD_ENDS = 5
 _LINE_CHARS = 120
@@ -22,7 +25,7 @@ def nudge(draft: Draft) -> str:
     lines = (
         f"A draft episode{place} is ready, with the failure you just fixed and what you tried.",
         "If the cause could not have been guessed from the code, complete it (or call `remember`):",
-        f"`legendary accept {draft.id} --title 'THE CAUSE' --body 'THE FIX, AND WHY'`."
+        f"`legendary accept {draft.id} --title '{TITLE_BLANK}' --body '{BODY_BLANK}'`."
         " Otherwise leave it.",
     )
     return "\n".join([OPENING, *lines, CLOSING])

@@ -25,7 +25,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with Workspace(args.repo) as workspace:
         layout, names = workspace.layout, titles(workspace)
-        rows = history_of(layout, workspace.get(args.ids).id) if args.ids else deliveries(layout)
+        if args.ids:  # the log also names drafts, and memories that are gone
+            rows = history_of(layout, args.ids) or history_of(layout, workspace.get(args.ids).id)
+        else:
+            rows = deliveries(layout)
     rows = [row for row in rows if args.channel in (None, row.channel)][: args.n]
     if args.json:
         output.print_json([_as_json(row, names.get(row.memory)) for row in rows])
@@ -33,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
         columns = ("when", "host", "channel", "id", "verdict", "tokens", "title", "on")
         cells = (_cells(row, names.get(row.memory, "")) for row in rows)
         output.table(columns, cells, flexible=("title", "on"))
+    elif args.ids or args.channel:
+        output.warn("No such delivery is in the log; `legendary log` lists them all.")
     else:
         output.warn("Nothing has been delivered; `legendary hosts` shows whether hooks are wired.")
     return 0

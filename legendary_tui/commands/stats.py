@@ -33,8 +33,8 @@ def run(args: argparse.Namespace) -> int:
         output.print_json(_as_json(seen))
         return 0
     output.say((f"Since {seen.days[0].date}, a bar for each day", "bold"))
-    _chart("deliveries", [day.deliveries for day in seen.days])
-    _chart("tokens, estimated", [day.tokens for day in seen.days])
+    _chart("delivery", [day.deliveries for day in seen.days])
+    _chart("token", [day.tokens for day in seen.days], ", estimated")
     _section(
         "Costliest", [(c.memory.id, f"{c.tokens:,} tokens", c.memory.title) for c in seen.costliest]
     )
@@ -54,10 +54,10 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _chart(name: str, values: Sequence[int]) -> None:
+def _chart(name: str, values: Sequence[int], remark: str = "") -> None:
     top = max(*values, 1)
     bars = "".join(_BARS[(len(_BARS) - 1) * value // top] if value else "·" for value in values)
-    output.say("  ", (bars, "cyan"), f"  {sum(values):,} {name}")
+    output.say("  ", (bars, "cyan"), f"  {output.counted(sum(values), name)}{remark}")
 
 
 def _section(heading: str, rows: Sequence[tuple[str, str, str]]) -> None:

@@ -59,3 +59,18 @@ def test_log_and_stats_report_deliveries(app):
     said = app.run("stats").stdout
     assert "the same failure went on" in said
     assert "not proof" in said
+
+
+def test_the_nudge_run_as_printed_keeps_the_words_of_the_draft(app):
+    [draft] = app.json("inbox")
+    done = app.run("accept", draft["id"], "--title=THE CAUSE", "--body=THE FIX, AND WHY")
+    [memory] = app.json("list")
+    assert (memory["title"], memory["body"]) == (draft["title"], draft["body"])
+    assert f"legendary edit {memory['id']}" in done.stderr
+
+
+def test_the_log_takes_any_id_that_it_lists(app):
+    [row] = app.json("log")
+    assert app.json("log", row["memory"]) == [row]
+    assert "No such delivery" in app.run("log", "--channel=guard").stderr
+    assert " 1 delivery\n" in app.run("stats").stdout
