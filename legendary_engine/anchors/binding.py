@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-import threading
 from collections.abc import Iterable
 
-from legendary_engine import files, git
+from legendary_engine import git
 from legendary_engine.anchors.absence import explain, matches_a_file
 from legendary_engine.anchors.outline import Definition, Outline
+from legendary_engine.anchors.outline_cache import OutlineCache
 from legendary_engine.anchors.patterns import is_glob
 from legendary_engine.anchors.sources import inside, read_source
 from legendary_engine.anchors.spec import clean_path
@@ -31,25 +31,12 @@ _ACCESS = re.compile(r"->|[)\]]\.|\[|\.\$")
 class Binder:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._lock = threading.Lock()
-        self._outlines: dict[tuple[str, str], Outline] = {}
-        self._cached_bytes = 0
+        self._outlines = OutlineCache(_CACHED_BYTES)
 
     def outline(self, file: str) -> Outline | None:
         """Of the file as it is on disk now."""
         data = read_source(self._layout, file)
-        if data is None:
-            return None
-        key = file, files.digest(data)
-        with self._lock:
-            outline = self._outlines.pop(key, None)
-            if outline is None:
-                outline = Outline(file, data)
-                self._cached_bytes += len(data)
-            while self._outlines and self._cached_bytes > _CACHED_BYTES:
-                self._cached_bytes -= len(self._outlines.pop(next(iter(self._outlines))).data)
-            self._outlines[key] = outline
-        return outline
+        return None if data is None else self._outlines.of(file, data)
 
     def bind(self, place: Anchor) -> Excerpt:
         """The code at a place, with an anchor that lacks only its commit."""

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from legendary_engine import files
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.judging import check
 from legendary_engine.anchors.outline import Outline
+from legendary_engine.anchors.outline_cache import OutlineCache
 from legendary_engine.anchors.revisions import Revisions
 from legendary_engine.anchors.snapshots import Snapshots
 from legendary_engine.anchors.sources import inside
@@ -39,8 +39,7 @@ class Origins:
         self._snapshots = snapshots
         self._lock = threading.Lock()
         self._repositories = {"": Revisions(layout.root)}
-        self._outlines: dict[tuple[str, str], Outline] = {}
-        self._cached_bytes = 0
+        self._outlines = OutlineCache(_CACHED_BYTES)
 
     def close(self) -> None:
         for repository in list(self._repositories.values()):
@@ -108,8 +107,7 @@ class Origins:
             return self._repositories[prefix]
 
     def outline(self, file: str, data: bytes) -> Outline:
-        key = file, files.digest(data)
-        return self._cached(key) or self._store(key, data)
+        return self._outlines.of(file, data)
 
     def at_commit(self, file: str, commit: str) -> Outline | None:
         return self.at_blob(file, self.repository(file).blob(commit, file))
@@ -117,10 +115,10 @@ class Origins:
     def at_blob(self, file: str, blob: str | None) -> Outline | None:
         if blob is None:
             return None
-        if outline := self._cached((file, blob)):
+        if outline := self._outlines.get(file, blob):
             return outline
         data = self.repository(file).read(blob)
-        return None if data is None else self._store((file, blob), data)
+        return None if data is None else self._outlines.of(file, data, blob)
 
     def _matching(self, anchor: Anchor, versions: Iterable[tuple[str, str]]) -> Iterator[Origin]:
         for commit, blob in islice(versions, MAX_VERSIONS_TRIED if _is_hashed(anchor) else 0):
@@ -143,21 +141,6 @@ class Origins:
             if blob and blob in wanted:
                 wanted.remove(blob)
                 yield commit, blob
-
-    def _cached(self, key: tuple[str, str]) -> Outline | None:
-        with self._lock:
-            if outline := self._outlines.pop(key, None):
-                self._outlines[key] = outline
-            return outline
-
-    def _store(self, key: tuple[str, str], data: bytes) -> Outline:
-        with self._lock:
-            if key not in self._outlines:
-                self._cached_bytes += len(data)
-                while self._outlines and self._cached_bytes > _CACHED_BYTES:
-                    self._cached_bytes -= len(self._outlines.pop(next(iter(self._outlines))).data)
-                self._outlines[key] = Outline(key[0], data)
-            return self._outlines[key]
 
 
 def _is_hashed(anchor: Anchor) -> bool:
