@@ -20,6 +20,8 @@ _SKETCHED_LINES = 6
 _MARK_LENGTH = 4
 _LONG_FILE = 500
 _MARGIN = 10
+_LOST_WITH_A_MOVE = 3
+_MOST_COPIES_OF_A_TRACE = 2
 
 
 class Ranges:
@@ -89,15 +91,18 @@ def estimate(lines: list[str], place: Lines, fingerprint: str | None) -> Lines |
     drawn = "".join(fingerprints.hints_of(fingerprint)[1:2])
     offsets = _sketched(place)
     if len(drawn) == _MARK_LENGTH * len(offsets):
+        marks = [drawn[n : n + _MARK_LENGTH] for n in range(0, len(drawn), _MARK_LENGTH)]
         numbers: dict[str, list[int]] = {}
         for number, line in enumerate(lines, 1):
             if line.strip():
                 numbers.setdefault(_mark(line), []).append(number)
+        if _has_left(marks, numbers, lines, last - first + 1):
+            return None
         # Each sketched line votes for the shifts that would explain it; a common line says little.
         ballots = [
-            (offset, [number - first - offset for number in found])
-            for n, offset in enumerate(offsets)
-            if (found := numbers.get(drawn[n * _MARK_LENGTH : (n + 1) * _MARK_LENGTH]))
+            (offset, [number - first - offset for number in numbers[mark]])
+            for offset, mark in zip(offsets, marks, strict=True)
+            if mark in numbers
         ]
         votes: dict[int, float] = {}
         for _, shifts in ballots:
@@ -110,6 +115,30 @@ def estimate(lines: list[str], place: Lines, fingerprint: str | None) -> Lines |
             first, last = max(first + agreed[0], 1), last + agreed[-1]
     last = min(last, len(lines))
     return (first, last) if 1 <= first <= last else None
+
+
+def _has_left(marks: list[str], numbers: dict[str, list[int]], lines: list[str], size: int) -> bool:
+    """Whether several lines are gone without a trace, and no neighbours frame their place.
+
+    One or two lines may well have been edited where they stand.
+    """
+    above, *inner, below = marks
+    if len({*inner} - numbers.keys() - {_mark("")}) < _LOST_WITH_A_MOVE:
+        return False
+    # A bracket or a line that the file has many times may be anyone's.
+    telling = {
+        mark: found
+        for mark in marks
+        if 0 < len(found := numbers.get(mark, [])) <= _MOST_COPIES_OF_A_TRACE
+        and any(map(str.isalnum, lines[found[0] - 1]))
+    }
+    if any(mark in telling for mark in inner):
+        return False
+    gaps = [
+        *(n - top for top in telling.get(above, []) for n in numbers.get(below, [])),
+        *(bottom - n for bottom in telling.get(below, []) for n in numbers.get(above, [])),
+    ]
+    return not any(1 < gap <= 2 * size for gap in gaps)
 
 
 def _sketched(place: Lines) -> list[int]:

@@ -144,6 +144,23 @@ def test_a_range_whose_lines_are_gone_is_orphaned():
     assert verdict("a.py:16-19", STORE, "x = 1") == "orphaned"
 
 
+@pytest.mark.parametrize(
+    ("margin", "left", "expected"),
+    [
+        ("", "", "orphaned"),
+        ("", "}\nx\ny\n", "orphaned"),
+        ("", "w\nx\nc();\ny\n", "stale"),
+        ("frame\n", "", "orphaned"),
+        ("frame\n", "w\nx\ny\nz\n", "stale"),
+    ],
+    ids=["removed", "only a bracket", "one line kept", "frame closed", "rewritten in its frame"],
+)
+def test_a_range_is_stale_only_while_something_marks_its_place(margin, left, expected):
+    passage, margin = "a {\nb();\nc();\n}\n", margin or "\n"
+    source = f"intro\n{margin}{passage}{margin}" + "more\n" * 5
+    assert verdict_after("a.txt:3-6", source, passage, left) == expected
+
+
 def test_a_range_survives_being_joined_to_its_neighbours():
     assert verdict("a.py:3", "f(\n a,\n b=1,\n c,\n)", "f(a, b=1, c)") == "fresh"
 
