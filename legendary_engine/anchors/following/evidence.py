@@ -57,9 +57,9 @@ class Evidence:
                 likeness = similarity(model, sighting)
                 return "edited" if any(similarity(model, o) >= likeness for o in there) else "new"
             return "edited" if sighting.file in self.before.files else "new"
-        then = self.before.count(sighting.file, sighting.symbol)
+        then = self.before.symbols(sighting.file)[sighting.symbol]
         then -= sighting.place == (self.quest.anchor.file, self.quest.anchor.symbol)
-        return "new" if self.today.count(sighting.file, sighting.symbol) > then else "edited"
+        return "new" if self.today.symbols(sighting.file)[sighting.symbol] > then else "edited"
 
     @cached_property
     def departed(self) -> list[Sighting]:
@@ -78,8 +78,8 @@ class Evidence:
             return True
         if any(new.place == old.place and new.tokens == old.tokens for new in self.sightings):
             return True
-        then = self.before.count(old.file, old.symbol)
-        return self.today.count(old.file, old.symbol) >= max(1, then)
+        then = self.before.symbols(old.file)[old.symbol]
+        return self.today.symbols(old.file)[old.symbol] >= max(1, then)
 
     def _is_untouched(self, file: str) -> bool:
         survey, own, taken_ns = self.survey, self.quest.anchor.file, self.moment.snapshot_ns

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -75,6 +75,10 @@ class Quest(ABC):
     @abstractmethod
     def look(self, outline: Outline) -> list[Sighting]:
         """Every copy of the code in a file, and the few things there that resemble it most."""
+
+    def look_among(self, outline: Outline, symbols: Container[str]) -> list[Sighting]:
+        """The few of those definitions that resemble the code most, whatever else the file has."""
+        return []
 
     def adopt(self, model: Sighting, holder: Outline) -> None:
         """Takes a sighting of the very same code for the code as it was."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.anchors.following.certainty import SUBSTANTIAL, certain_move
+from legendary_engine.anchors.following.certainty import ONE_LINER, SUBSTANTIAL, certain_move
 from legendary_engine.anchors.following.evidence import Evidence
 from legendary_engine.anchors.following.quests import Sighting, scope_and_name, similarity
 from legendary_engine.anchors.following.words import words_of
@@ -18,6 +18,8 @@ _IF_SPOKEN_FOR = 0.3
 _IF_TIED = 0.75
 _CLOSE = 0.03
 _UNKNOWN_LIKENESS = 0.55
+_IDENTICAL = 1.15
+"""The likeness of the same code, well above that of the nearest miss."""
 
 
 def rank(evidence: Evidence) -> tuple[Candidate, ...]:
@@ -35,9 +37,7 @@ def rank(evidence: Evidence) -> tuple[Candidate, ...]:
         is_sibling = sighting.symbol and sighting.place == (anchor.file, anchor.symbol)
         if _confidence(weight) < LEAST_CONFIDENCE and not is_sibling:
             continue
-        confidence = _confidence(weight) * _BY_AGE[evidence.age(sighting)]
-        if confidence >= LEAST_CONFIDENCE:
-            confidence *= _despite_rivals(evidence, sighting)
+        confidence = _unless_explained(evidence, sighting, _confidence(weight))
         if confidence >= LEAST_CONFIDENCE or is_sibling:
             scored.append((confidence, weight, sighting))
     scored.sort(key=lambda entry: (-entry[0], -entry[1]))
@@ -64,7 +64,7 @@ def _weight(evidence: Evidence, sighting: Sighting) -> float:
             return 0.4 + 0.7 * kin
         return _UNKNOWN_LIKENESS + _context(evidence, blank, sighting)
     if sighting.exact:
-        likeness = 1.15
+        likeness = _IDENTICAL
     else:
         recall = quest.recall(frozenset(words_of(" ".join(sighting.tokens))))
         likeness = 0.6 * similarity(model, sighting) + 0.4 * recall
@@ -89,6 +89,19 @@ def _context(evidence: Evidence, old: Sighting, new: Sighting) -> float:
     return weight
 
 
+def _unless_explained(evidence: Evidence, sighting: Sighting, confidence: float) -> float:
+    """Code with a past of its own comes after any plausible arrival.
+
+    The exception is a long twin, in favour of which the anchored code may have been dropped.
+    """
+    share = _BY_AGE[evidence.age(sighting)]
+    if confidence * share >= LEAST_CONFIDENCE:
+        share *= _despite_rivals(evidence, sighting)
+    if share >= _IF_TIED or (sighting.exact and evidence.quest.size >= ONE_LINER):
+        return confidence * share
+    return min(confidence * share, LEAST_CONFIDENCE)
+
+
 def _despite_rivals(evidence: Evidence, sighting: Sighting) -> float:
     """Less than 1 if other code that left its place explains this arrival as well, or better."""
     model = evidence.quest.model
@@ -96,7 +109,8 @@ def _despite_rivals(evidence: Evidence, sighting: Sighting) -> float:
         return 1
 
     def claim(old: Sighting) -> float:
-        return similarity(old, sighting) + _context(evidence, old, sighting)
+        likeness = _IDENTICAL if old.tokens == sighting.tokens else similarity(old, sighting)
+        return likeness + _context(evidence, old, sighting)
 
     # Where the commit predates the anchored code, what stood in its place is no rival.
     rivals = (r for r in evidence.departed if evidence.moment.is_witness or r.place != model.place)

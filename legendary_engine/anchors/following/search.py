@@ -40,18 +40,21 @@ class Search:
         pasts, lists = [], {}
         for commit, quests in by_commit.items():
             families = {family_of(quest.anchor.file) for quest in quests}
-            pasts.append(before := self._survey.before(commit, families, _wanted(quests)))
+            wanted = _wanted(quests)
+            pasts.append(self._survey.before(commit, families, wanted))
+            # A large file holds common words by chance, but seldom in the lines that it gained.
+            additions = self._survey.additions(commit, today.files, wanted)
             for quest in quests:
                 lists[quest] = self._shortlist(today, quest)
-                lists[quest].files.extend(today.gainers(quest, before))
+                family = self._survey.family(family_of(quest.anchor.file))
+                lists[quest].files.extend(additions.likeliest(quest, family))
         sightings = today.search({quest: found.files for quest, found in lists.items()})
 
         for quests in by_commit.values():
             before = pasts.pop(0)
             old_lists = {quest: before.shortlist(quest, before.files) for quest in quests}
-            earlier = before.search(
-                {q: [*old_lists[q].files, *(s.file for s in sightings[q])] for q in quests}
-            )
+            plan = {q: old_lists[q].files + self._sources(q, sightings[q]) for q in quests}
+            earlier = before.search(plan, today)
             for quest in quests:
                 yield Evidence(
                     quest,
@@ -63,6 +66,11 @@ class Search:
                     _others(quest, earlier[quest]) + self._in_snapshot.get(quest, []),
                     lists[quest].complete and old_lists[quest].complete and before.is_readable,
                 )
+
+    def _sources(self, quest: Quest, sightings: list[Sighting]) -> list[str]:
+        """The old files that would show what is sighted to have been there all along."""
+        files = {sighting.file for sighting in sightings}
+        return [*files, *self._survey.former_names(files, self._moments[quest].commit)]
 
     def _recover_models(self, quests: list[Quest]) -> None:
         """Where the old code is lost, any copy with its hash tells what it was."""

@@ -68,6 +68,14 @@ class Survey:
             return None
         return self.repository.renames(commit, self.head).get(file)
 
+    def former_names(self, files: set[str], commit: str | None) -> list[str]:
+        """What those of the files that git saw renamed were called in a commit."""
+        changed = self.changed_since(commit)
+        if not (commit and self.head) or all(changed.get(file, "unchanged") for file in files):
+            return []
+        renames = self.repository.renames(commit, self.head)
+        return [old for old, new in renames.items() if new in files]
+
     def outline(self, file: str) -> Outline | None:
         # A link is another name for a file, and would pass for a copy of it.
         data = None if os.path.islink(self._layout.path(file)) else read_source(self._layout, file)
@@ -86,6 +94,15 @@ class Survey:
             if blob and family_of(file) in families
         )
         return Tree(vocabularies, wanted, lambda f: self._origins.at_blob(f, blobs.get(f)))
+
+    def additions(self, commit: str | None, files: set[str], wanted: frozenset[bytes]) -> Tree:
+        """The files that a commit had already, known only by the lines added to them since."""
+        vocabularies = (
+            (file, self._vocabularies.added_to(file, self.repository, blob))
+            for file, blob in self.changed_since(commit).items()
+            if blob and file in files
+        )
+        return Tree(vocabularies, wanted, self.outline)
 
     def _family(self, name: str) -> set[str]:
         return {file for file in self.files if family_of(file) == name}

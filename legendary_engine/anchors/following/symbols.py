@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -46,11 +46,20 @@ class SymbolQuest(Quest):
             known = self.model.siblings
             alike = self._most_alike(peer for peer in peers if peer[0].name not in known)
             alike += self._most_alike(peer for peer in peers if peer[0].name in known)
+            if outline.file == self.anchor.file:
+                home = (peer for peer in peers if _scope(peer[0]) == self.model.scope)
+                alike += self._most_alike(peer for peer in home if peer[0].name not in known)
         exact = [d for d in suspects if self._is_same_code(outline, d, contents)]
         return [
             replace(contents.sighting(outline, definition), exact=definition in exact)
             for definition in dict.fromkeys([*exact, *namesakes, *alike])
         ]
+
+    def look_among(self, outline: Outline, symbols: Container[str]) -> list[Sighting]:
+        contents = _contents(outline)
+        peers = contents.by_sort[_sort(self.model.kind)] if self.model else []
+        alike = self._most_alike(peer for peer in peers if peer[0].symbol in symbols)
+        return [contents.sighting(outline, definition) for definition in alike]
 
     def _renamed_by_hash(self, outline: Outline, contents: _Contents) -> list[Definition]:
         """With no words to go by, every definition is hashed under the old name."""

@@ -54,16 +54,8 @@ class Tree:
 
     def shortlist(self, quest: Quest, among: set[str]) -> Shortlist:
         """The few files that are likeliest to hold a quest's code, edited or not."""
-        likeness: dict[str, float] = defaultdict(float)
-        for word in {*quest.words, *quest.name_words}:
-            weight = self.rarity(word)
-            for file in among.intersection(self._holders.get(word, ())):
-                likeness[file] += weight
-
-        def best(files: Iterable[str]) -> list[str]:
-            return sorted(files, key=lambda file: (-likeness.get(file, 0), file))
-
-        named = best(self._holding(quest.name_words, among)) if quest.name_words else []
+        likeness = self._likeness(quest, among)
+        named = _best(self._holding(quest.name_words, among), likeness) if quest.name_words else []
         if quest.model is None:
             # With only a hash to go by, renamed code could be in any of them.
             if quest.name and len(among) <= _MOST_PARSED_BLINDLY:
@@ -75,17 +67,13 @@ class Tree:
             named = [
                 file for file, _ in self._by_phrasing(quest, named[:_MOST_SKIMMED])[:_WITH_THE_NAME]
             ]
-        return Shortlist([*copies, *named, *best(likeness)[:_MOST_ALIKE]], complete)
+        return Shortlist([*copies, *named, *_best(likeness, likeness)[:_MOST_ALIKE]], complete)
 
-    def gainers(self, quest: Quest, before: Tree) -> list[str]:
-        """The files that have gained most of a quest's words, which large ones hold by chance."""
-        gains: Counter[str] = Counter()
-        for word in sorted({*quest.words, *quest.name_words}):
-            gained = self._holders.get(word, set()) - before._holders.get(word, set())
-            gains.update(
-                dict.fromkeys(sorted(gained & before.files), round(100 * self.rarity(word)))
-            )
-        return [file for file, _ in gains.most_common(_MOST_ALIKE)]
+    def likeliest(self, quest: Quest, among: set[str]) -> list[str]:
+        """The few files with most of a quest's words, and the few that also have its name."""
+        likeness = self._likeness(quest, among)
+        named = self._holding(quest.name_words, among) if quest.name_words else set()
+        return _best(likeness, likeness)[:_MOST_ALIKE] + _best(named, likeness)[:_MOST_ALIKE]
 
     def possible_copies(self, quest: Quest, among: set[str], limit: int) -> Shortlist:
         holders = sorted(self._holding(quest.required, among))
@@ -99,8 +87,14 @@ class Tree:
             [file for file, _ in ranked[: min(limit, max(alike, _MOST_ALIKE))]], complete
         )
 
-    def search(self, plan: dict[Quest, list[str]]) -> dict[Quest, list[Sighting]]:
-        """What each quest sights in its files. Each file is parsed once for all of them."""
+    def search(
+        self, plan: dict[Quest, list[str]], other: Tree | None = None
+    ) -> dict[Quest, list[Sighting]]:
+        """What each quest sights in its files. Each file is parsed once for all of them.
+
+        What a file defines here and not in the `other` tree has come or gone, and so gets a look
+        of its own: in a family of like functions, the rest would crowd it out.
+        """
         seekers: dict[str, list[Quest]] = defaultdict(list)
         for quest, files in plan.items():
             for file in set(files):
@@ -108,17 +102,31 @@ class Tree:
         found: dict[Quest, list[Sighting]] = {quest: [] for quest in plan}
         for file in sorted(seekers):
             if outline := self.outline(file):
-                for quest in seekers[file]:
-                    found[quest] += quest.look(outline)
+                only_here: Counter[str] = Counter()
                 if any(quest.anchor.symbol for quest in seekers[file]):
                     self._symbols[file] = _census(outline)
+                    if other:
+                        only_here = self._symbols[file] - other.symbols(file)
+                for quest in seekers[file]:
+                    seen = quest.look(outline)
+                    places = {(s.symbol, s.lines) for s in seen}
+                    more = quest.look_among(outline, only_here) if only_here else []
+                    found[quest] += seen + [s for s in more if (s.symbol, s.lines) not in places]
         return found
 
-    def count(self, file: str, symbol: str) -> int:
-        """How many definitions of a symbol a file has."""
+    def symbols(self, file: str) -> Counter[str]:
+        """How many definitions of each symbol a file has."""
         if file not in self._symbols:
             self._symbols[file] = _census(self.outline(file))
-        return self._symbols[file][symbol]
+        return self._symbols[file]
+
+    def _likeness(self, quest: Quest, among: set[str]) -> dict[str, float]:
+        likeness: dict[str, float] = defaultdict(float)
+        for word in sorted({*quest.words, *quest.name_words}):
+            weight = self.rarity(word)
+            for file in among.intersection(self._holders.get(word, ())):
+                likeness[file] += weight
+        return likeness
 
     def _holding(self, words: Collection[bytes], among: set[str]) -> set[str]:
         return among.intersection(*sorted((self._holders.get(w, set()) for w in words), key=len))
@@ -141,6 +149,10 @@ class Tree:
 def shared_parts(one: str, other: str) -> int:
     """How many folder and file names two paths have in common."""
     return len(set(one.split("/")) & set(other.split("/")))
+
+
+def _best(files: Iterable[str], likeness: dict[str, float]) -> list[str]:
+    return sorted(files, key=lambda file: (-likeness.get(file, 0), file))
 
 
 def _census(outline: Outline | None) -> Counter[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from collections import Counter
 
 from legendary_engine import files
 from legendary_engine.anchors.revisions import Revisions
@@ -29,6 +30,10 @@ def words_in(data: bytes) -> list[bytes]:
     return [files.digest(data).encode()] if text is None else words_of(text)
 
 
+def _lines_in(data: bytes) -> Counter[bytes]:
+    return Counter(map(bytes.strip, data.splitlines()))
+
+
 class Vocabularies:
     """The distinct words of files and blobs, kept from one search to the next."""
 
@@ -38,15 +43,10 @@ class Vocabularies:
         self._kept_bytes = 0
 
     def of_file(self, file: str) -> list[bytes]:
-        try:
-            status = os.stat(self._layout.path(file))
-        except (OSError, ValueError):
-            return []
-        key = file, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        key = self._version(file)
         if key in self._kept:
             return self._kept[key].split()
-        settled = time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) > _SETTLED_NS
-        return self._learn(key if settled else None, read_source(self._layout, file))
+        return self._learn(key, read_source(self._layout, file))
 
     def of_blob(self, repository: Revisions, blob: str) -> list[bytes] | None:
         """None if this clone lacks it."""
@@ -54,6 +54,27 @@ class Vocabularies:
             return self._kept[blob].split()
         data = repository.read(blob)
         return None if data is None else self._learn(blob, data)
+
+    def added_to(self, file: str, repository: Revisions, blob: str) -> list[bytes]:
+        """Those of the lines that a file has, and its earlier version had less often."""
+        version = self._version(file)
+        key = version and (version, blob)
+        if key in self._kept:
+            return self._kept[key].split()
+        now, then = read_source(self._layout, file), repository.read(blob)
+        if now is None or then is None or max(len(now), len(then)) > MAX_FILE_BYTES:
+            return []
+        return self._learn(key, b"\n".join(_lines_in(now) - _lines_in(then)))
+
+    def _version(self, file: str) -> tuple[object, ...] | None:
+        """What names a file's present content, if anything can be trusted to."""
+        try:
+            status = os.stat(self._layout.path(file))
+        except (OSError, ValueError):
+            return None
+        if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) <= _SETTLED_NS:
+            return None
+        return file, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def _learn(self, key: object, data: bytes | None) -> list[bytes]:
         words = list(set(words_in(data))) if data else []

@@ -201,6 +201,56 @@ def test_twins_that_moved_together_are_told_apart_by_their_surroundings(shop):
     assert best(shop, team) == ("people.py::Crew.name", False)
 
 
+def test_a_twin_that_moved_and_was_edited_is_not_mistaken_for_its_fellow(shop):
+    leave = "    def __exit__(self, kind, error, trace){}:\n        self.close()\n"
+    shop.repo.write("request.py", f"class BaseRequest:\n{leave.format('')}{TOTAL}")
+    shop.repo.write("response.py", f"class BaseResponse:\n{leave.format('')}{UNRELATED}")
+    shop.repo.commit()
+    anchor = shop.anchor("request.py::BaseRequest.__exit__")
+    shop.repo.write("request.py", f"class Request:\n{leave.format(' -> None')}{TOTAL}")
+    shop.repo.write("response.py", f"class Response:\n{leave.format('')}{UNRELATED}")
+
+    assert best(shop, anchor) == ("request.py::Request.__exit__", False)
+
+
+def test_an_edited_arrival_comes_before_a_short_twin_that_was_always_there(shop):
+    check = "    def is_empty(self):\n        return not self.items\n"
+    append(shop, "shop/cart.py", check)
+    append(shop, "shop/order.py", check)
+    shop.repo.commit()
+    anchor = shop.anchor("shop/cart.py::Cart.is_empty")
+    shop.repo.edit("shop/cart.py", check, "")
+    shop.repo.write("bag.py", "def is_bare(bag):\n    bag.load()\n    return not bag.items\n")
+
+    assert [found.symbol for found in shop.follow(anchor)] == ["is_bare", "Order.is_empty"]
+
+
+def test_code_of_common_words_is_found_in_the_file_that_gained_them(shop):
+    write = "    def write(self, data):\n        return self.handle.write(data)\n"
+    for number in range(40):
+        append(shop, f"sink{number:02}.py", f"class Sink:\n{write}class Spare:\n    x = 1\n")
+    append(shop, "shop/cart.py", write)
+    shop.repo.commit()
+    anchor = shop.anchor("shop/cart.py::Cart.write")
+    shop.repo.edit("shop/cart.py", write, "")
+    for number in range(39):
+        append(shop, f"sink{number:02}.py", "    y = 2\n")
+    append(shop, "sink39.py", write.replace("handle", "stream"))
+
+    assert best(shop, anchor) == ("sink39.py::Spare.write", False)
+
+
+def test_a_renamed_lookalike_is_not_taken_for_deleted_code(shop):
+    fields = [f"{kind}_{n}" for kind in ("size", "time") for n in range(6)]
+    getters = [f"def {name}(path):\n    return os.stat(path).{name}\n" for name in fields]
+    shop.repo.write("stat.py", "".join(getters))
+    shop.repo.commit()
+    anchor = shop.anchor("stat.py::size_1")
+    shop.repo.write("stat.py", "".join(getters[:1] + getters[2:]).replace("time_3", "age"))
+
+    assert is_unconvinced(shop, anchor)
+
+
 @pytest.mark.parametrize(
     ("symbol", "old", "new"),
     [
@@ -353,6 +403,15 @@ def test_an_edited_file_and_range_are_followed_without_certainty(shop):
 
     assert best(shop, whole) == ("basket.py", False)
     assert best(shop, lines) == ("basket.py:7-10", False)
+
+
+def test_a_range_that_left_a_surviving_file_is_followed(shop):
+    lines = shop.anchor("shop/cart.py:5-9")
+    shop.repo.edit("shop/cart.py", TOTAL, UNRELATED)
+    append(shop, "shop/order.py", TOTAL)
+
+    assert shop.check(lines).verdict == "orphaned"
+    assert best(shop, lines) == ("shop/order.py:3-7", True)
 
 
 def test_a_range_that_its_new_file_holds_twice_is_not_certain(shop):
