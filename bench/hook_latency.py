@@ -65,8 +65,8 @@ def run(settings: Settings) -> list[Table]:
         for case in _CASES
     ]
     method = (
-        f"Median of {rounds} calls over the median of `python -c pass`, taking turns, with 4 KB of"
-        " output and a warm cache. Every call is a new agent's, and its reply is checked. The"
+        f"Median of {rounds} calls, each divided by the `python -c pass` that follows it, with 4 KB"
+        " of output and a warm cache. Every call is a new agent's, and its reply is checked. The"
         " baseline is divided by its own Python, and is given failures in the shape that it reads."
     )
     columns = ["Memories", "Call", "Python ms", "Times Python", "Baseline, times Python"]
@@ -116,7 +116,7 @@ def _against_python(
 ) -> tuple[float, float]:
     python: Argv = [Path(argv[0]).with_name("python"), "-c", "pass"]
     hook_times, python_times = [], []
-    for _ in range(rounds + 1):
+    for _ in range(rounds + 1):  # the first only warms the caches
         text = json.dumps(payload())
         started = time.perf_counter()
         reply = settings.run(argv, text)
@@ -126,5 +126,6 @@ def _against_python(
         python_times.append(time.perf_counter() - between)
         if bool(reply) != case.says:
             raise RuntimeError(f"{case.name}: {argv} answered {reply!r}")
-    bare = statistics.median(python_times[1:])  # the first round warms the caches
-    return round(statistics.median(hook_times[1:]) / bare, 2), bare
+    # Pair by pair, since a shared machine changes speed from second to second.
+    ratios = [hook / bare for hook, bare in zip(hook_times, python_times, strict=True)]
+    return round(statistics.median(ratios[1:]), 2), statistics.median(python_times[1:])

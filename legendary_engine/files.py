@@ -143,3 +143,11 @@ def prune(folder: str, *, keep: int, days: float) -> None:
     for rank, (modified, path) in enumerate(sorted(dated, reverse=True)):
         if rank >= keep or modified < oldest:
             remove(path)
+
+
+def prune_hourly(folder: str, *, keep: int, days: float) -> None:
+    """For hooks, which cannot afford to look at every file each time."""
+    mark = f"{folder}.pruned"
+    if not os.path.lexists(mark) or not 0 <= time.time() - os.lstat(mark).st_mtime < 3_600:
+        write(mark, b"", durable=False)
+        prune(folder, keep=keep, days=days)

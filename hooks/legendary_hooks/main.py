@@ -5,6 +5,7 @@ It runs after every tool call, so it imports as little as it can; and whatever h
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -28,6 +29,7 @@ _USAGE = f"usage: legendary-hook {{{','.join(hosts.NAMES)}}} [EVENT] < PAYLOAD\n
 
 
 def main() -> None:
+    gc.disable()  # the process ends long before collecting would pay
     try:
         host, event_name = [*sys.argv[1:], "", ""][:2]
         if host in hosts.NAMES:

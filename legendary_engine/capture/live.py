@@ -75,7 +75,7 @@ class _Trail:
 
         with FileLock(os.path.join(self._layout.local(), "trails.lock"), _PATIENCE_SECONDS):
             if is_new:
-                files.prune(os.path.dirname(self._path), keep=_KEPT_FILES, days=_KEPT_DAYS)
+                files.prune_hourly(os.path.dirname(self._path), keep=_KEPT_FILES, days=_KEPT_DAYS)
             if notes[-1].kind == "pass":
                 return self._replay(notes)
             cues = "".join(f"{cue}\n" for note in notes for cue in cues_of(note))

@@ -58,7 +58,7 @@ class Ledger:
         try:
             path = self._path(create=True)
             if not self.entries:
-                files.prune(os.path.dirname(path), keep=_KEPT_AGENTS, days=_KEPT_DAYS)
+                files.prune_hourly(os.path.dirname(path), keep=_KEPT_AGENTS, days=_KEPT_DAYS)
             files.append(path, "".join(entry + "\n" for entry in entries).encode())
         except OSError:
             pass
