@@ -1,7 +1,9 @@
 """The manual covers the product, and what it prints works."""
 
 import argparse
+import importlib
 import os
+import pkgutil
 import re
 import subprocess
 import sys
@@ -11,7 +13,9 @@ import pytest
 
 import legendary_engine
 from legendary_engine.config_file import SETTINGS
+from legendary_tui import screens
 from legendary_tui.cli import COMMANDS, build_parser
+from legendary_tui.widgets.bars import key_name
 from tests.support import BIN
 
 ROOT = Path(__file__).parent.parent
@@ -36,6 +40,16 @@ def test_every_command_and_flag_is_documented(name):
     flags = {flag for action in commands.choices[name]._actions for flag in action.option_strings}
     documented = set(re.findall(r"--?[a-z][a-z-]*", " ".join(rows)))
     assert flags - documented - {"-h", "--help", "--repo", "--json"} == set()
+
+
+def test_every_key_that_the_help_lists_is_documented():
+    modules = pkgutil.iter_modules(screens.__path__, f"{screens.__name__}.")
+    values = [v for module in modules for v in vars(importlib.import_module(module.name)).values()]
+    keys = [key for v in values if isinstance(v, type) for key in getattr(v, "BINDINGS", ())]
+    names = {key_name(key.key.split(",")[0]) for key in keys if getattr(key, "tooltip", "")}
+    text = page("workbench.md").replace("`ctrl+", "`^")
+    assert len(names) > 30
+    assert [name for name in names if f"`{name}`" not in text] == []
 
 
 @pytest.mark.parametrize("setting", SETTINGS)
