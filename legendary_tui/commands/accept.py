@@ -25,20 +25,16 @@ def run(args: argparse.Namespace) -> int:
     if args.into and args.title:
         args.usage_error("with --into, the memory keeps its own title; drop --title")
     why = arguments.read_text("-") if args.body == "-" else args.body
-    has_blanks = args.title == TITLE_BLANK or why == BODY_BLANK
-    title = None if args.title == TITLE_BLANK else args.title
-    why = None if why == BODY_BLANK else why
     with Workspace(args.repo) as workspace:
         if args.into:
             saved = workspace.inbox.merge(args.id, args.into, why=why)
         else:
-            fields = {} if title is None else {"title": title}
+            fields = {} if args.title is None else {"title": args.title}
             saved = workspace.inbox.accept(args.id, why=why, **fields)
     if args.json:
         output.print_json({**saved_json(saved), "triggers": saved.memory.triggers})
     else:
         report("Merged into" if args.into else "Saved", saved)
-    if has_blanks:
-        cure = f"`legendary edit {saved.memory.id}` takes yours"
-        output.warn(f"A placeholder was not filled in, so the draft's own words were kept; {cure}.")
+    if args.title == TITLE_BLANK or why == BODY_BLANK:
+        output.warn("A placeholder was saved as it stood; `legendary undo`, and use your words.")
     return 0

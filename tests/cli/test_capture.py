@@ -61,12 +61,12 @@ def test_log_and_stats_report_deliveries(app):
     assert "not proof" in said
 
 
-def test_the_nudge_run_as_printed_keeps_the_words_of_the_draft(app):
+def test_the_nudge_run_as_printed_gets_a_warning(app):
     [draft] = app.json("inbox")
     done = app.run("accept", draft["id"], "--title=THE CAUSE", "--body=THE FIX, AND WHY")
-    [memory] = app.json("list")
-    assert (memory["title"], memory["body"]) == (draft["title"], draft["body"])
-    assert f"legendary edit {memory['id']}" in done.stderr
+    assert "placeholder" in done.stderr
+    app.json("undo")
+    assert not app.run("accept", draft["id"], "--title=The key was renamed").stderr
 
 
 def test_the_log_takes_any_id_that_it_lists(app):
