@@ -5,6 +5,7 @@ It only recognises the shape. Whether a struggle deserves a draft is for `lesson
 
 from __future__ import annotations
 
+from legendary_engine.capture import reverts
 from legendary_engine.capture.invocations import Invocation, at_fault, invocations, tests_behind
 from legendary_engine.capture.notes import Note
 from legendary_engine.records import Record
@@ -39,6 +40,7 @@ class Detector:
     def feed(self, note: Note) -> Struggle | None:
         self.notes = [old for old in self.notes[-MAX_NOTES:] if note.time - old.time < MAX_SECONDS]
         if note.kind == "pass":
+            self._drop_untried_edits(note.command)
             return self._settle(note)
         if note.kind == "fail" or note.is_on_test or self._failures:
             self.notes.append(note)
@@ -52,6 +54,14 @@ class Detector:
     @property
     def _failures(self) -> list[Note]:
         return [note for note in self.notes if note.kind == "fail"]
+
+    def _drop_untried_edits(self, line: str) -> None:
+        """Those that git takes back. One that was tried first stays, as a dead end."""
+        for at, note in reversed(list(enumerate(self.notes))):
+            if note.kind == "fail":
+                return
+            if reverts.takes_back(line, note.place):
+                del self.notes[at]
 
     def _settle(self, passed: Note) -> Struggle | None:
         runs = invocations(passed.command, passed.place)
@@ -80,7 +90,7 @@ def cues_of(note: Note) -> tuple[str, ...]:
     if note.kind == "fail":
         failed = at_fault(note.command, note.place, note.output)
         wrappers = ("test", "npm") if any(run.runs_tests for run in failed) else ()
-        return (*(run.name[-1].lower() for run in failed), *wrappers)
+        return (*(run.name[-1].lower() for run in failed), *wrappers, *reverts.CUES)
     return _TEST_CUES if note.is_on_test else ()
 
 

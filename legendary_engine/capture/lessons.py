@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from legendary_engine.capture import edits as editing
 from legendary_engine.capture.detector import Struggle
@@ -163,7 +163,7 @@ def _why_noise(lesson: Lesson, tries: list[_Try], struggle: Struggle) -> str:
         return UNDONE
     if not lesson.triggers:
         return NO_TRIGGER
-    if any(len(_SKIP.findall(e.new)) > len(_SKIP.findall(e.old)) for e in tries[-1].edits):
+    if _switches_the_test_off(tries[-1]):
         return SWITCHED_OFF
     if any(_was_awaited(test, lesson.failure) for test in struggle.new_tests):
         return TEST_FIRST
@@ -171,12 +171,24 @@ def _why_noise(lesson: Lesson, tries: list[_Try], struggle: Struggle) -> str:
         if editing.is_respelling(lesson.fix):
             return TYPO
         return "" if _was_hunted(struggle) and not _is_slip(tries[0]) else FIRST_TRY
+    outputs = (one.failure.output for one in tries)
+    if all(map(_is_slip, tries)) and not any(starmap(persists, pairwise(outputs))):
+        return ONE_BY_ONE
     if lesson.dead_ends:
         return ""
     # Each edit cured its failure. That is still one job, unless different tests failed.
     deep = [set(_FAILED_TEST.findall(one.failure.output)) for one in tries if not _is_slip(one)]
     is_one_job = any(one == other or not (one and other) for one, other in pairwise(deep))
     return "" if is_one_job else ONE_BY_ONE
+
+
+def _switches_the_test_off(last: _Try) -> bool:
+    """By marking it, or by deleting it with no other in its place."""
+    old = "\n".join(edit.old for edit in last.edits)
+    new = "\n".join(edit.new for edit in last.edits)
+    before, after = _test_names(old), _test_names(new)
+    is_deleted = after < before and any(name in last.failure.output for name in before - after)
+    return is_deleted or len(_SKIP.findall(new)) > len(_SKIP.findall(old))
 
 
 def _was_hunted(struggle: Struggle) -> bool:

@@ -74,9 +74,12 @@ def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
 
 def _run_note(run: Run, folder: str, now: float) -> Note | None:
     from legendary_engine.capture.invocations import echoed, invocations
+    from legendary_engine.capture.reverts import runs_without_the_edits
     from legendary_engine.triggers.mentions import looks_failed
 
     if run.exit_code == _INTERRUPTED or not invocations(run.command, folder):
+        return None
+    if runs_without_the_edits(run.command):
         return None
     command = redact(_ends(run.command, _MAX_COMMAND_CHARS // 2, _MAX_COMMAND_CHARS // 2))
     if looks_failed(run):

@@ -10,6 +10,7 @@ from legendary_engine.shell.access import files_touched
 
 LOCKED = "FAILED tests/test_db.py::test_save - sqlite3.OperationalError: database is locked"
 NAIVE = "FAILED tests/test_feed.py::test_due - TypeError: can't compare offset-naive datetimes"
+NO_NAME = "NameError: name '%s' is not defined"
 UNCLOSED = "SyntaxError: '(' was never closed"
 
 
@@ -135,6 +136,17 @@ NEW_TEST = edit("", "def test_save():\n    save()", "tests/test_db.py")
             lessons.SWITCHED_OFF,
             [fail(), FIRST, fail(), edit("it('saves'", "it.skip('saves'", "db.test.js")],
         ),
+        (lessons.SWITCHED_OFF, [fail(), FIRST, fail(), edit(NEW_TEST.new, "", NEW_TEST.place)]),
+        (lessons.ONE_BY_ONE, [fail(NO_NAME % "os"), FIRST, fail(NO_NAME % "json"), SECOND]),
+        ("", [fail(NO_NAME % "os"), FIRST, fail(NO_NAME % "os"), SECOND]),
+        *(
+            (reason, [fail(), FIRST, fail(), SECOND, passed(f"git {arguments}")])
+            for reason, calls in {
+                lessons.NO_EDIT: ("stash -q", "checkout -- db.py", "restore .", "reset --hard"),
+                "": ("stash list", "checkout -b db", "restore --staged db.py", "reset db.py"),
+            }.items()
+            for arguments in calls
+        ),
         (lessons.THROWAWAY, [fail(), FIRST, fail(), edit("", "import db", "debug_lock.py")]),
         (lessons.NO_TRIGGER, [fail(""), FIRST, fail(""), SECOND]),
         ("", [fail(), FIRST, fail(), SECOND]),
@@ -235,6 +247,7 @@ def test_a_long_output_keeps_its_ends_and_the_error_between_them():
     [
         *(Run("", "pytest", None), Run("", "pytest &", 0), Run("^C", "pytest", 130)),
         Run("", "rg a", 1),
+        Run(LOCKED, "git stash && pytest; git stash pop", 0),
         Run("collected 9 items\n\ntest_db.py F..\n", "pytest | head -n 3", 0),
         Run("exit=1\n", 'pytest > out.log; echo "exit=$?"', 0),
     ],
