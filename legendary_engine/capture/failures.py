@@ -11,6 +11,7 @@ from legendary_engine import files
 from legendary_engine.delivery.guard import firings
 from legendary_engine.delivery.respond import tokens_for_run
 from legendary_engine.events import Run
+from legendary_engine.secrets import redact_trigger
 from legendary_engine.triggers.extract import pick_triggers
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.signatures import signature
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 
 @lru_cache(512)
 def triggers_of(output: str) -> tuple[str, ...]:
-    return tuple(pick_triggers(output))
+    return tuple(map(redact_trigger, pick_triggers(output)))
 
 
 def draft_id(trigger: str) -> str:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from legendary_engine.records import Record
 from legendary_engine.secrets.cues import REDACTED, cued_rules, cued_vendors
 
-__all__ = ["REDACTED", "Secret", "find_secrets", "redact"]
+__all__ = ["REDACTED", "Secret", "find_secrets", "redact", "redact_trigger"]
 
 
 class Secret(Record):
@@ -27,6 +27,11 @@ def redact(text: str) -> str:
         kept.append(text[position:start])
         position = end
     return REDACTED.join([*kept, text[position:]])
+
+
+def redact_trigger(trigger: str) -> str:
+    """With a placeholder for each secret: the failure will come back with the secret in it."""
+    return redact(trigger).replace(REDACTED, "<*>")
 
 
 def find_secrets(text: str) -> list[Secret]:

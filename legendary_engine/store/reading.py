@@ -11,7 +11,7 @@ from legendary_engine import files, limits
 from legendary_engine.anchors.spec import clean_path, parse_anchor
 from legendary_engine.errors import Refused
 from legendary_engine.model import MEMORY_TYPES, Anchor, BrokenFile, Flaw, Lines, Memory
-from legendary_engine.secrets import find_secrets, redact
+from legendary_engine.secrets import find_secrets, redact, redact_trigger
 from legendary_engine.store import conflicts, dates, frontmatter
 from legendary_engine.store.encoding import SWITCH_WORDS, TextFile
 from legendary_engine.store.frontmatter import FrontMatter, Unreadable
@@ -65,7 +65,7 @@ def redacted(memory: Memory) -> Memory:
         title=redact(memory.title),
         body=redact(memory.body),
         tags=tuple(map(redact, memory.tags)),
-        triggers=tuple(map(redact, memory.triggers)),
+        triggers=tuple(map(redact_trigger, memory.triggers)),
         transcript=memory.transcript and redact(memory.transcript),
         deprecated_reason=memory.deprecated_reason and redact(memory.deprecated_reason),
     )

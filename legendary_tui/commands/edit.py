@@ -11,6 +11,8 @@ from pathlib import Path
 from legendary_engine.errors import LegendaryError, Refused
 from legendary_engine.json_shapes import saved_json
 from legendary_engine.results import Saved
+from legendary_engine.secrets import redact
+from legendary_engine.store.encoding import TextFile
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.commands.remember import add_fields, report
@@ -60,7 +62,9 @@ def _edit_in_editor(workspace: Workspace, path: str) -> Saved:
             raise Refused("the editor ended with an error, so nothing was saved")
         saved = workspace.rewrite(path, original, copy.read_bytes())
     except LegendaryError as error:
-        if copy.read_bytes() != original:
+        if (typed := copy.read_bytes()) != original:
+            file = TextFile.decode(typed)
+            copy.write_bytes(file.replace(text=redact(file.text)).encode())
             raise Refused(f"{error}\nWhat you typed is kept in {copy}") from None
         copy.unlink()
         raise

@@ -1,6 +1,8 @@
 """A secret is offered on every path into the store, and then looked for in all of it."""
 
 import json
+import shlex
+import sys
 
 import pytest
 
@@ -138,3 +140,26 @@ def test_a_secret_in_a_failing_command_reaches_no_draft_or_log(shop):
     assert leaks(shop, *told) == []
     accepted = answer(shop, "accept", draft["id"], "--body", f"It wanted {TOKEN}")
     assert leaks(shop, accepted, *everything_shown(shop)) == []
+    again = Agent(shop.path, "next").run(line, f"LedgerError: no ledger accepts {TOKEN} today", 1)
+    assert accepted["id"] in hook(again)
+
+
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_trigger_that_held_a_secret_still_fires(shop, is_typed):
+    failure = f"OperationalError: no route to postgres://app:{VALUE}@db/shop"
+    if is_typed:
+        shop.write_memory("typed", f"title: Open the tunnel\ntrigger: {failure}")
+    else:
+        shop.remember("Open the tunnel", triggers=[failure])
+    told = hook(Agent(shop.path).run("make", failure, 1))
+    assert "Open the tunnel" in told
+    assert leaks(shop, told) == ["memories/typed.md"] * is_typed
+
+
+def test_an_edit_that_is_refused_is_kept_without_its_secret(shop, monkeypatch):
+    editor = shop.write("editor.py", f"import sys\nopen(sys.argv[1], 'w').write('Use {PASSWORD}')")
+    monkeypatch.setenv("VISUAL", shlex.join([sys.executable, editor.as_posix()]))
+    assert "What you typed is kept" in command(shop, "edit", shop.remember().id).err
+    assert [*contents(shop.path / ".legendary/local/edits").values()] == [
+        b"Use PGPASSWORD=[redacted]"
+    ]
