@@ -90,18 +90,29 @@ class Browser(WorkbenchScreen):
     def _take(self, inventory: Inventory, text: str, views: dict[str, list[Row]]) -> None:
         is_new_query = self._listed is not None and self._listed[1] != text
         self._listed, self._views = (inventory, text), views
-        before = self.view
+        before, selected = self.view, self.rows.row
         is_untouched = not self._view_is_settled and not self.workbench.has_had_a_key
-        if is_untouched or not (self._view_is_settled or self.rows.items):
+        if not self.workbench.has_had_a_key or not (self._view_is_settled or self.rows.items):
             opening = (*VIEWS[:3], "all", "broken")
             self.view = next((name for name in opening if views[name]), "stale")
         elif is_new_query and text and not views[self.view] and views["all"]:
             self.view = "all"
+        elif fallen := self._fallen_into_doubt(views):
+            self.view = fallen.state
         self._view_is_settled |= inventory.complete
         self.rows.marked &= inventory.rows.keys()
         is_narrowing = is_new_query and bool(text)
         keep_cursor = before == self.view and not (is_untouched or is_narrowing)
         self._fill(keep_cursor, in_passing=is_new_query and self.focused is self.filter)
+        if before == "fresh" != self.view and selected:
+            self.rows.select(selected.key)
+
+    def _fallen_into_doubt(self, views: dict[str, list[Row]]) -> Row | None:
+        """The fresh memory under the cursor, if its code has just changed: it stays on show."""
+        if self.view != "fresh" or self.rows.marked or not self.rows.row:
+            return None
+        doubted = (*views["stale"], *views["orphaned"])
+        return next((row for row in doubted if row.key == self.rows.row.key), None)
 
     def _fill(self, keep_cursor: bool = True, *, in_passing: bool = False) -> None:
         rows, everything = self.rows, self.inventory.views

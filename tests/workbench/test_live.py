@@ -30,6 +30,19 @@ async def test_an_edit_shows_with_no_key_pressed_and_the_cursor_marks_and_form_s
         assert (screen.rows.row.key, screen.rows.marked) == ("mem-code", {"mem-total"})
 
 
+@pytest.mark.parametrize("keys", [(), ("j", "k")])
+async def test_a_fresh_memory_on_show_is_followed_when_its_code_changes(repo, keys):
+    repo.write("db.py", "def connect():\n    return open(timeout=30)\n")
+    memory = repo.remember("Wait for the lock", "db.py::connect")
+    async with opened(repo) as ui:
+        await ui.press(*keys)
+        await ui.sees("timeout=30")
+        repo.edit("db.py", "timeout=30", "timeout=60")
+        await ui.sees("timeout=60")
+        await ui.press("r")
+        assert repo.verdicts() == {memory.id: "fresh"}
+
+
 async def test_a_switch_of_branch_shows_and_so_does_a_deleted_cache(shop):
     async with opened(shop) as ui:
         shop.git("switch", "-q", "-c", "before", "HEAD~")
