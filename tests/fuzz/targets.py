@@ -54,6 +54,8 @@ Split them first.
     b"  - File: .\\a.py\r\n    lines:\r\n    - 1\r\n    - 2\r\ncreated: 2 March 2026\r\n---",
     b'---\ntitle: >-\n  folded\ntags:\n  - "a"\n  # why\n  - b\nanchors: [{file: a.py}]\n...\nx',
     b"---\ntitle: t\n<<<<<<< ours\ntags: a\n=======\ntags: b\n>>>>>>> theirs\n---\n",
+    b"---\ntitle:a: b\ntags:[a]\ntriggers: [Errno 9] x\nanchors: `a.py`\ncreated: 9:00 CET\n---\n",
+    b"---\ntitle: t\nstatus:active\nanchors: a.py::f, b.py\n---\nsetPassword('k9Lm2Qx7pa')",
     b"[budgets]\nreply = 4_000\n[channels]\nguard = Off\n",
 ]
 COMMANDS = [
@@ -64,6 +66,7 @@ COMMANDS = [
     b"Get-Content a.py -TotalCount 5; pushd x; tee -a y < z; popd; git blame -L 1,+4 a.py",
     b"sed -i 's/a/b/g' a.py; A_B=1 npm t --ignore=a -m x | head -3\n\n> jest\nFAIL a\nKeyError: 1",
     b"python - <<E\np = Path('a.py')\np.write_text(s.replace('a', 'b'))\nE\nmake; echo $?",
+    b"git stash && make; git stash pop; git checkout -- a.py; git restore .\n\nE: error: x",
 ]
 PATCHES = [
     b"*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@ def f\n x\n-a\n+b\n*** End Patch\n",
