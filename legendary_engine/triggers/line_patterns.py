@@ -60,7 +60,7 @@ HEADING = _any(
     r"^(?:Caused by|\* What went wrong|Error Message|Failure|Description|ERRORS):$",
     r"(?:^\S*|unexpected )(?i:error|exception):$|^(?:[A-Z]\w+::)+\w+:$",
     r"(?i:error): \[[\w-]+\]$|^ERROR in \S+(?: [\d:-]+)?$|^Problem \d+$",
-    r"^\d+\) [\w\\]+::\w+|^ERROR .* :$",
+    r"^\d+\) [\w\\]+::\w+|^ERROR .* :$|^Fail(?:ed|ing|ure) \w+:$",
 )
 """Lines whose next line is the message."""
 
@@ -94,7 +94,7 @@ _STYLE_CODE = r"(?:^|: )[CRW]\d{3,4}:? "
 _LEVEL = r"^(?:\S+:? +){0,2}\[?"
 
 CAPS = (
-    (LAST_RESORT, HEADING),
+    (0, HEADING),
     (LAST_RESORT, SUMMARY),
     (LAST_RESORT + 5, _any(rf"{_LEVEL}[Ww]arning\b", r"^\S*(?: \S+)?Warning: ")),
     (0, _any(rf"{_LEVEL}(?:warn(?:ing)?|notice)\b", ignore_case=True)),
@@ -151,6 +151,7 @@ SCORES = (
         ),
     ),
     (COMPLAINT - 10, _any(r"^(?:/\S+/)?(?!https?:)[a-z][\w.+-]*: .*\b(?:no|not|never|only)\b")),
+    (LAST_RESORT + 1, _any(r"^(?:/\S+/)?[a-z][\w.+-]*: \S.*: [A-Za-z]+ \S")),  # program: what: why
 )
 """What a line is worth: the first pattern that it fits decides."""
 

@@ -38,6 +38,15 @@ CASES = {
         "thread 'main' panicked at src/main.rs:3:5:\nledger is unbalanced\nnote: run with ...",
         ["ledger is unbalanced"],
     ),
+    "the example that failed, not the word that it did": (
+        'File "a.py", line 3, in a.total\nFailed example:\n    total(basket)\nExpected:\n    2\n'
+        "Got:\n    1\n***Test Failed*** 1 failures.",
+        ["total(basket)"],
+    ),
+    "a program's complaint in words that sound harmless": (
+        "reading rules\nsed: -e expression #1, char 7: Unmatched ( or [",
+        ["sed: -e expression #1, char 7: Unmatched ( or ["],
+    ),
     "the detail under a stock headline": (
         "A.java:1: error: cannot find symbol\n  Gson g;\n  ^\n  symbol: class Gson\n1 error",
         ["symbol: class Gson"],
