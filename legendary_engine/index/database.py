@@ -146,7 +146,7 @@ class Database:
 
     def _open(self, path: str) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            path, self._patience, isolation_level="IMMEDIATE", check_same_thread=False
+            path, timeout=self._patience, isolation_level="IMMEDIATE", check_same_thread=False
         )
         try:
             connection.execute("PRAGMA synchronous = OFF")  # a damaged cache is simply rebuilt
