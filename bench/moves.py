@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,19 +13,26 @@ from bench.harness import Cell, Settings, Table, share
 from bench.refactoring import DELETED, MOVES, NEW_NAMES, Case, Refactoring
 
 CONFIDENT = 0.8
+SEEDS = 5
+"""One seed can flatter a language by several points."""
 
 Outcome = tuple[Case, list[dict[str, Any]]]
 """A seeded change, and the candidates that `doctor` gave for it."""
 
 
 def run(settings: Settings) -> list[Table]:
-    outcomes = {language: replay(settings, language) for language in corpus.SUFFIXES}
+    seeds = range(settings.seed, settings.seed + (1 if settings.quick else SEEDS))
+    outcomes = {
+        language: [one for seed in seeds for one in replay(replace(settings, seed=seed), language)]
+        for language in corpus.SUFFIXES
+    }
     outcomes = {language: found for language, found in outcomes.items() if found}
     everything = [outcome for found in outcomes.values() for outcome in found]
     method = (
         "Functions, methods and constructors of real source are anchored, then changed in three "
         "commits and in the work tree, among as many edits in place. A move keeps the name; in "
         "Java it also changes the class. Functions with identical twins are not left out. "
+        f"Seeds {seeds[0]} to {seeds[-1]} are pooled; the ranking was tuned on 0 to 2. "
         f"A confident candidate has a confidence of {CONFIDENT} or more."
     )
     columns = ["Moves", "New name or class", "Certain and right", "Deleted, none confident"]
