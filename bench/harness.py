@@ -104,4 +104,7 @@ def percentile(values: Sequence[float], share: float) -> float:
 
 
 def share(hits: int, total: int) -> str:
-    return f"{hits}/{total} ({hits / total:.1%})" if total else "0/0"
+    """Only all of them make 100%."""
+    if not total:
+        return "0/0"
+    return f"{hits}/{total} ({min(hits / total, 0.999) if hits < total else 1:.1%})"
