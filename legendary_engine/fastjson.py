@@ -9,9 +9,11 @@ if TYPE_CHECKING:
 
 class _ScannerSettings:
     strict = False
-    object_hook = object_pairs_hook = None
     parse_float = parse_constant = float
     parse_int = int
+
+    def __getattr__(self, hook: str) -> None:
+        """No hooks, whichever this version of Python asks for."""
 
 
 def loads(text: str) -> Any:
