@@ -19,7 +19,12 @@ STOCK_WORDS = _SAYS_LITTLE | COMMON
 """What the messages that many failures share, such as "permission denied", are made of."""
 _PLAIN_MESSAGES = ("command not found", "file not found")
 _COMPARISONS = word_set("assert assertion assertionerror expected want")
-_TALLIES = word_set("failed passed skipped error errors tests")
+_TALLIES = word_set("failed passed skipped error errors tests failure failures failing passing")
+_COUNTED = word_set("""
+    ignored measured filtered deselected xfailed xpassed pending todo example examples assertions
+    runs skips snapshots cancelled duration elapsed flaky incomplete risky specs rerun
+""")
+"""What else test runners count in their last line."""
 _CACHED_SIGNATURES = 30_000
 _cache: dict[str, Signature] = {}
 
@@ -37,9 +42,8 @@ class Phrase:
             tokens.pop()  # a tool cut the line short, perhaps in mid-word
         start, steps = _message(tokens, alone)
         self.lead = tokens[:start]
-        self.vague = not _says_more(steps, _SAYS_NOTHING) and not self.text.endswith(
-            _PLAIN_MESSAGES
-        )
+        dull = _SAYS_NOTHING | _COUNTED if _is_tally(steps) else _SAYS_NOTHING
+        self.vague = not _says_more(steps, dull) and not self.text.endswith(_PLAIN_MESSAGES)
         """Its numbers are all that sets it apart, so they may not all differ."""
         self.generic = self.vague and not _has_telling_numbers(steps)
         self.vague &= alone
@@ -138,6 +142,11 @@ def _says_more(steps: list[Step], dull: frozenset[str]) -> bool:
         if any(word not in dull and (len(word) > 1 or not word.isascii()) for word in parts):
             return True
     return False
+
+
+def _is_tally(steps: list[Step]) -> bool:
+    counts = sum(step.token.text.isdigit() for step in steps)
+    return counts > 1 and any(step.token.text in _TALLIES for step in steps)
 
 
 def _has_telling_numbers(steps: list[Step]) -> bool:

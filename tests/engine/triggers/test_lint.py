@@ -12,6 +12,8 @@ from legendary_engine.triggers.matching import match
         *("Traceback (most recent call last):", "exit code 1", "npm ERR!", "AssertionError"),
         *("2 failed, 10 passed in 0.53s", "Error: <*> failed", "exact:error", "not found", "错误"),
         *("Command failed with exit code 1.", "2026-01-01 10:00:00", "E   assert False"),
+        "test result: FAILED. 0 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out",
+        *("12 examples, 3 failures, 1 pending", "4 runs, 9 assertions, 1 failures, 0 skips"),
     ],
 )
 def test_an_empty_or_generic_trigger_is_refused_with_a_cure(trigger):
