@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from legendary_engine import git
 from legendary_engine.model import Commit
+from legendary_engine.secrets import redact
 
 if TYPE_CHECKING:
     from git import Git
@@ -128,7 +129,8 @@ def _step(entry: re.Match[bytes]) -> Step:
     sha, parent, author, date, subject, old, new = (
         field.decode("utf-8", "replace") for field in entry.groups()
     )
-    return Step(Commit(sha, author, date, subject), parent or None, _present(old), _present(new))
+    commit = Commit(sha, author, date, redact(subject))
+    return Step(commit, parent or None, _present(old), _present(new))
 
 
 def _present(blob: str) -> str | None:

@@ -19,8 +19,13 @@ def clean_path(text: str) -> str:
 
 
 def parse_anchor(text: str) -> Anchor:
-    """A symbol may be followed by lines, as in `Cart.java::Cart.add:40`, to pick an overload."""
-    place, lines = _split_lines(text.strip())
+    """A symbol may be followed by lines, as in `Cart.java::Cart.add:40`, to pick an overload.
+
+    Lines may also be given as in a link: `cart.py#L10-L20`.
+    """
+    place, lines = _split_lines(text.strip(), ":")
+    if not lines:
+        place, lines = _split_lines(place, "#L")
     path, separator, symbol = place.partition("::")
     file = clean_path(path)
     if not file or "\0" in text or "\n" in place:
@@ -32,11 +37,11 @@ def parse_anchor(text: str) -> Anchor:
     return Anchor(file, symbol.strip() or None, lines)
 
 
-def _split_lines(text: str) -> tuple[str, Lines | None]:
-    place, colon, tail = text.rpartition(":")
-    first, dash, last = tail.partition("-")
+def _split_lines(text: str, separator: str) -> tuple[str, Lines | None]:
+    place, found, tail = text.rpartition(separator)
+    first, dash, last = tail.replace("-L", "-").partition("-")
     numbers = (first.strip(), last.strip() if dash else first.strip())
     counts = all(number.isascii() and number.isdigit() and len(number) < 12 for number in numbers)
-    if not colon or place.endswith(":") or not counts:
+    if not found or place.endswith(":") or not counts:
         return text, None
     return place, (int(numbers[0]), int(numbers[1]))

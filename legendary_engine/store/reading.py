@@ -136,7 +136,7 @@ def _anchor(front: FrontMatter, node: yaml.Node, flaws: list[Flaw]) -> Anchor:
         file = fields.text("file") or fields.text("path")
         if not file:
             raise Refused("an anchor needs a `file`")
-        place = parse_anchor(file) if ":" in file else Anchor(clean_path(file))
+        place = parse_anchor(file) if ":" in file or "#L" in file else Anchor(clean_path(file))
     except Refused as error:
         raise Unreadable(str(error), front.line_of(node)) from None
     commit = (fields.text("commit") or "").lower()

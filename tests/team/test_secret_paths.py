@@ -9,7 +9,7 @@ import pytest
 from bench.payloads import Agent
 from legendary_engine.workspace import Workspace
 from tests.support import CART, LOCKED
-from tests.team.team_support import MEMORIES, answer, command, contents, hook
+from tests.team.team_support import MEMORIES, answer, change_total, command, contents, hook
 
 # Assembled here, so that no scanner takes this file for a leak.
 VALUE = "q7Zx81kQ0pLm93Rt7vBn2Hs5Wd4Yc6Uf8Jg1"
@@ -163,3 +163,12 @@ def test_an_edit_that_is_refused_is_kept_without_its_secret(shop, monkeypatch):
     assert [*contents(shop.path / ".legendary/local/edits").values()] == [
         b"Use PGPASSWORD=[redacted]"
     ]
+
+
+def test_a_secret_in_a_commit_subject_is_not_shown(shop):
+    memory = shop.remember("Totals are exact", "cart.py::total")
+    shop.commit()
+    change_total(shop)
+    shop.commit(f"Rotate {TOKEN}")
+    [anchor] = answer(shop, "show", memory.id)["anchors"]
+    assert [commit["subject"] for commit in anchor["commits"]] == ["Rotate [redacted]"]

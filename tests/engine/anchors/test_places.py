@@ -107,3 +107,8 @@ def test_a_file_of_a_submodule_that_is_not_checked_out_is_not_reported_as_delete
     assert found(repo, "vendor/never.py").startswith("orphaned")
     clone = repo.clone(tmp_path / "clone")
     assert found(clone, "vendor/a.py") == "unverified: its submodule is not checked out"
+
+
+@pytest.mark.parametrize(("typed", "lines"), [("L2-L3", (2, 3)), ("L2-3", (2, 3)), ("L7", (7, 7))])
+def test_lines_may_be_given_as_in_a_link(typed, lines):
+    assert parse_anchor(f"cart.py#{typed}") == Anchor("cart.py", None, lines)
