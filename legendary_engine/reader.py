@@ -41,6 +41,7 @@ class Reader:
                 f"{where} is not in a git repository; run `git init`, or cd to one"
             )
         self.layout = layout
+        self._start = layout.relative(os.path.abspath(path)) or "."
         self.catalogue = Catalogue(layout)
         self.checker = Checker(layout, self.catalogue.database)
         self._codebase: Codebase | None = None
@@ -101,6 +102,11 @@ class Reader:
             if any(entry.startswith("S ") for entry in listed):
                 cure = "`git sparse-checkout add .legendary` brings them in"
                 return [BrokenFile(MEMORIES, f"the sparse checkout leaves memories out; {cure}")]
+        parts = [] if self._start == "." else self._start.split("/")
+        for inner in ("/".join([*parts[:depth], MEMORIES]) for depth in range(len(parts), 0, -1)):
+            if os.path.isdir(self.layout.path(inner)):
+                cure = f"move its files to {MEMORIES}, and give their anchors' paths from the root"
+                return [BrokenFile(inner, f"only the store at the root is read; {cure}")]
         return [
             BrokenFile(os.path.relpath(path, self.root), "must be a folder, not a link or a file")
             for path in (self.layout.store, self.layout.memories)

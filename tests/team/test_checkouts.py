@@ -5,6 +5,7 @@ import shlex
 import pytest
 
 from bench.payloads import Agent
+from legendary_engine.workspace import Workspace
 from tests.support import BIN, CART, Repo
 from tests.team.team_support import MEMORIES, answer, command, hook, problems
 
@@ -117,3 +118,11 @@ def test_the_variables_of_another_repositorys_hook_do_not_mislead_it(shop, tmp_p
     assert memory.anchors[0].commit == head
     shop.edit("cart.py", "def total", "def cost")
     assert answer(shop, "reanchor", "--auto")["moved"][0]["to"]["symbol"] == "cost"
+
+
+def test_a_store_in_a_subfolder_is_reported_rather_than_ignored(shop):
+    shop.write("api/.legendary/memories/old.md", "---\ntitle: Old\n---\n")
+    with Workspace(shop.path / "api") as workspace:
+        [problem] = workspace.broken()
+    assert problem.path == "api/.legendary/memories"
+    assert "move its files" in problem.problem
