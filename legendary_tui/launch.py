@@ -16,7 +16,7 @@ def open_workbench(repo: str, as_json: bool = False) -> int:
             report(workspace, as_json)
             return 0
         # A key's effect takes two or three frames to settle, which at the default 60 is felt.
-        os.environ.setdefault("TEXTUAL_FPS", "120")
+        os.environ.setdefault("TEXTUAL_FPS", "240")
         from legendary_tui.app import Workbench
 
         app = Workbench(workspace)

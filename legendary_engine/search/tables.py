@@ -35,7 +35,8 @@ _SCHEMA = (
     "VIRTUAL TABLE IF NOT EXISTS search_stems"
     f" USING fts5({', '.join(FIELDS)}, places, {_TOKENIZER})",
     # All memories, with words as they are spelt too: a half-typed `runn` starts no stem.
-    f"VIRTUAL TABLE IF NOT EXISTS search_words USING fts5(words, detail = none, {_TOKENIZER})",
+    "VIRTUAL TABLE IF NOT EXISTS search_words"
+    f" USING fts5(words, detail = none, prefix = '1 2', {_TOKENIZER})",
     "VIRTUAL TABLE IF NOT EXISTS search_vocabulary USING fts5vocab(search_words, row)",
 )
 
