@@ -10,7 +10,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from bench.harness import Argv, Cell, Settings, Table, interleaved, share
+from bench.harness import Argv, Cell, Settings, Table, interleaved, on_one_core, share
 from bench.payloads import Agent, Payload
 from bench.processes import measure
 
@@ -98,6 +98,7 @@ def _act(agent: Agent, kind: str, first: str, rest: list[str]) -> Payload:
     return agent.run(first, output, int(kind == "fail"))
 
 
+@on_one_core()
 def _latency(settings: Settings) -> Table:
     repo, rounds = _project(settings), 3 if settings.quick else 41
     settings.remember(repo, [{"title": "Known", "triggers": ["KeyError: 'region'"]}])

@@ -6,9 +6,11 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -85,6 +87,20 @@ class Settings:
         if len(replies) != len(memories):
             raise RuntimeError(f"remember answered {len(replies)} of {len(memories)} memories")
         return replies
+
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """Keep children on one core, where the system allows: virtual cores differ in speed."""
+    if sys.platform != "linux":
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
 def interleaved(jobs: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bench.harness import Argv, Cell, Settings, Table
+from bench.harness import Argv, Cell, Settings, Table, on_one_core
 from bench.payloads import HOSTS, Agent, Payload
 from bench.stores import Store, make_store
 
@@ -65,9 +65,10 @@ def run(settings: Settings) -> list[Table]:
         for case in _CASES
     ]
     method = (
-        f"Median of {rounds} calls, each divided by the `python -c pass` that follows it, with 4 KB"
-        " of output and a warm cache. Every call is a new agent's, and its reply is checked. The"
-        " baseline is divided by its own Python, and is given failures in the shape that it reads."
+        f"Median of {rounds} calls, each divided by the `python -c pass` that follows it on the"
+        " same core, with 4 KB of output and a warm cache. Every call is a new agent's, and its"
+        " reply is checked. The baseline is divided by its own Python, and is given failures in"
+        " the shape that it reads."
     )
     columns = ["Memories", "Call", "Python ms", "Times Python", "Baseline, times Python"]
     return [
@@ -111,6 +112,7 @@ def _baseline(settings: Settings, store: Store, case: _Case) -> float | None:
     return _against_python(settings, argv, payload, case, 7)[0]
 
 
+@on_one_core()
 def _against_python(
     settings: Settings, argv: Argv, payload: Callable[[], Payload], case: _Case, rounds: int
 ) -> tuple[float, float]:

@@ -7,6 +7,7 @@ import statistics
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from itertools import product
 from typing import Any
 
 from bench.harness import Cell, Settings, Table, percentile
@@ -14,7 +15,8 @@ from bench.mcp_client import Server, serving
 from bench.stores import Store, make_store
 
 _BASELINE_EVERY = 5
-"""It takes a turn in fewer rounds, since at the larger size each of its calls is slow."""
+"""It makes fewer of the calls, since at the larger size each of them is slow."""
+_ROUNDS = 5
 
 Times = dict[tuple[str, str, int], list[float]]
 """Milliseconds, by tool, product and size."""
@@ -22,29 +24,28 @@ Times = dict[tuple[str, str, int], list[float]]
 
 def run(settings: Settings) -> list[Table]:
     sizes = (20, 200) if settings.quick else (100, 10_000)
-    rounds = {"recall": 20, "remember": 5} if settings.quick else {"recall": 300, "remember": 40}
+    calls = {"recall": 7, "remember": 1} if settings.quick else {"recall": 70, "remember": 10}
     times: Times = defaultdict(list)
     with ExitStack() as stack:
         servers = [server for size in sizes for server in _start(settings, stack, size)]
-        for tool, count in rounds.items():
-            for turn in range(-_BASELINE_EVERY * 2, count):  # the first turns only warm up
-                for product, size, store, server in servers:
-                    if product == "baseline" and turn % _BASELINE_EVERY:
-                        continue
-                    arguments = (_question if tool == "recall" else _memory)(store, turn)
-                    started = time.perf_counter()
-                    server.call(tool, **arguments)
-                    if turn >= 0:
-                        times[tool, product, size].append((time.perf_counter() - started) * 1000)
+        for (tool, count), round_ in product(calls.items(), range(_ROUNDS)):
+            for name, size, store, server in servers:
+                step = _BASELINE_EVERY if name == "baseline" else 1
+                first = round_ * (count + 1)
+                _time(server, tool, store, first)  # only to warm it after its rest
+                for turn in range(first + 1, first + 1 + count, step):
+                    times[tool, name, size].append(_time(server, tool, store, turn))
     columns = ["Tool", "Memories", "Median ms", "99th percentile ms", "Against the small store"]
     columns += ["Baseline median ms", "Times faster"]
     method = (
         "From writing a request to reading its answer over stdio, in a warm server; the servers"
-        " take turns. `recall` goes round seven kinds of query: common words, a question, a"
-        " trigger, a traceback, a half-typed word, words with a file in focus, and a question"
-        " with no answer. `remember` saves an anchored decision."
+        f" take {_ROUNDS} turns each, of {calls['recall']} recalls or {calls['remember']} saves"
+        " after one that is not timed, and the baseline makes a fifth as many. `recall` goes round"
+        " seven kinds of query: common words, a question, a trigger, a traceback, a half-typed"
+        " word, words with a file in focus, and a question with no answer. `remember` saves an"
+        " anchored decision."
     )
-    rows = [_row(times, tool, size, sizes[0]) for tool in rounds for size in sizes]
+    rows = [_row(times, tool, size, sizes[0]) for tool in calls for size in sizes]
     return [Table("Recall and remember", columns, rows, method)]
 
 
@@ -55,12 +56,19 @@ def _start(settings: Settings, stack: ExitStack, size: int) -> list[tuple[str, i
         copy = shutil.copytree(store.repo, store.repo.with_name(f"{store.repo.name}-baseline"))
         places["baseline"] = settings.baseline_bin, copy
     started = []
-    for product, (bin, repo) in places.items():
+    for name, (bin, repo) in places.items():
         server = stack.enter_context(serving(settings, bin, repo))
         if not server.call("recall", query=store.query):
-            raise RuntimeError(f"{product} recalls nothing for {store.query!r}")
-        started.append((product, size, store, server))
+            raise RuntimeError(f"{name} recalls nothing for {store.query!r}")
+        started.append((name, size, store, server))
     return started
+
+
+def _time(server: Server, tool: str, store: Store, turn: int) -> float:
+    arguments = (_question if tool == "recall" else _memory)(store, turn)
+    started = time.perf_counter()
+    server.call(tool, **arguments)
+    return (time.perf_counter() - started) * 1000
 
 
 def _question(store: Store, turn: int) -> dict[str, Any]:
