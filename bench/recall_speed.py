@@ -25,6 +25,7 @@ Times = dict[tuple[str, str, int], list[float]]
 def run(settings: Settings) -> list[Table]:
     sizes = (20, 200) if settings.quick else (100, 10_000)
     calls = {"recall": 7, "remember": 1} if settings.quick else {"recall": 70, "remember": 10}
+    calls["ping"] = calls["remember"]
     times: Times = defaultdict(list)
     with ExitStack() as stack:
         servers = [server for size in sizes for server in _start(settings, stack, size)]
@@ -43,7 +44,7 @@ def run(settings: Settings) -> list[Table]:
         " after one that is not timed, and the baseline makes a fifth as many. `recall` goes round"
         " seven kinds of query: common words, a question, a trigger, a traceback, a half-typed"
         " word, words with a file in focus, and a question with no answer. `remember` saves an"
-        " anchored decision."
+        " anchored decision. `ping` does nothing, so it shows what is spent outside the tools."
     )
     rows = [_row(times, tool, size, sizes[0]) for tool in calls for size in sizes]
     return [Table("Recall and remember", columns, rows, method)]
@@ -67,7 +68,10 @@ def _start(settings: Settings, stack: ExitStack, size: int) -> list[tuple[str, i
 def _time(server: Server, tool: str, store: Store, turn: int) -> float:
     arguments = (_question if tool == "recall" else _memory)(store, turn)
     started = time.perf_counter()
-    server.call(tool, **arguments)
+    if tool == "ping":
+        server.ask("ping")
+    else:
+        server.call(tool, **arguments)
     return (time.perf_counter() - started) * 1000
 
 
