@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import random
 import shutil
+import sys
 import sysconfig
 import tempfile
 from collections import Counter
@@ -58,11 +60,11 @@ FORMATTERS = (
 
 
 def run(settings: Settings) -> list[Table]:
+    # The pinned ruff is beside the Python that runs this, not beside the product.
+    search_path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     rows: list[list[Cell]] = []
     for formatter in FORMATTERS:
-        program = shutil.which(formatter.program, path=settings.bin) or shutil.which(
-            formatter.program
-        )
+        program = shutil.which(formatter.program, path=search_path)
         sources = _sources(settings, formatter.language)
         if program and sources:
             rows.append([formatter.program, *_measure(settings, formatter, program, sources)])
