@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench import limit_scenes as scenes
 from bench.harness import Argv, Cell, Settings, Table
 from bench.payloads import Agent
 from bench.processes import measure
@@ -22,7 +23,6 @@ CAP_MEGABYTES = 400
 CAP_CPU_SECONDS = 10
 MAX_GROWTH = 12
 
-_NOTE = ".legendary/memories/note.md"
 _CONFIG = ".legendary/config.toml"
 _CAPPED = f"""
 import os, resource, sys
@@ -38,9 +38,11 @@ class Trial:
     expected: str
     """Part of what must be printed."""
     text: Callable[[], str]
-    path: str | None = _NOTE
+    path: str | None = scenes.NOTE
     """Where the text goes; None for the standard input."""
     argv: tuple[str, ...] = ("legendary", "doctor", "--all")
+    scene: scenes.Scene | None = None
+    """What else the repository must hold."""
 
 
 def _note(front_matter: str, body: str = "") -> str:
@@ -84,6 +86,11 @@ def _hook_trial(name: str, text: Callable[[], str], expected: str = "Reopen it")
     return Trial(name, expected, text, None, ("legendary-hook", "claude"))
 
 
+def _history_trial(name: str, expected: str, scene: scenes.Scene) -> Trial:
+    return Trial(name, expected, lambda: "", None, ("legendary", "show", "note"), scene)
+
+
+_DIFF, _NO_DIFF = "-    return sum", "in no snapshot or commit"
 _ROOM = limits.MAX_FILE_BYTES - 100
 _PIN = ("legendary", "pin", "note")
 _JSONL = ("legendary", "remember", "--jsonl", "-")
@@ -151,6 +158,17 @@ TRIALS = [
     _local_trial("An undo step of 50 MB", f"undo/{1:020}", "undo", "undo"),
     _source_trial("A source file of 20 MB", "larger than", lambda: "f = 1\n" * 3_400_000),
     _source_trial("A source file of 6 MB", "too large or odd", lambda: "f = 1\n" * 1_000_000),
+    _history_trial("A snapshot just within the limit", _DIFF, scenes.padded_snapshot(999_000)),
+    _history_trial("A snapshot of 50 MB", _NO_DIFF, scenes.padded_snapshot(50_000_000)),
+    _history_trial("40 snapshots of a file", _DIFF, scenes.newer_snapshots(39)),
+    _history_trial("5,000 snapshots, of 100 MB in all", _NO_DIFF, scenes.newer_snapshots(4_999)),
+    _history_trial("An old version of 50 MB", _NO_DIFF, scenes.committed_versions(1, 50_000_000)),
+    _history_trial("60 old versions", _DIFF, scenes.committed_versions(60, 20_000)),
+    _history_trial("61 old versions", _NO_DIFF, scenes.committed_versions(61, 20_000)),
+    _history_trial("Code copied to 500 files", "moved0.py", scenes.moved_into(500, 20_000)),
+    _history_trial(
+        "Code moved to a file of 3 MB", "cannot be found", scenes.moved_into(1, 3_000_000)
+    ),
     _hook_trial("A payload of 50 MB", lambda: _payload("the ledger is open\n" * 2_700_000)),
     _hook_trial("A command of 1 MB", lambda: _payload(command="make $(" * 150_000)),
     _hook_trial(
@@ -168,15 +186,17 @@ def run(settings: Settings) -> list[Table]:
 def attempt(settings: Settings, trial: Trial) -> tuple[bool, float]:
     """Whether it gave the expected answer within the caps, and in how many seconds."""
     repo = settings.new_repo("limit")
-    (repo / _NOTE).parent.mkdir(parents=True)
+    (repo / scenes.NOTE).parent.mkdir(parents=True)
     episode = "---\ntitle: Reopen it\ntrigger: 'LedgerError: the ledger is closed'\n---\n"
-    (repo / _NOTE).with_name("episode.md").write_text(episode)
+    (repo / scenes.NOTE).with_name("episode.md").write_text(episode)
     stdin = "ledger 1 e e e\n" * 2_000 + "LedgerError: the ledger is closed"
     if trial.path:
         (repo / trial.path).parent.mkdir(parents=True, exist_ok=True)
         (repo / trial.path).write_text(trial.text())
     else:
         stdin = trial.text()
+    if trial.scene:
+        trial.scene(settings, repo)
     program, *arguments = trial.argv
     started = time.perf_counter()
     done = subprocess.run(
@@ -201,7 +221,7 @@ def _limits(settings: Settings) -> Table:
         rows.append([trial.name, "yes" if held else "NO", round(seconds, 2)])
     method = (
         f"One command each, capped at {CAP_MEGABYTES} MB of data and {CAP_CPU_SECONDS} s of CPU."
-        " It must refuse with the limit's message, or do its work if the input is within the limit."
+        " Within the limit it must do its work; past it, refuse or do without, and say so."
     )
     return Table("Limits", ["Input", "Handled within the caps", "Seconds"], rows, method)
 
