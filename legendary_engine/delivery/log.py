@@ -45,8 +45,8 @@ def record(layout: Layout, event: Event, rows: list[dict[str, object]], name: st
 
     It is the main work tree's, so that it outlives a temporary worktree.
     """
-    now = event.time or time.time()
-    common = {"time": round(now, 3), "host": event.host, "agent": agent_key(event)[:12]}
+    now = event.time or time.time()  # unrounded, as readers order rows by it
+    common = {"time": now, "host": event.host, "agent": agent_key(event)[:12]}
     lines = "".join(fastjson.dumps({**common, **row}) + "\n" for row in rows)
     if not lines:
         return

@@ -1,5 +1,8 @@
 """What the logs show."""
 
+from itertools import count
+from time import time
+
 import pytest
 
 from legendary_engine.activity import deliveries, history_of
@@ -31,6 +34,13 @@ def test_a_failure_goes_on_only_if_the_same_agent_meets_it_after_the_episode(app
     play(app, [FAIL, FAIL], session="does not")
     [unheeded] = observe(workspace).went_on
     assert (unheeded.went_on, unheeded.deliveries) == (1, 2)
+
+
+def test_events_within_one_millisecond_keep_their_order(app, workspace, monkeypatch):
+    app.remember("Renamed", triggers=[TRIGGER])
+    monkeypatch.setattr("time.time", count(float(int(time())), 1e-6).__next__)
+    play(app, [FAIL, FAIL])
+    assert [one.went_on for one in observe(workspace).went_on] == [1]
 
 
 def test_a_failure_recurs_until_an_episode_covers_it(app, workspace):
