@@ -16,7 +16,7 @@ from bench import corpus
 from bench.harness import Cell, Settings, Table, share
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.verdicts import judge
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 
 KINDS = ("symbols", "ranges", "whole files")
 RANGES_PER_FILE = 5

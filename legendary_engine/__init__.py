@@ -6,8 +6,8 @@ every hook call imports this package.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.errors import LegendaryError
-    from legendary_engine.model import Anchor, CheckedMemory, Memory, NewMemory
+    from legendary_engine.base.errors import LegendaryError
+    from legendary_engine.model.memory import Anchor, CheckedMemory, Memory, NewMemory
     from legendary_engine.workspace import Workspace
 
 __version__ = "1.0.0"
@@ -19,5 +19,5 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from importlib import import_module
 
-    home = {"LegendaryError": "errors", "Workspace": "workspace"}.get(name, "model")
-    return getattr(import_module(f"{__name__}.{home}"), name)
+    homes = {"LegendaryError": "base.errors", "Workspace": "workspace"}
+    return getattr(import_module(f"{__name__}.{homes.get(name, 'model.memory')}"), name)

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from legendary_engine.errors import NotFound, Refused
-from legendary_engine.reader import Reader
-from legendary_engine.results import AutoResult, Saved
+from legendary_engine.base.errors import NotFound, Refused
+from legendary_engine.model.results import AutoResult, Saved
+from legendary_engine.service.reader import Reader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
-    from legendary_engine.capture.inbox import Inbox
-    from legendary_engine.model import Anchor, Memory, NewMemory, Progress
-    from legendary_engine.results import Confirmation
+    from legendary_engine.model.memory import Anchor, Memory, NewMemory, Progress
+    from legendary_engine.model.results import Confirmation
+    from legendary_engine.service.inbox import Inbox
     from legendary_engine.store.transaction import Store, Transaction
 
     Ids = str | Sequence[str]
@@ -38,13 +38,13 @@ class Workspace(Reader):
     @property
     def inbox(self) -> Inbox:
         """The drafts that await a decision."""
-        from legendary_engine.capture.inbox import Inbox
+        from legendary_engine.service.inbox import Inbox
 
         return Inbox(self)
 
     def remember(self, request: NewMemory, *, joined: bool = False) -> Saved:
         """With `joined`, it is undone together with this workspace's last change."""
-        from legendary_engine.saving import save
+        from legendary_engine.service.saving import save
 
         return save(self, request, joined=joined)
 
@@ -54,7 +54,7 @@ class Workspace(Reader):
         An anchor that the memory already has keeps its fingerprint, so editing confirms nothing.
         Given the memory as it was `seen`, refuses to overwrite what someone has changed since.
         """
-        from legendary_engine.saving import edit
+        from legendary_engine.service.saving import edit
 
         if unknown := fields.keys() - _EDITABLE:
             raise Refused(f"cannot set {min(unknown)}; the fields are {', '.join(_EDITABLE)}")
@@ -62,13 +62,13 @@ class Workspace(Reader):
 
     def rewrite(self, path: str, seen: bytes, typed: bytes) -> Saved:
         """Replace a memory's file with what someone made of it in an editor."""
-        from legendary_engine.saving import rewrite
+        from legendary_engine.service.saving import rewrite
 
         return rewrite(self, path, seen, typed)
 
     def deprecate(self, ids: Ids, reason: str) -> list[Memory]:
-        from legendary_engine.authoring import plain
         from legendary_engine.secrets import redact
+        from legendary_engine.service.authoring import plain
 
         if not (reason := redact(plain(reason)).strip()):
             raise Refused("give a reason, so that the next reader knows why it no longer holds")
@@ -90,7 +90,7 @@ class Workspace(Reader):
         return None
 
     def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> list[Memory]:
-        from legendary_engine.authoring import vetted
+        from legendary_engine.service.authoring import vetted
 
         def tagged(memory: Memory) -> Memory:
             tags = tuple(tag for tag in (*memory.tags, *add) if tag not in remove)
@@ -100,7 +100,7 @@ class Workspace(Reader):
 
     def reanchor(self, ids: Ids, to: Anchor | None = None, old: str | None = None) -> list[Memory]:
         """Confirm that memories hold for today's code, or move the anchor labelled `old`."""
-        from legendary_engine import reanchoring
+        from legendary_engine.service import reanchoring
 
         ids = [ids] if isinstance(ids, str) else ids
         self._settle_conflicts(only=ids)
@@ -115,7 +115,7 @@ class Workspace(Reader):
 
     def confirm(self, confirmations: Sequence[Confirmation]) -> list[Memory]:
         """Re-anchor to the code that was shown. Raises Conflict if that has changed since."""
-        from legendary_engine import reanchoring
+        from legendary_engine.service import reanchoring
 
         label = _label("re-anchor", [confirmation.memory for confirmation in confirmations])
         with self.store.changing(label) as transaction:
@@ -125,7 +125,7 @@ class Workspace(Reader):
         self, *, dry_run: bool = False, moves_only: bool = False, progress: Progress | None = None
     ) -> AutoResult:
         """Apply certain moves, add missing fingerprints, and settle conflicts about anchors."""
-        from legendary_engine import reanchoring
+        from legendary_engine.service import reanchoring
 
         merged = () if moves_only else self._settle_conflicts(dry_run=dry_run)
         checked = self.check(progress=progress)
@@ -138,13 +138,13 @@ class Workspace(Reader):
 
     def merged(self, other: str, into: str) -> Memory:
         """What `merge` would make of `into`."""
-        from legendary_engine.authoring import merged
+        from legendary_engine.service.authoring import merged
 
         return merged(*self._pair(other, into))
 
     def merge(self, other: str, into: str) -> Memory:
         """Add one memory's text, anchors, tags and triggers to another, and deprecate it."""
-        from legendary_engine.authoring import merged, superseded
+        from legendary_engine.service.authoring import merged, superseded
 
         pair = self._pair(other, into)
         with self.store.changing(f"merge {pair[0].id} into {pair[1].id}") as transaction:
@@ -155,7 +155,7 @@ class Workspace(Reader):
 
     def keep_one(self, keep: str, drop: str) -> Memory:
         """Deprecate one of two look-alikes in favour of the other."""
-        from legendary_engine.authoring import superseded
+        from legendary_engine.service.authoring import superseded
 
         dropped, kept = self._pair(drop, keep)
         return self._change("drop", dropped.id, lambda memory: superseded(memory, kept.id))[0]
@@ -198,7 +198,7 @@ class Workspace(Reader):
     def _settle_conflicts(
         self, only: Sequence[str] | None = None, dry_run: bool = False
     ) -> tuple[Memory, ...]:
-        from legendary_engine.reanchoring import settled_conflict
+        from legendary_engine.service.reanchoring import settled_conflict
 
         self.catalogue.refresh(thorough=True)
         paths = [file.path for file in self.catalogue.broken() if "merge conflict" in file.problem]

@@ -16,7 +16,7 @@ from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
-from legendary_engine.errors import LegendaryError
+from legendary_engine.base.errors import LegendaryError
 from legendary_engine.workspace import Workspace
 from legendary_tui.screens.base import WorkbenchScreen, painted
 from legendary_tui.widgets.bars import Bar

@@ -6,8 +6,8 @@ import argparse
 import os
 import sys
 
-from legendary_engine.errors import LegendaryError, Refused
-from legendary_engine.model import Anchor
+from legendary_engine.base.errors import LegendaryError, Refused
+from legendary_engine.model.memory import Anchor
 from legendary_engine.workspace import Workspace
 
 _END_BYTES = 2_000_000
@@ -23,7 +23,7 @@ def add_ids(parser: argparse.ArgumentParser, count: str | None = "+") -> None:
 
 
 def _complete_id(parsed_args: argparse.Namespace, **_: object) -> dict[str, str]:
-    from legendary_engine.delivery.inert import one_line
+    from legendary_engine.delivery.sanitize import one_line
 
     try:
         with Workspace(getattr(parsed_args, "repo", ".")) as workspace:
@@ -60,8 +60,8 @@ def anchor(workspace: Workspace, typed: str) -> Anchor:
 
 def read_text(name: str) -> str:
     """A file, or stdin for `-`. Of a huge one, both ends: as much as a hook would look at."""
-    from legendary_engine.files import read_both_ends
-    from legendary_engine.store.encoding import TextFile
+    from legendary_engine.base.files import read_both_ends
+    from legendary_engine.base.text import TextFile
 
     try:
         with sys.stdin.buffer if name == "-" else open(name, "rb") as stream:

@@ -10,7 +10,7 @@ import os
 import sys
 
 from legendary_engine import __version__
-from legendary_engine.errors import LegendaryError
+from legendary_engine.base.errors import LegendaryError
 from legendary_tui import output
 
 COMMANDS = {

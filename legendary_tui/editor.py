@@ -6,7 +6,7 @@ import os
 import shlex
 import shutil
 
-from legendary_engine.errors import Refused
+from legendary_engine.base.errors import Refused
 
 _GOTO_FLAG = ("code", "code-insiders", "codium", "cursor", "windsurf")
 _COLON_SUFFIX = ("subl", "zed", "hx", "helix")

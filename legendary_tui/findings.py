@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from legendary_engine.delivery.inert import one_line
-from legendary_engine.json_shapes import memory_json
-from legendary_engine.model import AnchorCheck, BrokenFile, CheckedMemory, Memory
+from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.model.memory import AnchorCheck, BrokenFile, CheckedMemory, Memory
+from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import output
 

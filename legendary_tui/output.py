@@ -6,7 +6,7 @@ import io
 import json
 import sys
 
-from legendary_engine.delivery.inert import one_line, visible
+from legendary_engine.delivery.sanitize import one_line, visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rich.console import Console
     from rich.progress import Progress as Bar
 
-    from legendary_engine.model import CheckedMemory
+    from legendary_engine.model.memory import CheckedMemory
 
     Styled = str | tuple[str, str]
     """Text, or text and a Rich style."""

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 from itertools import chain
 
-from legendary_engine.delivery.inert import one_line, visible
-from legendary_engine.diffs import unified_diff
-from legendary_engine.layout import CONFIG
-from legendary_engine.model import AnchorCheck, BrokenFile, CheckedMemory
+from legendary_engine.base.layout import CONFIG
+from legendary_engine.delivery.sanitize import one_line, visible
+from legendary_engine.model.memory import AnchorCheck, BrokenFile, CheckedMemory
+from legendary_engine.service.diffs import unified_diff
 from legendary_engine.workspace import Workspace
 from legendary_tui.findings import tally
 

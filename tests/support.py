@@ -6,8 +6,8 @@ import sys
 import textwrap
 from pathlib import Path
 
-from legendary_engine.json_shapes import request_from_json
-from legendary_engine.layout import Layout
+from legendary_engine.base.layout import Layout
+from legendary_engine.service.json_shapes import request_from_json
 from legendary_engine.workspace import Workspace
 
 BIN = Path(sys.executable).parent

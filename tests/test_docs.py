@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import legendary_engine
-from legendary_engine.config_file import SETTINGS
+from legendary_engine.settings.parsing import SETTINGS
 from legendary_tui import screens
 from legendary_tui.cli import COMMANDS, build_parser
 from legendary_tui.widgets.bars import key_name

@@ -10,8 +10,8 @@ from typing import Any
 from bench.trial.arms import HOOK_CHANNELS, Site
 from bench.trial.fixtures import ADVICE_OPENING
 from bench.trial.hosts import HOSTS
-from legendary_engine.config_file import parse_config
-from legendary_engine.events import Event
+from legendary_engine.model.events import Event
+from legendary_engine.settings.parsing import parse_config
 from legendary_hooks import hosts
 from legendary_hooks.hosts.payloads import parse
 

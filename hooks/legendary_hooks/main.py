@@ -9,9 +9,9 @@ import gc
 import os
 import sys
 
-from legendary_engine import fastjson, files
-from legendary_engine.delivery.respond import respond
-from legendary_engine.layout import Layout
+from legendary_engine.base import fastjson, files
+from legendary_engine.base.layout import Layout
+from legendary_engine.respond import respond
 from legendary_hooks import hosts
 
 TYPE_CHECKING = False
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import BinaryIO
 
-    from legendary_engine.events import Event
+    from legendary_engine.model.events import Event
 
 PAYLOAD_END_BYTES = 2_000_000
 """Of a payload longer than twice this, only this much of each end is kept."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any
 
+from legendary_engine.base.records import Record
 from legendary_engine.delivery import wording
-from legendary_engine.delivery.inert import defused, one_line, visible
-from legendary_engine.json_shapes import memory_json, review_json, saved_json
-from legendary_engine.model import CheckedMemory
-from legendary_engine.records import Record
-from legendary_engine.results import Review, Saved
+from legendary_engine.delivery.sanitize import defused, one_line, visible
+from legendary_engine.model.memory import CheckedMemory
+from legendary_engine.model.results import Review, Saved
+from legendary_engine.service.json_shapes import memory_json, review_json, saved_json
 
 if TYPE_CHECKING:
     from legendary_engine.search.ranking import Hit

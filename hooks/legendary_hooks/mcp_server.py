@@ -12,9 +12,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import TextContent, ToolAnnotations
 
 from legendary_engine import __version__
-from legendary_engine.errors import LegendaryError
-from legendary_engine.json_shapes import anchor_from_json, request_from_json
+from legendary_engine.base.errors import LegendaryError
 from legendary_engine.secrets import redact
+from legendary_engine.service.json_shapes import anchor_from_json, request_from_json
 from legendary_engine.workspace import Workspace
 from legendary_hooks import mcp_answers
 from legendary_hooks.mcp_answers import Answer

@@ -6,16 +6,16 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from legendary_engine.base.errors import Refused
+from legendary_engine.base.records import Record
 from legendary_engine.capture.drafts import Draft
-from legendary_engine.capture.mining import HeldBack, Miner
-from legendary_engine.errors import Refused
-from legendary_engine.records import Record
+from legendary_engine.service.mining import HeldBack, Miner
 from legendary_hooks import hosts
 from legendary_hooks.hosts.transcripts import listed
 
 if TYPE_CHECKING:
-    from legendary_engine.events import Event
-    from legendary_engine.model import Progress
+    from legendary_engine.model.events import Event
+    from legendary_engine.model.memory import Progress
     from legendary_engine.workspace import Workspace
 
 Transcript = tuple[hosts.Host, str]

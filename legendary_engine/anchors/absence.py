@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine import files
 from legendary_engine.anchors.patterns import covers, is_glob
 from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, inside
-from legendary_engine.model import Anchor, AnchorCheck
+from legendary_engine.base import files
+from legendary_engine.model.memory import Anchor, AnchorCheck
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.layout import Layout
+    from legendary_engine.base.layout import Layout
 
 _MAX_FOLDERS_SEARCHED = 5_000
 
@@ -89,7 +89,7 @@ def _in_absent_submodule(layout: Layout, relative: str) -> bool:
 def _left_out_of_sparse_checkout(layout: Layout, pattern: str) -> bool:
     if not os.path.exists(os.path.join(layout.git_folder, "info", "sparse-checkout")):
         return False
-    from legendary_engine import git
+    from legendary_engine.base import git
 
     scope = () if is_glob(pattern) else (pattern,)
     listed = git.ask_paths(layout.root, "ls-files", "-z", "-t", "--", *scope)

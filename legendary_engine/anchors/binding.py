@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterable
 
-from legendary_engine import git
 from legendary_engine.anchors.absence import explain, matches_a_file
 from legendary_engine.anchors.outline import Definition, Outline
 from legendary_engine.anchors.outline_cache import OutlineCache
@@ -14,9 +13,10 @@ from legendary_engine.anchors.patterns import is_glob
 from legendary_engine.anchors.sources import inside, read_source
 from legendary_engine.anchors.spec import clean_path
 from legendary_engine.anchors.text import MAX_LINES
-from legendary_engine.errors import Refused
-from legendary_engine.layout import Layout
-from legendary_engine.model import Anchor, Excerpt, Lines
+from legendary_engine.base import git
+from legendary_engine.base.errors import Refused
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.memory import Anchor, Excerpt, Lines
 
 _CACHED_BYTES = 8_000_000
 """Of source. A syntax tree takes about twenty times as much."""

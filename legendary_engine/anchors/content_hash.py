@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.model import Lines
+from legendary_engine.model.memory import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from legendary_engine.anchors.dialects import CONSTRUCTOR, Dialect, Name, text_of
 from legendary_engine.anchors.languages import Language
 from legendary_engine.anchors.tokens import directive_in, is_comment
-from legendary_engine.model import Lines
-from legendary_engine.records import Record
+from legendary_engine.base.records import Record
+from legendary_engine.model.memory import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ The hash alone says whether two pieces of code are the same. Hints help to find 
 
 from __future__ import annotations
 
-from legendary_engine import files
+from legendary_engine.base import files
 
 VERSION = "fp1:"
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from zlib import crc32
 
-from legendary_engine.model import Lines
+from legendary_engine.model.memory import Lines
 
 _NOT_HEADINGS = (")", "]", "{", "}", "#", "//", "/*", "*", ";", "else", "catch", "finally")
 """Comments, and what a formatter may put on a line of its own or not."""

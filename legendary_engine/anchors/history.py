@@ -13,9 +13,9 @@ from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.realign import realign
 from legendary_engine.anchors.snapshots import Snapshots
 from legendary_engine.anchors.upgrading import upgrade
-from legendary_engine.errors import Refused
-from legendary_engine.layout import Layout
-from legendary_engine.model import Anchor, AnchorCheck, Change, Commit, Excerpt
+from legendary_engine.base.errors import Refused
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.memory import Anchor, AnchorCheck, Change, Commit, Excerpt
 
 _OLD_CODE_LOST = "The code as it was anchored is in no snapshot or commit of this clone."
 _NEVER_RECORDED = "The anchor has no record of what stood there."

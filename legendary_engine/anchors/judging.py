@@ -5,7 +5,7 @@ from __future__ import annotations
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.text import MAX_LINES
-from legendary_engine.model import Anchor, AnchorCheck
+from legendary_engine.model.memory import Anchor, AnchorCheck
 
 
 def check_all(file: str, data: bytes, anchors: list[Anchor]) -> list[AnchorCheck]:

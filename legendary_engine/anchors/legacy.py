@@ -5,7 +5,7 @@ from __future__ import annotations
 from legendary_engine.anchors import content_hash
 from legendary_engine.anchors.judging import symbol_not_found
 from legendary_engine.anchors.outline import Outline
-from legendary_engine.model import Anchor, AnchorCheck, Lines
+from legendary_engine.model.memory import Anchor, AnchorCheck, Lines
 
 _MAX_LINES_SEARCHED = 500_000
 _SHORTEST_FOLLOWED = 16

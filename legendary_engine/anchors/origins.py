@@ -15,8 +15,8 @@ from legendary_engine.anchors.outline_cache import OutlineCache
 from legendary_engine.anchors.revisions import Revisions
 from legendary_engine.anchors.snapshots import Snapshots
 from legendary_engine.anchors.sources import inside
-from legendary_engine.layout import MEMORIES, Layout
-from legendary_engine.model import Anchor
+from legendary_engine.base.layout import MEMORIES, Layout
+from legendary_engine.model.memory import Anchor
 
 MAX_VERSIONS_TRIED = 60
 

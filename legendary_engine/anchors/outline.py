@@ -8,7 +8,7 @@ from legendary_engine.anchors import content_hash, fingerprints
 from legendary_engine.anchors.definitions import Definition
 from legendary_engine.anchors.languages import language_of
 from legendary_engine.anchors.text import decode, split_lines, text_tokens
-from legendary_engine.model import Anchor, Excerpt, Lines
+from legendary_engine.model.memory import Anchor, Excerpt, Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

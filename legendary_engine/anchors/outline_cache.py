@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import threading
 
-from legendary_engine import files
 from legendary_engine.anchors.outline import Outline
+from legendary_engine.base import files
 
 
 class OutlineCache:

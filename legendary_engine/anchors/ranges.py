@@ -8,7 +8,7 @@ from zlib import crc32
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.headings import Headings
 from legendary_engine.anchors.runs import Runs
-from legendary_engine.model import Lines
+from legendary_engine.model.memory import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

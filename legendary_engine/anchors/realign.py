@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from legendary_engine.model import Lines
+from legendary_engine.model.memory import Lines
 
 _CONTEXT = 8
 _CONTEXT_WEIGHT = 0.3

@@ -9,8 +9,8 @@ import weakref
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from legendary_engine import git
-from legendary_engine.model import Commit
+from legendary_engine.base import git
+from legendary_engine.model.memory import Commit
 from legendary_engine.secrets import redact
 
 if TYPE_CHECKING:

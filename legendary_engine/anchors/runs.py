@@ -15,7 +15,7 @@ from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.dialects import DEDENT, INDENT, UNREADABLE
 from legendary_engine.anchors.text import TEXT_RULE, trimmed
 from legendary_engine.anchors.tokens import NOWHERE
-from legendary_engine.model import Lines
+from legendary_engine.model.memory import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

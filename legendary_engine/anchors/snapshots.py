@@ -10,11 +10,11 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from legendary_engine import files
 from legendary_engine.anchors.judging import check
 from legendary_engine.anchors.outline import Outline
-from legendary_engine.layout import Layout
-from legendary_engine.model import Excerpt
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.memory import Excerpt
 from legendary_engine.secrets import redact
 
 MAX_BYTES = 1_000_000

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from legendary_engine import files
+from legendary_engine.base import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.layout import Layout
+    from legendary_engine.base.layout import Layout
 
 MAX_SOURCE_BYTES = 16_000_000
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from legendary_engine.errors import Refused
-from legendary_engine.model import Anchor, Lines
+from legendary_engine.base.errors import Refused
+from legendary_engine.model.memory import Anchor, Lines
 
 _FORMS = "write file, file::Class.method or file:10-20"
 

@@ -8,7 +8,7 @@ from legendary_engine.anchors.dialects import END
 from legendary_engine.anchors.languages import Language
 from legendary_engine.anchors.text import indent_of, text_tokens
 from legendary_engine.anchors.tokens import Tokeniser
-from legendary_engine.model import Lines
+from legendary_engine.model.memory import Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-from legendary_engine.model import Lines
+from legendary_engine.model.memory import Lines
 
 # Each begins with a literal, which the regular expression engine finds quickly.
 _HEADINGS = (re.compile(r"def(?=[\s\\]+(\w+))"), re.compile(r"class(?=[\s\\]+(\w+))"))

@@ -11,7 +11,7 @@ from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.judging import check
 from legendary_engine.anchors.origins import Origins
 from legendary_engine.anchors.outline import Outline
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 
 
 def upgrade(origins: Origins, binder: Binder, anchor: Anchor) -> Anchor | None:

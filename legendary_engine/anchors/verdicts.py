@@ -6,8 +6,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from legendary_engine.layout import Layout
-    from legendary_engine.model import Anchor, AnchorCheck
+    from legendary_engine.base.layout import Layout
+    from legendary_engine.model.memory import Anchor, AnchorCheck
 
 
 def judge(file: str, data: bytes, anchors: Iterable[Anchor]) -> list[AnchorCheck]:

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine import files
+from legendary_engine.base import files
 from legendary_engine.delivery.ledger import agent_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.events import Event, Run
-    from legendary_engine.layout import Layout
+    from legendary_engine.base.layout import Layout
+    from legendary_engine.model.events import Event, Run
 
 TRAILS = "trails"
 """In `local/`: each agent's notes, and beside them the words of the commands that it awaits."""

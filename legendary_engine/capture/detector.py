@@ -5,10 +5,10 @@ It only recognises the shape. Whether a struggle deserves a draft is for `lesson
 
 from __future__ import annotations
 
+from legendary_engine.base.records import Record
 from legendary_engine.capture import reverts
 from legendary_engine.capture.invocations import Invocation, at_fault, invocations, tests_behind
 from legendary_engine.capture.notes import Note
-from legendary_engine.records import Record
 
 MAX_NOTES = 120
 MAX_SECONDS = 12 * 3600

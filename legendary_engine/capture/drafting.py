@@ -5,17 +5,17 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
+from legendary_engine.base.records import Record
 from legendary_engine.capture import places, wording
 from legendary_engine.capture.drafts import FOR_GOOD, Draft, Drafts
 from legendary_engine.capture.failures import covering, draft_id
 from legendary_engine.delivery.ledger import agent_key
-from legendary_engine.records import Record
 from legendary_engine.secrets import redact
 
 if TYPE_CHECKING:
     from legendary_engine.capture.lessons import Lesson
     from legendary_engine.delivery.shelf import Shelf
-    from legendary_engine.events import Event
+    from legendary_engine.model.events import Event
 
 DISMISSED = "it was dismissed"
 RECORDED = "it was recorded before"

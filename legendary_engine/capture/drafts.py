@@ -15,12 +15,12 @@ import time
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from legendary_engine import files
-from legendary_engine.events import FileEdit
-from legendary_engine.layout import Layout
-from legendary_engine.locks import FileLock
-from legendary_engine.model import Anchor
-from legendary_engine.records import Record
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
+from legendary_engine.base.locks import FileLock
+from legendary_engine.base.records import Record
+from legendary_engine.model.events import FileEdit
+from legendary_engine.model.memory import Anchor
 from legendary_engine.secrets import redact
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from legendary_engine.events import FileEdit
+from legendary_engine.model.events import FileEdit
 
 _PROSE = (".md", ".rst", ".adoc")
 _ASIDE = re.compile(

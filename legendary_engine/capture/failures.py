@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from legendary_engine import files
+from legendary_engine.base import files
 from legendary_engine.delivery.guard import firings
-from legendary_engine.delivery.respond import tokens_for_run
-from legendary_engine.events import Run
+from legendary_engine.model.events import Run
+from legendary_engine.respond import tokens_for_run
 from legendary_engine.secrets import redact_trigger
 from legendary_engine.triggers.extract import pick_triggers
 from legendary_engine.triggers.matching import match
@@ -18,7 +18,7 @@ from legendary_engine.triggers.signatures import signature
 
 if TYPE_CHECKING:
     from legendary_engine.delivery.shelf import Shelf
-    from legendary_engine.model import Memory
+    from legendary_engine.model.memory import Memory
 
 
 @lru_cache(512)

@@ -12,12 +12,12 @@ from legendary_engine.anchors.origins import MAX_VERSIONS_TRIED, Origins
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.anchors.verdicts import judge
+from legendary_engine.base.layout import Layout
 from legendary_engine.capture import places
 from legendary_engine.capture.edits import changed_lines
 from legendary_engine.capture.notes import CUT
-from legendary_engine.events import FileEdit
-from legendary_engine.layout import Layout
-from legendary_engine.model import Anchor
+from legendary_engine.model.events import FileEdit
+from legendary_engine.model.memory import Anchor
 from legendary_engine.secrets import REDACTED
 
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.records import Record
-from legendary_engine.shell.syntax import pipelines
+from legendary_engine.base.records import Record
+from legendary_engine.commands.syntax import pipelines
 from legendary_engine.triggers import commands
 from legendary_engine.triggers.vocabulary import word_set
 

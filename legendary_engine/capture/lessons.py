@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, starmap
 
+from legendary_engine.base.records import Record
 from legendary_engine.capture import edits as editing
 from legendary_engine.capture.detector import Struggle
 from legendary_engine.capture.drafts import DeadEnd
 from legendary_engine.capture.failures import persists, triggers_of
 from legendary_engine.capture.invocations import invocations
 from legendary_engine.capture.notes import Note
-from legendary_engine.events import FileEdit
-from legendary_engine.records import Record
+from legendary_engine.model.events import FileEdit
 from legendary_engine.triggers.vocabulary import word_set
 
 NO_EDIT = "it passed with no edit, so it may be flaky"

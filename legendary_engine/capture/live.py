@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine import fastjson, files
 from legendary_engine.anchors.sources import read_source
+from legendary_engine.base import fastjson, files
+from legendary_engine.base.layout import CONFIG
 from legendary_engine.capture import CUES_SUFFIX, TRAILS
 from legendary_engine.capture.notes import Note, notes_of
 from legendary_engine.delivery.ledger import agent_key
-from legendary_engine.layout import CONFIG
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from legendary_engine.base.layout import Layout
     from legendary_engine.capture.detector import Struggle
-    from legendary_engine.events import Event
-    from legendary_engine.layout import Layout
+    from legendary_engine.model.events import Event
 
 _MAX_TRAIL_BYTES = 8_000_000
 _TIDIED_FROM_BYTES = 1_500_000
@@ -48,7 +48,7 @@ def follow(layout: Layout, event: Event) -> str:
 def _is_on(layout: Layout) -> bool:
     if not os.path.lexists(layout.path(CONFIG)):
         return True
-    from legendary_engine.config import load_config
+    from legendary_engine.settings.loading import load_config
 
     return load_config(layout).capture
 
@@ -70,8 +70,8 @@ class _Trail:
         is_new = not os.path.lexists(self._path)
         if is_new and not any(note.kind == "fail" or note.is_on_test for note in notes):
             return None
+        from legendary_engine.base.locks import FileLock
         from legendary_engine.capture.detector import cues_of
-        from legendary_engine.locks import FileLock
 
         with FileLock(os.path.join(self._layout.local(), "trails.lock"), _PATIENCE_SECONDS):
             if is_new:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.records import Record
+from legendary_engine.base.records import Record
 from legendary_engine.secrets import redact
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from legendary_engine.events import Event, FileEdit, Run
+    from legendary_engine.model.events import Event, FileEdit, Run
 
     CurrentText = Callable[[str], str | None]
     """A file's text just after the event, or None if it is not there."""
@@ -63,7 +63,7 @@ def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
     now = event.time or time.time()
     edits = [edit for edit in event.edits[:_MAX_EDITS] if _is_to_code(edit, event.run)]
     if edits and event.run and "sed " in event.run.command:
-        from legendary_engine.shell.rewrites import with_sed_texts
+        from legendary_engine.commands.rewrites import with_sed_texts
 
         edits = with_sed_texts(edits, event.run.command)
     notes = [_edit_note(edit, current_text(edit.path), now) for edit in edits]
@@ -137,7 +137,7 @@ def _is_to_code(edit: FileEdit, run: Run | None) -> bool:
         return False
     if run is None or edit.old or edit.new or ">" not in run.command:
         return True
-    from legendary_engine.shell.syntax import pipelines
+    from legendary_engine.commands.syntax import pipelines
     from legendary_engine.triggers.commands import shows_text
 
     # `pytest > results.txt` writes a file, and changes no code.

@@ -10,9 +10,9 @@ from legendary_engine.capture.lessons import lesson_of
 from legendary_engine.delivery import log
 
 if TYPE_CHECKING:
+    from legendary_engine.base.layout import Layout
     from legendary_engine.capture.detector import Struggle
-    from legendary_engine.events import Event
-    from legendary_engine.layout import Layout
+    from legendary_engine.model.events import Event
 
 _INDEXING_SECONDS = 1.0
 _INDEX_PATIENCE_SECONDS = 0.2

@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
-from legendary_engine import git
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.outline import Definition, Outline
 from legendary_engine.anchors.snapshots import Snapshots
 from legendary_engine.anchors.sources import read_source
+from legendary_engine.base import git
+from legendary_engine.base.layout import Layout
 from legendary_engine.capture.edits import changed_lines
-from legendary_engine.events import FileEdit
-from legendary_engine.layout import Layout
-from legendary_engine.model import Anchor, Excerpt
+from legendary_engine.model.events import FileEdit
+from legendary_engine.model.memory import Anchor, Excerpt
 
 MAX_ANCHORS = 6
 

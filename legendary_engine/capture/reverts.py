@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.shell.syntax import pipelines
+from legendary_engine.commands.syntax import pipelines
 
 CUES = ("stash", "restore", "checkout", "reset")
 

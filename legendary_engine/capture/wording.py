@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from legendary_engine.capture.drafts import Draft
 from legendary_engine.capture.edits import changed_lines
-from legendary_engine.delivery.inert import defused, one_line
+from legendary_engine.delivery.sanitize import defused, one_line
 from legendary_engine.delivery.wording import CLOSING, OPENING
-from legendary_engine.events import FileEdit
-from legendary_engine.model import Anchor
+from legendary_engine.model.events import FileEdit
+from legendary_engine.model.memory import Anchor
 
 TITLE_BLANK, BODY_BLANK = "THE CAUSE", "THE FIX, AND WHY"
 """What the nudge asks to have filled in."""

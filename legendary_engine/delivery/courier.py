@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import time
 
-from legendary_engine.config import Config, load_config
+from legendary_engine.base.layout import Layout
+from legendary_engine.base.locks import FileLock
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, Ledger, doubt_entry
 from legendary_engine.delivery.log import record_deliveries
 from legendary_engine.delivery.reply import Entry, Reply, byte_size, compose
-from legendary_engine.delivery.respond import tokens_for_files, tokens_for_run
 from legendary_engine.delivery.shelf import Shelf
-from legendary_engine.events import Event
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.checker import Checker
 from legendary_engine.index.gate import Gate
-from legendary_engine.layout import Layout
-from legendary_engine.locks import FileLock
+from legendary_engine.model.events import Event
+from legendary_engine.respond import tokens_for_files, tokens_for_run
+from legendary_engine.settings.loading import Config, load_config
 
 # Hosts give a hook five seconds or more. Indexing stops well before, and the next call goes on.
 _INDEXING_SECONDS = 1.5

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from legendary_engine.config import Config
 from legendary_engine.delivery.guard import firings, guard_entries
 from legendary_engine.delivery.reply import compose
-from legendary_engine.delivery.respond import tokens_for_run
 from legendary_engine.delivery.shelf import Shelf
-from legendary_engine.events import Run
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.checker import Checker
 from legendary_engine.index.gate import Gate
-from legendary_engine.results import MatchResult
+from legendary_engine.model.events import Run
+from legendary_engine.model.results import MatchResult
+from legendary_engine.respond import tokens_for_run
+from legendary_engine.settings.loading import Config
 from legendary_engine.triggers.near_misses import NearMiss, near_misses
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from legendary_engine.base.records import Record
 from legendary_engine.delivery import wording
 from legendary_engine.delivery.reply import Entry
 from legendary_engine.delivery.shelf import MAX_RANKED, Shelf
-from legendary_engine.events import Run
-from legendary_engine.model import Memory
-from legendary_engine.records import Record
+from legendary_engine.model.events import Run
+from legendary_engine.model.memory import Memory
 from legendary_engine.triggers.matching import TriggerMatch, match
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine import files
-from legendary_engine.events import Event
-from legendary_engine.layout import Layout
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.events import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.model import Memory
+    from legendary_engine.model.memory import Memory
 
 BRIEF_GIVEN = "brief given"
 BRIEF_OWED = "brief owed"

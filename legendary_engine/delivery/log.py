@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine import fastjson, files
+from legendary_engine.base import fastjson, files
+from legendary_engine.base.layout import Layout
 from legendary_engine.delivery.ledger import agent_key
-from legendary_engine.events import Event
-from legendary_engine.layout import Layout
+from legendary_engine.model.events import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

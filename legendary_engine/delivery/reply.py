@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from legendary_engine.base.records import Record
 from legendary_engine.delivery import wording
-from legendary_engine.model import CheckedMemory
-from legendary_engine.records import Record
+from legendary_engine.model.memory import CheckedMemory
 
 _SHORTEST_CUT = 120
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from legendary_engine.index.catalogue import Catalogue, among
 from legendary_engine.index.checker import Checker
 from legendary_engine.index.gate import Gate
-from legendary_engine.model import AnchorCheck, Candidate, CheckedMemory, Memory
+from legendary_engine.model.memory import AnchorCheck, Candidate, CheckedMemory, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

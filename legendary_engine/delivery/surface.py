@@ -8,8 +8,8 @@ from legendary_engine.delivery import wording
 from legendary_engine.delivery.ledger import doubt_entry
 from legendary_engine.delivery.reply import Entry
 from legendary_engine.delivery.shelf import Shelf
-from legendary_engine.events import Event, FileEdit
-from legendary_engine.model import AnchorCheck, CheckedMemory, Lines, Memory
+from legendary_engine.model.events import Event, FileEdit
+from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Lines, Memory
 
 _MAX_CHECKED = 400
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from legendary_engine.delivery.inert import FRAME_TAG, VERIFIED, defused, one_line, visible
-from legendary_engine.model import AnchorCheck, CheckedMemory, Memory
+from legendary_engine.delivery.sanitize import FRAME_TAG, VERIFIED, defused, one_line, visible
+from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Memory
 
 OPENING = f"<{FRAME_TAG}>"
 CLOSING = f"</{FRAME_TAG}>"

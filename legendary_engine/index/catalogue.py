@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine import fastjson, files, limits
+from legendary_engine.base import fastjson, files, limits
+from legendary_engine.base.layout import Layout
 from legendary_engine.index import documents
 from legendary_engine.index.database import Database, fact, set_fact
 from legendary_engine.index.gate import Gate
 from legendary_engine.index.survey import UNSETTLED, Survey, folder_stamps, take_survey
-from legendary_engine.layout import Layout
-from legendary_engine.model import BrokenFile, Memory
+from legendary_engine.model.memory import BrokenFile, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
 
     from legendary_engine.index.loading import Row
-    from legendary_engine.model import Progress
+    from legendary_engine.model.memory import Progress
 
 _BATCH = 250
 _PARALLEL_FROM = 1_500
@@ -191,7 +191,7 @@ class Catalogue:
         ]
         if len(pending) < _PARALLEL_FROM or self.deadline is not None:
             return (load_rows(*job, self.deadline) for job in jobs)
-        from legendary_engine.parallel import starmap
+        from legendary_engine.base.parallel import starmap
 
         return starmap(load_rows, jobs)
 

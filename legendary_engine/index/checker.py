@@ -6,11 +6,11 @@ it cannot miss an edit, so the cache can never make changed code fresh.
 
 from __future__ import annotations
 
-from legendary_engine import fastjson, files
 from legendary_engine.anchors.sources import read_source
+from legendary_engine.base import fastjson, files
+from legendary_engine.base.layout import Layout
 from legendary_engine.index.database import Database
-from legendary_engine.layout import Layout
-from legendary_engine.model import Anchor, AnchorCheck, CheckedMemory, Memory
+from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sqlite3 import Connection
     from typing import Any
 
-    from legendary_engine.model import Progress
+    from legendary_engine.model.memory import Progress
 
     Finding = tuple[Any, int | None, int | None, str]
     """A verdict, the first and last line, and a reason."""
@@ -97,7 +97,7 @@ class Checker:
             room -= size
         if not self._parallel or sum(size for size, _, _ in unknown) < _PARALLEL_FROM_BYTES:
             return (judge_files(*job) for job in jobs)
-        from legendary_engine.parallel import starmap
+        from legendary_engine.base.parallel import starmap
 
         return starmap(judge_files, jobs)
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from _sqlite3 import DatabaseError
 
-from legendary_engine import fastjson, files
-from legendary_engine.model import Anchor, Flaw, Memory
+from legendary_engine.base import fastjson, files
+from legendary_engine.model.memory import Anchor, Flaw, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -17,10 +17,11 @@ import os
 from _bisect import bisect_left
 from zlib import crc32
 
-from legendary_engine import __version__, fastjson, files
+from legendary_engine import __version__
+from legendary_engine.base import fastjson, files
+from legendary_engine.base.layout import Layout
 from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.index.survey import ALWAYS_LIST_UP_TO, Survey
-from legendary_engine.layout import Layout
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine import files, limits
+from legendary_engine.base import files, limits
 from legendary_engine.index import documents
 from legendary_engine.index.gate import token
-from legendary_engine.model import BrokenFile
+from legendary_engine.model.memory import BrokenFile
 
 COLUMNS = (
     "path, stamp, digest, id, token, gist, active, in_brief, superseded_by, problem, line, document"

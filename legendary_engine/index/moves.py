@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from legendary_engine import fastjson
+from legendary_engine.base import fastjson
 from legendary_engine.index.database import Database
 from legendary_engine.index.documents import decode_anchor
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

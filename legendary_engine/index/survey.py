@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine import files
-from legendary_engine.layout import MEMORIES, Layout
-from legendary_engine.records import Record
+from legendary_engine.base import files
+from legendary_engine.base.layout import MEMORIES, Layout
+from legendary_engine.base.records import Record
 
 ALWAYS_LIST_UP_TO = 500
 """Above this many files, only the folders are looked at on each call..."""

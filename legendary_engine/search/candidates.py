@@ -8,7 +8,7 @@ from sqlite3 import Connection
 
 from legendary_engine.index import documents
 from legendary_engine.index.catalogue import among
-from legendary_engine.model import Memory
+from legendary_engine.model.memory import Memory
 from legendary_engine.search.tables import FIELDS, any_of
 
 FIELD_WEIGHTS = {

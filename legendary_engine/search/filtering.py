@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlite3 import Connection
 
-from legendary_engine import fastjson
+from legendary_engine.base import fastjson
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.search import tables
 from legendary_engine.search.stems import stems

@@ -6,7 +6,7 @@ import re
 from collections.abc import Set
 from functools import cached_property, lru_cache
 
-from legendary_engine.model import Anchor, Memory
+from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.search.candidates import Entry
 from legendary_engine.search.stems import identifiers, stems, stop_stems
 from legendary_engine.search.tables import ITEM_END
@@ -141,7 +141,7 @@ def shared_trigger(one: Memory, other: Memory) -> str | None:
 
 @lru_cache(maxsize=4096)
 def fires_on(trigger: str, other: str) -> bool:
-    from legendary_engine.events import Run
+    from legendary_engine.model.events import Run
     from legendary_engine.triggers.matching import match
 
     return trigger == other or bool(match([trigger], Run(other.removeprefix("exact:"), "", 1)))

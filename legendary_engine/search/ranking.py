@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from sqlite3 import Connection
 
 from legendary_engine.anchors.patterns import covers
+from legendary_engine.base.records import Record
 from legendary_engine.index.catalogue import Catalogue, among
 from legendary_engine.index.checker import Checker
-from legendary_engine.model import CheckedMemory, Memory
-from legendary_engine.records import Record
+from legendary_engine.model.memory import CheckedMemory, Memory
 from legendary_engine.search import candidates, scoring, tables
 from legendary_engine.search.likeness import Statement, may_stand_for, overlap
 from legendary_engine.search.query import Query, parse

@@ -7,10 +7,10 @@ from collections.abc import Hashable, Iterator
 from sqlite3 import Connection
 from typing import Literal
 
+from legendary_engine.base.records import Record
 from legendary_engine.index import documents
 from legendary_engine.index.catalogue import Catalogue, among
-from legendary_engine.model import Memory
-from legendary_engine.records import Record
+from legendary_engine.model.memory import Memory
 from legendary_engine.search import candidates, tables
 from legendary_engine.search.candidates import Entry
 from legendary_engine.search.likeness import (

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
 
-from legendary_engine import files
+from legendary_engine.base import files
 from legendary_engine.index import documents
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.database import fact, set_fact
-from legendary_engine.model import Memory
+from legendary_engine.model.memory import Memory
 from legendary_engine.search.stems import stems
 from legendary_engine.search.words import names, whole, words
 
 if TYPE_CHECKING:
-    from legendary_engine.model import Progress
+    from legendary_engine.model.memory import Progress
 
 Result = TypeVar("Result")
 

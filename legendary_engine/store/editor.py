@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from legendary_engine.model import Anchor
+from legendary_engine.base.text import TextFile
+from legendary_engine.model.memory import Anchor
 from legendary_engine.store import frontmatter
-from legendary_engine.store.encoding import TextFile
 from legendary_engine.store.keys import ANCHOR_KEYS, key_name
 
 Position = tuple[int, int]

@@ -10,9 +10,9 @@ import re
 
 import yaml
 
-from legendary_engine import limits
-from legendary_engine.model import Flaw
-from legendary_engine.records import Record
+from legendary_engine.base import limits
+from legendary_engine.base.records import Record
+from legendary_engine.model.memory import Flaw
 from legendary_engine.store.keys import MEMORY_KEYS, key_name
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

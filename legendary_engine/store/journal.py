@@ -13,11 +13,11 @@ import time
 from difflib import SequenceMatcher
 from itertools import takewhile
 
-from legendary_engine import files
-from legendary_engine.layout import Layout
-from legendary_engine.records import Record
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
+from legendary_engine.base.records import Record
+from legendary_engine.base.text import TextFile
 from legendary_engine.secrets import redact
-from legendary_engine.store.encoding import TextFile
 
 MAX_STEPS = 200
 MAX_DAYS = 90

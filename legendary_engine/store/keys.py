@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 
 MEMORY_KEYS = (
     *("id", "type", "title", "created", "source", "status", "deprecated_reason", "superseded_by"),

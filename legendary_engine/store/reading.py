@@ -7,13 +7,13 @@ from typing import NoReturn, TypeVar
 
 import yaml
 
-from legendary_engine import files, limits
 from legendary_engine.anchors.spec import clean_path, parse_anchor
-from legendary_engine.errors import Refused
-from legendary_engine.model import MEMORY_TYPES, Anchor, BrokenFile, Flaw, Lines, Memory
+from legendary_engine.base import files, limits
+from legendary_engine.base.errors import Refused
+from legendary_engine.base.text import SWITCH_WORDS, TextFile
+from legendary_engine.model.memory import MEMORY_TYPES, Anchor, BrokenFile, Flaw, Lines, Memory
 from legendary_engine.secrets import find_secrets, redact, redact_trigger
 from legendary_engine.store import conflicts, dates, frontmatter
-from legendary_engine.store.encoding import SWITCH_WORDS, TextFile
 from legendary_engine.store.frontmatter import FrontMatter, Unreadable
 from legendary_engine.store.keys import ANCHOR_KEYS, MEMORY_KEYS, key_name, likely_slip
 

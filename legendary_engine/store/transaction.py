@@ -7,11 +7,11 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from legendary_engine import files, limits
-from legendary_engine.errors import Conflict, NotFound, Refused, StorageError
-from legendary_engine.layout import MEMORIES, Layout
-from legendary_engine.locks import FileLock
-from legendary_engine.model import BrokenFile, Memory
+from legendary_engine.base import files, limits
+from legendary_engine.base.errors import Conflict, NotFound, Refused, StorageError
+from legendary_engine.base.layout import MEMORIES, Layout
+from legendary_engine.base.locks import FileLock
+from legendary_engine.model.memory import BrokenFile, Memory
 from legendary_engine.store import writing
 from legendary_engine.store.journal import Journal, Reversal, Step, state_of
 from legendary_engine.store.reading import read_memory

@@ -6,7 +6,7 @@ from legendary_engine.triggers.vocabulary import word_set
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.shell.syntax import Command
+    from legendary_engine.commands.syntax import Command
 
 _READERS = word_set("""
     cat tac bat batcat less more head tail nl grep egrep fgrep zgrep zcat bzcat xzcat rg ag ack

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 
-from legendary_engine.events import Run
+from legendary_engine.model.events import Run
 from legendary_engine.triggers import line_patterns as patterns
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match

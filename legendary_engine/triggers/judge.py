@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from legendary_engine.shell.syntax import pipelines
+from legendary_engine.commands.syntax import pipelines
 from legendary_engine.triggers import commands, leads, mentions, shapes
 from legendary_engine.triggers.vocabulary import LEVELS, SEVERE_LEVELS, word_set
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.events import Run
-    from legendary_engine.shell.syntax import Pipeline
+    from legendary_engine.commands.syntax import Pipeline
+    from legendary_engine.model.events import Run
     from legendary_engine.triggers.pages import Page
     from legendary_engine.triggers.signatures import Phrase
     from legendary_engine.triggers.tokens import Token

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.records import Record
+from legendary_engine.base.records import Record
 from legendary_engine.triggers import leads
 from legendary_engine.triggers.signatures import (
     EXACT_PREFIX,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.records import Record
+from legendary_engine.base.records import Record
 from legendary_engine.triggers.alignment import Budget, find_exact, find_signature
 from legendary_engine.triggers.judge import Judge
 from legendary_engine.triggers.pages import pages
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Literal
 
-    from legendary_engine.events import Run
+    from legendary_engine.model.events import Run
     from legendary_engine.triggers.pages import Page
     from legendary_engine.triggers.signatures import Phrase, Signature
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from legendary_engine.shell.syntax import pipelines
+from legendary_engine.commands.syntax import pipelines
 from legendary_engine.triggers import commands
 from legendary_engine.triggers.vocabulary import word_set
 from legendary_engine.triggers.words import bounded, without_colour
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.events import Run
-    from legendary_engine.shell.syntax import Pipeline
+    from legendary_engine.commands.syntax import Pipeline
+    from legendary_engine.model.events import Run
 
 _FAILURE_STARTS = (
     "error:", "error[", "error [", "error ts", "fatal:", "fatal error", "panic:", "traceback (most",

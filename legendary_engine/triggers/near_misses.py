@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz, process
 
-from legendary_engine.events import Run
-from legendary_engine.records import Record
+from legendary_engine.base.records import Record
+from legendary_engine.model.events import Run
 from legendary_engine.triggers.alignment import fits
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.pages import Page, pages

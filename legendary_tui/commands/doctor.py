@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from legendary_engine.json_shapes import broken_json, memory_json
-from legendary_engine.model import WORST_FIRST, BrokenFile, CheckedMemory
+from legendary_engine.model.memory import WORST_FIRST, BrokenFile, CheckedMemory
+from legendary_engine.service.json_shapes import broken_json, memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import findings, output
 
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         found = [checked for checked in everything if checked.in_doubt or checked.memory.flaws]
         broken = workspace.broken()
         if args.since is not None:
-            from legendary_engine.blame import Branch
+            from legendary_engine.service.branch_check import Branch
 
             branch = Branch(workspace.root, args.since)
             found, broken = branch.caused(found), branch.broke(broken)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
-from legendary_engine.delivery.inert import one_line
-from legendary_engine.json_shapes import memory_json
-from legendary_engine.model import Memory
+from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.model.memory import Memory
 from legendary_engine.search.similarity import Pair
+from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 

@@ -8,11 +8,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from legendary_engine.errors import LegendaryError, Refused
-from legendary_engine.json_shapes import saved_json
-from legendary_engine.results import Saved
+from legendary_engine.base.errors import LegendaryError, Refused
+from legendary_engine.base.text import TextFile
+from legendary_engine.model.results import Saved
 from legendary_engine.secrets import redact
-from legendary_engine.store.encoding import TextFile
+from legendary_engine.service.json_shapes import saved_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.commands.remember import add_fields, report

@@ -6,8 +6,8 @@ import argparse
 from datetime import UTC, datetime
 from typing import Any
 
-from legendary_engine.activity import Delivery, deliveries, history_of
-from legendary_engine.activity.observations import titles
+from legendary_engine.service.activity import Delivery, deliveries, history_of
+from legendary_engine.service.activity.observations import titles
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 

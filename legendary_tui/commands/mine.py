@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 
-from legendary_engine.capture.inbox import Waiting
-from legendary_engine.delivery.inert import one_line
+from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.service.inbox import Waiting
 from legendary_engine.workspace import Workspace
 from legendary_hooks.mining import Mined, mine
 from legendary_tui import output

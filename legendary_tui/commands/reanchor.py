@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from legendary_engine.json_shapes import anchor_json
-from legendary_engine.results import AutoResult
+from legendary_engine.model.results import AutoResult
+from legendary_engine.service.json_shapes import anchor_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.findings import report_changed

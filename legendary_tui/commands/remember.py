@@ -8,12 +8,12 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from legendary_engine import limits
-from legendary_engine.errors import LegendaryError, Refused
-from legendary_engine.json_shapes import request_from_json, saved_json
-from legendary_engine.model import MEMORY_TYPES, NewMemory
-from legendary_engine.results import Saved
+from legendary_engine.base import limits
+from legendary_engine.base.errors import LegendaryError, Refused
+from legendary_engine.model.memory import MEMORY_TYPES, NewMemory
+from legendary_engine.model.results import Saved
 from legendary_engine.secrets import redact
+from legendary_engine.service.json_shapes import request_from_json, saved_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 
-from legendary_engine.delivery.inert import one_line, visible
-from legendary_engine.diffs import unified_diff
-from legendary_engine.json_shapes import review_json
-from legendary_engine.model import Change
-from legendary_engine.results import Review
+from legendary_engine.delivery.sanitize import one_line, visible
+from legendary_engine.model.memory import Change
+from legendary_engine.model.results import Review
 from legendary_engine.secrets import redact
+from legendary_engine.service.diffs import unified_diff
+from legendary_engine.service.json_shapes import review_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.findings import print_check

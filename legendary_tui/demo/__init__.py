@@ -8,9 +8,10 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from legendary_engine import authoring, git
-from legendary_engine.errors import Refused
-from legendary_engine.json_shapes import request_from_json
+from legendary_engine.base import git
+from legendary_engine.base.errors import Refused
+from legendary_engine.service import authoring
+from legendary_engine.service.json_shapes import request_from_json
 from legendary_engine.store.writing import new_file
 from legendary_engine.workspace import Workspace
 from legendary_tui.demo.activity import add_activity

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from legendary_engine.capture.mining import Miner
-from legendary_engine.delivery.respond import respond
-from legendary_engine.events import Event, FileEdit, FileRead, Run
+from legendary_engine.model.events import Event, FileEdit, FileRead, Run
+from legendary_engine.respond import respond
+from legendary_engine.service.mining import Miner
 from legendary_engine.workspace import Workspace
 
 _MAX_CHARS = 10_000

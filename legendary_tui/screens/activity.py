@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from legendary_engine.activity.observations import CAVEAT, Observations, Recurring, observe
+from legendary_engine.service.activity.observations import CAVEAT, Observations, Recurring, observe
 from legendary_tui.screens.base import WorkbenchScreen, key
 from legendary_tui.screens.browser import Browser
 from legendary_tui.screens.inbox import InboxScreen

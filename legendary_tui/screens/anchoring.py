@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 
-from legendary_engine.delivery.inert import one_line
-from legendary_engine.errors import Conflict
-from legendary_engine.layout import STORE
-from legendary_engine.model import Anchor, Memory
-from legendary_engine.results import Confirmation
+from legendary_engine.base.errors import Conflict
+from legendary_engine.base.layout import STORE
+from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.model.memory import Anchor, Memory
+from legendary_engine.model.results import Confirmation
 from legendary_tui.output import counted
 from legendary_tui.screens.base import key
 from legendary_tui.screens.browser import Browser

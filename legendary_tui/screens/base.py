@@ -17,7 +17,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widget import Widget
 
-from legendary_engine.errors import Conflict, NotFound, Refused
+from legendary_engine.base.errors import Conflict, NotFound, Refused
 from legendary_engine.workspace import Workspace
 from legendary_tui.widgets.bars import KeyBar, StatusBar, TitleBar, declared_keys, key_name
 

@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal
 from textual.widgets import Input
 
-from legendary_engine.results import Confirmation
+from legendary_engine.model.results import Confirmation
 from legendary_tui.output import counted
 from legendary_tui.screens.base import WorkbenchScreen, caught_up, key
 from legendary_tui.widgets.bars import StatusBar

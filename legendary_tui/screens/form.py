@@ -14,9 +14,9 @@ from textual.containers import Horizontal
 from textual.widgets import Label, TextArea
 
 from legendary_engine.anchors.spec import parse_anchor
-from legendary_engine.delivery.inert import one_line, visible
-from legendary_engine.model import MEMORY_TYPES, Memory, NewMemory
-from legendary_engine.results import Saved
+from legendary_engine.delivery.sanitize import one_line, visible
+from legendary_engine.model.memory import MEMORY_TYPES, Memory, NewMemory
+from legendary_engine.model.results import Saved
 from legendary_engine.triggers.lint import lint
 from legendary_engine.workspace import Workspace
 from legendary_tui.screens.base import caught_up, key

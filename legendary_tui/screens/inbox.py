@@ -13,12 +13,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from legendary_engine import authoring
 from legendary_engine.capture.drafts import Draft
-from legendary_engine.capture.inbox import Waiting, as_memory
-from legendary_engine.delivery.inert import one_line
-from legendary_engine.model import Memory, NewMemory
-from legendary_engine.results import Saved
+from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.model.memory import Memory, NewMemory
+from legendary_engine.model.results import Saved
+from legendary_engine.service import authoring
+from legendary_engine.service.inbox import Waiting, as_memory
 from legendary_tui.output import counted
 from legendary_tui.screens.base import WorkbenchScreen, key
 from legendary_tui.screens.form import MemoryForm

@@ -9,8 +9,8 @@ from typing import ClassVar
 from textual import on
 from textual.binding import Binding, BindingType
 
-from legendary_engine.model import Memory, NewMemory
-from legendary_engine.results import Saved
+from legendary_engine.model.memory import Memory, NewMemory
+from legendary_engine.model.results import Saved
 from legendary_tui.screens.anchoring import Anchoring, named
 from legendary_tui.screens.base import key
 from legendary_tui.widgets.line_list import LineList

@@ -15,8 +15,8 @@ from textual.containers import Container
 from textual.widgets import Input
 
 from legendary_engine.anchors.spec import parse_anchor
-from legendary_engine.errors import Refused
-from legendary_engine.model import Anchor, AnchorCheck, Memory
+from legendary_engine.base.errors import Refused
+from legendary_engine.model.memory import Anchor, AnchorCheck, Memory
 from legendary_tui.output import counted
 from legendary_tui.screens.base import caught_up, key, painted
 from legendary_tui.screens.dialogs import Dialog

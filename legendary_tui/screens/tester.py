@@ -13,10 +13,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Input, Label, TextArea
 
-from legendary_engine.delivery.inert import one_line, visible
-from legendary_engine.errors import Refused
-from legendary_engine.model import Memory, NewMemory
-from legendary_engine.results import MatchResult
+from legendary_engine.base.errors import Refused
+from legendary_engine.delivery.sanitize import one_line, visible
+from legendary_engine.model.memory import Memory, NewMemory
+from legendary_engine.model.results import MatchResult
 from legendary_tui.arguments import read_text
 from legendary_tui.output import counted
 from legendary_tui.screens.base import WorkbenchScreen, caught_up, key

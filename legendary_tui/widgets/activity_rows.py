@@ -8,9 +8,9 @@ from datetime import datetime
 
 from rich.text import Text
 
-from legendary_engine.activity import Delivery
-from legendary_engine.activity.observations import Cost, Observations, Recurring, Unheeded
-from legendary_engine.model import Memory
+from legendary_engine.model.memory import Memory
+from legendary_engine.service.activity import Delivery
+from legendary_engine.service.activity.observations import Cost, Observations, Recurring, Unheeded
 from legendary_tui.output import MARKS, counted
 from legendary_tui.widgets.bars import Bar
 from legendary_tui.workbench.text import clickable, dotted, line, spread, symbol

@@ -21,9 +21,9 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.text import Text
 
-from legendary_engine.delivery.inert import visible
-from legendary_engine.diffs import DiffLine, hunks
-from legendary_engine.model import Anchor, Change, Excerpt
+from legendary_engine.delivery.sanitize import visible
+from legendary_engine.model.memory import Anchor, Change, Excerpt
+from legendary_engine.service.diffs import DiffLine, hunks
 
 WHOLE = 1_000_000
 """As a number of lines of context."""

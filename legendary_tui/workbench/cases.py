@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from rich.console import RenderableType
 from rich.text import Text
 
-from legendary_engine.activity import Delivery, history_of
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.model import AnchorCheck, BrokenFile, Change, Memory
-from legendary_engine.results import Confirmation
+from legendary_engine.base.text import TextFile
+from legendary_engine.model.memory import AnchorCheck, BrokenFile, Change, Memory
+from legendary_engine.model.results import Confirmation
 from legendary_engine.secrets import redact
-from legendary_engine.store.encoding import TextFile
+from legendary_engine.service.activity import Delivery, history_of
 from legendary_engine.workspace import Workspace
 from legendary_tui.output import counted
 from legendary_tui.widgets.diff import Code, Diff

@@ -8,12 +8,12 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from legendary_engine.anchors.patterns import covers, is_glob
-from legendary_engine.layout import STORE
-from legendary_engine.model import BrokenFile, CheckedMemory, Memory
+from legendary_engine.base.layout import STORE
+from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory
 from legendary_engine.workspace import Workspace
 
 if TYPE_CHECKING:
-    from legendary_engine.model import Progress
+    from legendary_engine.model.memory import Progress
 
 VIEWS = ("stale", "orphaned", "fresh", "all", "unverified", "deprecated", "broken", "warning")
 ALWAYS_SHOWN = VIEWS[:4]

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from textual.message import Message
 
-from legendary_engine.errors import LegendaryError
-from legendary_engine.layout import STORE
+from legendary_engine.base.errors import LegendaryError
+from legendary_engine.base.layout import STORE
 from legendary_tui.workbench.inventory import Inventory
 from legendary_tui.workbench.watcher import HEAD, LOCAL, Watcher
 

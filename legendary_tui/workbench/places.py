@@ -9,11 +9,11 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
-from legendary_engine import git
 from legendary_engine.anchors.languages import language_of
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.layout import STORE, Layout
+from legendary_engine.base import git
+from legendary_engine.base.layout import STORE, Layout
 
 _MAX_PARSED_BYTES = 500_000
 _MAX_TYPED = 200

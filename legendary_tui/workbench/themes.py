@@ -9,8 +9,8 @@ from rich.theme import Theme as RichTheme
 from textual.color import Color
 from textual.theme import Theme
 
-from legendary_engine import files
-from legendary_engine.layout import Layout
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
 
 DARK = Theme(
     name="legendary-dark",

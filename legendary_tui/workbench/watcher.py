@@ -12,8 +12,8 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterable
 
-from legendary_engine import git
-from legendary_engine.layout import STORE, Layout
+from legendary_engine.base import git
+from legendary_engine.base.layout import STORE, Layout
 
 HEAD = ".git/HEAD"
 """Reported for a commit or a change of branch."""

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from legendary_engine.model import NewMemory
+from legendary_engine.model.memory import NewMemory
 from legendary_engine.workspace import Workspace
 from legendary_tui import output
 from legendary_tui.cli import main

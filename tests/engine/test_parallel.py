@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from legendary_engine.parallel import starmap
+from legendary_engine.base.parallel import starmap
 
 
 def test_results_come_in_order_from_other_processes():

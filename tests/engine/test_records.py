@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legendary_engine import fastjson
-from legendary_engine.model import Anchor
+from legendary_engine.base import fastjson
+from legendary_engine.model.memory import Anchor
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.text() | st.floats(-1e300, 1e300)
 JSON = st.recursive(SCALARS, lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner))

@@ -3,8 +3,8 @@
 import pytest
 
 from legendary_engine import Anchor, LegendaryError, NewMemory, Workspace
-from legendary_engine.errors import Conflict, NotARepository, NotFound, Refused
-from legendary_engine.results import Confirmation
+from legendary_engine.base.errors import Conflict, NotARepository, NotFound, Refused
+from legendary_engine.model.results import Confirmation
 from tests.support import CART, LOCKED
 
 TOTAL = Anchor("cart.py", "total")

@@ -8,16 +8,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from legendary_engine.base.errors import Refused
 from legendary_engine.capture.detector import Detector
 from legendary_engine.capture.lessons import lesson_of
 from legendary_engine.capture.notes import notes_of
-from legendary_engine.config_file import parse_config
-from legendary_engine.errors import Refused
-from legendary_engine.events import Event, Run
+from legendary_engine.commands.access import files_touched, starting_folder
+from legendary_engine.commands.patches import diff_edits, patch_edits
 from legendary_engine.index import documents
-from legendary_engine.model import Anchor, Memory
-from legendary_engine.shell.access import files_touched, starting_folder
-from legendary_engine.shell.patches import diff_edits, patch_edits
+from legendary_engine.model.events import Event, Run
+from legendary_engine.model.memory import Anchor, Memory
+from legendary_engine.settings.parsing import parse_config
 from legendary_engine.store import writing
 from legendary_engine.store.journal import Reversal
 from legendary_engine.store.reading import read_memory

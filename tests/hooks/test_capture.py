@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bench.payloads import HOSTS, Agent
-from legendary_engine.config_file import MIN_BUDGET
+from legendary_engine.settings.parsing import MIN_BUDGET
 from tests.capture_support import (
     BROKEN,
     CHECK,

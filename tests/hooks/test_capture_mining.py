@@ -5,8 +5,8 @@ from unittest import mock
 
 import pytest
 
+from legendary_engine.base.errors import Refused
 from legendary_engine.capture import lessons
-from legendary_engine.errors import Refused
 from legendary_engine.workspace import Workspace
 from legendary_hooks.mining import mine
 from tests.capture_support import (

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from legendary_engine.events import FileEdit, FileRead, Run
+from legendary_engine.model.events import FileEdit, FileRead, Run
 from legendary_hooks import hosts, install
 from tests.hosts_support import AFTER_TOOL, BORROWED, PAYLOADS, captured
 from tests.support import FIXTURES
@@ -232,7 +232,7 @@ def test_adapters_import_nothing_heavy():
 import sys
 before = set(sys.modules)
 from legendary_hooks import hosts
-from legendary_engine.shell import patches, programs, syntax
+from legendary_engine.commands import patches, programs, syntax
 for name in hosts.NAMES:
     hosts.load(name)
 print(*(name for name in set(sys.modules) - before if not name.startswith(("legendary", "_"))))

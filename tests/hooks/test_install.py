@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legendary_engine.errors import Refused, StorageError
+from legendary_engine.base.errors import Refused, StorageError
 from legendary_hooks import hosts, install
 from tests.support import Repo
 

@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from legendary_engine.model import Anchor, Memory, NewMemory
+from legendary_engine.model.memory import Anchor, Memory, NewMemory
 from legendary_engine.store.reading import read_memory
 from legendary_engine.workspace import Workspace
 from tests.support import CART

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.payloads import Agent
-from legendary_engine.errors import LegendaryError
-from legendary_engine.model import Anchor, NewMemory
+from legendary_engine.base.errors import LegendaryError
+from legendary_engine.model.memory import Anchor, NewMemory
 from legendary_engine.workspace import Workspace
 from tests.engine.store.forms import FORMS
 from tests.support import CART, LOCKED, Repo

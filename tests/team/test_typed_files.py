@@ -5,8 +5,8 @@ import json
 import pytest
 
 from bench.payloads import Agent
-from legendary_engine.errors import Conflict
-from legendary_engine.store.encoding import TextFile
+from legendary_engine.base.errors import Conflict
+from legendary_engine.base.text import TextFile
 from tests.engine.store.forms import FORMS
 from tests.support import CART, LOCKED
 from tests.team.team_support import MEMORIES, answer, command, contents, hook, problems

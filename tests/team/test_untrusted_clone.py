@@ -9,7 +9,7 @@ import time
 import pytest
 
 from bench.payloads import Agent
-from legendary_engine import files
+from legendary_engine.base import files
 from tests.support import CART, LOCKED
 from tests.team.team_support import MEMORIES, answer, change_total, command, contents, hook
 

@@ -5,7 +5,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from legendary_engine.model import Anchor, Change, Excerpt
+from legendary_engine.model.memory import Anchor, Change, Excerpt
 from legendary_tui.widgets.diff import Diff, wrapped
 from legendary_tui.widgets.memory_text import Body
 from tests.workbench.driving import opened

@@ -2,7 +2,7 @@
 
 import pytest
 
-from legendary_engine.activity import deliveries
+from legendary_engine.service.activity import deliveries
 from legendary_engine.workspace import Workspace
 from tests.workbench.driving import on_disk, opened
 from tests.workbench.sample import LOCKED

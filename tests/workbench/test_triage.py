@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from legendary_engine import files
+from legendary_engine.base import files
 from legendary_engine.workspace import Workspace
 from legendary_tui.widgets import detail
 from tests.workbench.driving import on_disk, opened, verdict

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any
 
-    from legendary_engine.events import Event
+    from legendary_engine.model.events import Event
     from legendary_hooks.install.wiring import Wiring
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine import fastjson, files
-from legendary_engine.events import Event, FileEdit, FileRead, Run
+from legendary_engine.base import fastjson, files
+from legendary_engine.model.events import Event, FileEdit, FileRead, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def viewed(
     first = max(first or 1, 1)
     last = first + count - 1 if count else last or 0
     if last < first and first > 1:
-        from legendary_engine.shell.access import LAST_LINE
+        from legendary_engine.commands.access import LAST_LINE
 
         last = LAST_LINE
     lines = (first, last) if last >= first else None
@@ -104,7 +104,7 @@ def edited(base: Event, path: str, *changes: tuple[str, str]) -> Event | None:
 
 
 def patched(base: Event, patch: str) -> Event | None:
-    from legendary_engine.shell.patches import patch_edits
+    from legendary_engine.commands.patches import patch_edits
 
     edits = patch_edits(patch)
     return base.replace(edits=edits) if edits else None
@@ -112,7 +112,7 @@ def patched(base: Event, patch: str) -> Event | None:
 
 def ran(base: Event, command: str, output: str, exit_code: int | None) -> Event:
     """A shell tool's call, with the files that its command line reads and writes."""
-    from legendary_engine.shell.access import files_touched
+    from legendary_engine.commands.access import files_touched
 
     reads, edits = files_touched(command, base.cwd)
     return base.replace(

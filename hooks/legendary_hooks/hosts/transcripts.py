@@ -11,8 +11,8 @@ from glob import glob
 from itertools import islice
 from typing import Any
 
-from legendary_engine import files, git
-from legendary_engine.layout import Layout
+from legendary_engine.base import files, git
+from legendary_engine.base.layout import Layout
 from legendary_hooks.hosts.payloads import parse
 
 Row = dict[str, Any]

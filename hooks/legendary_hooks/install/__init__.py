@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from glob import glob
 
-from legendary_engine import files
-from legendary_engine.errors import Refused, StorageError
-from legendary_engine.layout import STORE, Layout
+from legendary_engine.base import files
+from legendary_engine.base.errors import Refused, StorageError
+from legendary_engine.base.layout import STORE, Layout
 from legendary_hooks import hosts
 from legendary_hooks.install.checkout import Change, Checkout
 from legendary_hooks.install.wiring import HOOK_PROGRAM, Piece, Unmergeable, Wiring

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from legendary_engine import files
-from legendary_engine.layout import STORE, Layout
+from legendary_engine.base import files
+from legendary_engine.base.layout import STORE, Layout
 from legendary_hooks.install.wiring import Hollows, Piece, Unmergeable
 
 HOLLOWS_FILE = f"{STORE}/uninstall.json"

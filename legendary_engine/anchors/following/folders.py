@@ -13,7 +13,7 @@ from legendary_engine.anchors.following.ranking import (
 )
 from legendary_engine.anchors.following.survey import Survey
 from legendary_engine.anchors.patterns import covers, is_glob
-from legendary_engine.model import Candidate
+from legendary_engine.model.memory import Candidate
 
 _MAX_FILES_TRACED = 200
 

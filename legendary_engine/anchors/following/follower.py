@@ -21,8 +21,8 @@ from legendary_engine.anchors.languages import language_of
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.patterns import is_glob
 from legendary_engine.anchors.revisions import Revisions
-from legendary_engine.layout import Layout
-from legendary_engine.model import Anchor, Candidate
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.memory import Anchor, Candidate
 
 
 class Follower:

@@ -11,7 +11,7 @@ from legendary_engine.anchors.following.words import MAX_FILE_BYTES, words_in, w
 from legendary_engine.anchors.judging import check
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.realign import realign
-from legendary_engine.model import Lines
+from legendary_engine.model.memory import Lines
 
 
 class RangeQuest(Quest):

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.following.words import words_of
 from legendary_engine.anchors.outline import Outline
-from legendary_engine.model import Anchor, Lines
+from legendary_engine.model.memory import Anchor, Lines
 
 OWN_NAME = "\0"
 """Stands for a definition's name among its tokens, so that renaming it changes none."""

@@ -6,7 +6,7 @@ from legendary_engine.anchors.following.certainty import ONE_LINER, SUBSTANTIAL,
 from legendary_engine.anchors.following.evidence import Evidence
 from legendary_engine.anchors.following.quests import Sighting, scope_and_name, similarity
 from legendary_engine.anchors.following.words import words_of
-from legendary_engine.model import Candidate
+from legendary_engine.model.memory import Candidate
 
 MAX_CANDIDATES = 5
 LEAST_CONFIDENCE = 0.2

@@ -14,7 +14,7 @@ from legendary_engine.anchors.origins import Origins
 from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.revisions import Revisions
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.layout import STORE, Layout
+from legendary_engine.base.layout import STORE, Layout
 
 MAX_UNCHANGED_FILES = 5_000
 """Past this many, a file is read only if it has changed or stands in an anchor's folder."""

@@ -6,11 +6,11 @@ import os
 import time
 from collections import Counter
 
-from legendary_engine import files
 from legendary_engine.anchors.revisions import Revisions
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.anchors.text import decode
-from legendary_engine.layout import Layout
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
 
 MAX_FILE_BYTES = 2_000_000
 MAX_KEPT_BYTES = 48_000_000

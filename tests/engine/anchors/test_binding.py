@@ -2,8 +2,8 @@ import pytest
 
 from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.spec import parse_anchor
-from legendary_engine.errors import Refused
-from legendary_engine.model import Anchor
+from legendary_engine.base.errors import Refused
+from legendary_engine.model.memory import Anchor
 
 LABELS = """
     class Client:

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from legendary_engine.anchors.outline import Outline
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 from tests.engine.anchors.anchored import CART, TOTAL, Anchored
 from tests.support import FIXTURES
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from legendary_engine.anchors import snapshots
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 from tests.engine.anchors.anchored import CART, Anchored
 from tests.support import Repo
 
@@ -324,8 +324,8 @@ SCRIPT = """
 import os, shutil, sys
 from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.history import History
-from legendary_engine.layout import Layout
-from legendary_engine.model import Anchor
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.memory import Anchor
 
 def has_children():
     try:

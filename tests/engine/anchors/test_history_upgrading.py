@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 from tests.engine.anchors.anchored import CART, Anchored
 
 DEDENTED = ("            subtotal -=", "        subtotal -=")

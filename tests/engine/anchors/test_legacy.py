@@ -8,7 +8,7 @@ import shlex
 import pytest
 
 from legendary_engine.anchors.outline import Outline
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 from tests.engine.anchors.judged import anchor_in, check_in
 
 SOURCE = '''\

@@ -9,8 +9,8 @@ from legendary_engine.anchors import sources
 from legendary_engine.anchors.patterns import covers
 from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.anchors.verdicts import judge_without_content
-from legendary_engine.errors import Refused
-from legendary_engine.model import Anchor
+from legendary_engine.base.errors import Refused
+from legendary_engine.model.memory import Anchor
 from tests.support import Repo
 
 

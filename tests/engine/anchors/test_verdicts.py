@@ -5,7 +5,7 @@ import pytest
 
 from legendary_engine.anchors import parsing
 from legendary_engine.anchors.verdicts import judge
-from legendary_engine.model import Anchor, CheckedMemory, Memory
+from legendary_engine.model.memory import Anchor, CheckedMemory, Memory
 from tests.engine.anchors.judged import anchor_in, check_in, encoded, verdict, verdict_after
 
 STORE = '''

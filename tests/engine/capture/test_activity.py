@@ -5,9 +5,9 @@ from time import time
 
 import pytest
 
-from legendary_engine.activity import deliveries, history_of
-from legendary_engine.activity.observations import observe
-from legendary_engine.errors import Refused
+from legendary_engine.base.errors import Refused
+from legendary_engine.service.activity import deliveries, history_of
+from legendary_engine.service.activity.observations import observe
 from tests.capture_support import CHECK, FAILURE, TRIGGER, play
 
 FAIL = ("run", CHECK, FAILURE, 1)

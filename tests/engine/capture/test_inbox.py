@@ -5,9 +5,9 @@ import os
 
 import pytest
 
+from legendary_engine.base.errors import NotFound, Refused
 from legendary_engine.capture import drafts as drafts_module
 from legendary_engine.capture.drafts import Drafts, count_drafts
-from legendary_engine.errors import NotFound, Refused
 from tests.capture_support import BROKEN, FIXED, TRIGGER, WRONG, drafts, play, struggle
 
 

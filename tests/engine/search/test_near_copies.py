@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.model import Anchor, NewMemory
+from legendary_engine.model.memory import Anchor, NewMemory
 
 WHY = "Prices change rarely, and a purge follows every edit that is made in the admin."
 BOILERPLATE = "Tried a retry with backoff and it did not help. Reopen the connection, then go on."

@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.model import Anchor, NewMemory
+from legendary_engine.model.memory import Anchor, NewMemory
 
 TRACEBACK = """Traceback (most recent call last):
   File "/home/ci/project/manage.py", line 22, in <module>

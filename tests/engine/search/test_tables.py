@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from legendary_engine.index.database import NAME
-from legendary_engine.model import Anchor
+from legendary_engine.model.memory import Anchor
 from legendary_engine.search import tables
 from legendary_engine.search.similarity import similar
 from legendary_engine.search.words import words

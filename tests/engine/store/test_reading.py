@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.model import Anchor, BrokenFile, Memory
+from legendary_engine.model.memory import Anchor, BrokenFile, Memory
 from legendary_engine.store.reading import read_memory
 from tests.engine.store.forms import BODY, FORMS
 

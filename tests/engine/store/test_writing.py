@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from legendary_engine import authoring
-from legendary_engine.model import Anchor, Memory
+from legendary_engine.base.text import TextFile
+from legendary_engine.model.memory import Anchor, Memory
+from legendary_engine.service import authoring
 from legendary_engine.store import writing
-from legendary_engine.store.encoding import TextFile
 from legendary_engine.store.journal import Reversal
 from legendary_engine.store.reading import read_memory
 from tests.engine.store.forms import CLEAN, FORMS

@@ -5,8 +5,8 @@ import zlib
 import pytest
 
 from bench.triggers import CORPUS, read
-from legendary_engine.events import Run
 from legendary_engine.index import CACHE_FORMAT
+from legendary_engine.model.events import Run
 from legendary_engine.triggers.extract import pick_triggers
 from legendary_engine.triggers.keys import key_words
 from legendary_engine.triggers.lint import lint

@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.events import Run
+from legendary_engine.model.events import Run
 from legendary_engine.triggers.lint import Lint, lint
 from legendary_engine.triggers.matching import match
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from legendary_engine.events import Run
+from legendary_engine.model.events import Run
 from legendary_engine.triggers.keys import key_words
 from legendary_engine.triggers.matching import TOO_GENERIC, match
 from legendary_engine.triggers.words import MAX_OUTPUT_CHARS, bounded, words
@@ -175,7 +175,7 @@ def test_matching_imports_nothing_heavy():
     script = """
         import sys
         before = set(sys.modules)
-        from legendary_engine.events import Run
+        from legendary_engine.model.events import Run
         from legendary_engine.triggers import keys, matching, mentions
         run = Run("a.py:2: KeyError: 'x' after 3s", "pytest | tail", 0)
         assert matching.match(["KeyError: 'x' after 5s"], run) and keys.key_words("boom")

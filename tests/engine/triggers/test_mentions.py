@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.events import Run
+from legendary_engine.model.events import Run
 from legendary_engine.triggers import judge
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.mentions import looks_failed, only_shows_text

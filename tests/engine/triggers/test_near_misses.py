@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.events import Run
+from legendary_engine.model.events import Run
 from legendary_engine.triggers.near_misses import near_misses
 
 OUTPUT = "starting\nb.py:7: error: no such table: invoices in shard 12\n"

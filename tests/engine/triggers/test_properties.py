@@ -5,7 +5,7 @@ from unittest import mock
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from legendary_engine.events import Run
+from legendary_engine.model.events import Run
 from legendary_engine.triggers import matching
 from legendary_engine.triggers.extract import pick_triggers
 from legendary_engine.triggers.keys import key_words

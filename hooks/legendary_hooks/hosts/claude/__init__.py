@@ -6,7 +6,7 @@ Those are passed to their adapters, unless their own wiring is going to handle t
 
 from __future__ import annotations
 
-from legendary_engine import fastjson
+from legendary_engine.base import fastjson
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import number, table, text
 
@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from legendary_engine.events import Event
+    from legendary_engine.model.events import Event
     from legendary_hooks.hosts.payloads import Payload
 
 MAX_CONTEXT_BYTES = 10_000
@@ -41,7 +41,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         response = table(payload, "tool_response") or {"stdout": text(payload, "tool_response")}
         # `cwd` follows the `cd` of a command that succeeds, unless that left the project.
         if tool in SHELL_TOOLS and "Shell cwd was reset" not in text(response, "stderr"):
-            from legendary_engine.shell.access import starting_folder
+            from legendary_engine.commands.access import starting_folder
 
             base = base.replace(cwd=starting_folder(text(arguments, "command"), base.cwd))
         return finished_call(base, tool, arguments, response)
@@ -120,7 +120,7 @@ def _guest(payload: Payload) -> Any:
 
 
 def _has_own_wiring(hooks_file: str, event: Event) -> bool:
-    from legendary_engine.layout import Layout
+    from legendary_engine.base.layout import Layout
 
     layout = None if "\0" in event.cwd else Layout.find(event.cwd)
     wiring = payloads.file_end(layout.path(hooks_file)) if layout else b""

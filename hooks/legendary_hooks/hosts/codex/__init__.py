@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from legendary_engine import fastjson
+from legendary_engine.base import fastjson
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import number, table, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.events import Event
+    from legendary_engine.model.events import Event
     from legendary_hooks.hosts.payloads import Payload
 
 MAX_CONTEXT_BYTES = 10_000

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine import fastjson
-from legendary_engine.events import Event
+from legendary_engine.base import fastjson
+from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import table, text
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from legendary_engine.events import Event
+from legendary_engine.model.events import Event
 from legendary_hooks.hosts import copilot, transcripts
 from legendary_hooks.hosts.payloads import table, text
 from legendary_hooks.hosts.transcripts import Row, Skipped

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from legendary_engine.events import Event
+from legendary_engine.model.events import Event
 from legendary_hooks.hosts import gemini, payloads, transcripts
 from legendary_hooks.hosts.payloads import table, tables, text
 from legendary_hooks.hosts.transcripts import Row, Skipped

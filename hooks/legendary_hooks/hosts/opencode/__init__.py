@@ -5,8 +5,8 @@ Its hooks are JavaScript, so `plugin.js` passes a handler's `input` and `output`
 
 from __future__ import annotations
 
-from legendary_engine import fastjson
-from legendary_engine.events import Event
+from legendary_engine.base import fastjson
+from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import number, table, text
 

@@ -12,8 +12,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from legendary_engine import files
-from legendary_engine.events import Event
+from legendary_engine.base import files
+from legendary_engine.model.events import Event
 from legendary_hooks.hosts import opencode, transcripts
 from legendary_hooks.hosts.payloads import decoded, number, parse, table, text
 from legendary_hooks.hosts.transcripts import MAX_ROW_BYTES, Row, Skipped

@@ -1,0 +1,1 @@
+"""Files, locks, git and errors: what every other part builds on."""

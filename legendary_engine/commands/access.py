@@ -1,0 +1,129 @@
+"""Which files a command line reads and writes. Light.
+
+Reading means putting a file's text before the agent. Listing, counting and searching are not.
+"""
+
+from __future__ import annotations
+
+import os
+
+from legendary_engine.model.events import FileEdit, FileRead
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.commands.syntax import Pipeline
+
+LAST_LINE = 1_000_000_000
+"""Ends a range of lines that runs to the end of its file."""
+
+VIEWERS = ("cat", "nl", "bat", "tac", "less", "more", "head", "tail", "sed", "awk", "Get-Content")
+WRITERS = ("tee", "sed", "perl", "mv", "cp", "rm", "touch", "patch", "apply_patch")
+
+_PROGRAMS = frozenset((*VIEWERS, *WRITERS, "show", "blame", "apply"))
+_SEPARATORS = str.maketrans(";&|()'\"/", "        ")
+_UNKNOWN_FOLDER = "<unknown>"
+_MAX_GLOB_MATCHES = 20
+
+
+def files_touched(line: str, cwd: str) -> tuple[tuple[FileRead, ...], tuple[FileEdit, ...]]:
+    """What `line` reads and writes when begun in `cwd`. Paths are absolute, or relative to that."""
+    if "\0" in line + cwd or not _may_touch_files(line):  # no shell was ever given a NUL
+        return (), ()
+    from legendary_engine.commands import programs
+
+    reads: list[FileRead] = []
+    edits: list[FileEdit] = []
+    for pipeline, folder in _follow_cd(line)[0]:
+        here = os.path.normpath(os.path.join(cwd, folder)) if folder else cwd
+        for read in programs.reads(pipeline, here):
+            reads += [read.replace(path=path) for path in _resolve(read.path, here, cwd)]
+        for command in pipeline:
+            for edit in programs.edits(command, here):
+                edits += [edit.replace(path=path) for path in _resolve(edit.path, here, cwd)]
+    return tuple(dict.fromkeys(reads)), tuple(dict.fromkeys(edits))
+
+
+def starting_folder(line: str, final: str) -> str:
+    """Where `line` began, given where it left the shell.
+
+    That is `final` itself if the two disagree, or the line went to an absolute path. A folder that
+    was left by `cd ..` cannot be named, so the result then holds a name that stands in for it.
+    """
+    moved = _follow_cd(line)[1] if "cd " in line or "pushd " in line else ""
+    if not moved or os.path.isabs(moved):
+        return final
+    start, left = os.path.normpath(final), 0
+    for name in reversed(os.path.normpath(moved).split(os.sep)):
+        if name == "..":
+            left += 1
+        elif name != ".":
+            start, last = os.path.split(start)
+            if last != name:
+                return final
+    return os.path.join(start, *[_UNKNOWN_FOLDER] * left)
+
+
+def _may_touch_files(line: str) -> bool:
+    """Most commands name no file, and this spares them the import of the parser."""
+    line = line.replace("2>&1", "").replace(">/dev/null", "").replace("> /dev/null", "")
+    if "<" in line or ">" in line:
+        return True
+    stages = (stage.translate(_SEPARATORS).split() for stage in line.split("|"))
+    return any(not _PROGRAMS.isdisjoint(words) and not _only_trims(words) for words in stages)
+
+
+def _only_trims(words: list[str]) -> bool:
+    """As in `make | tail -n 5`."""
+    counts = (word.removeprefix("-n").removeprefix("-") for word in words[1:])
+    return words[0] in ("head", "tail") and not "".join(counts).strip("0123456789")
+
+
+def _follow_cd(line: str) -> tuple[list[tuple[Pipeline, str]], str]:
+    """Each pipeline with the folder that it ran in, and the folder at the end, from the start."""
+    from legendary_engine.commands.syntax import pipelines
+
+    located = []
+    trails: dict[tuple[int, ...], list[str]] = {(): [""]}
+    for pipeline in pipelines(line):
+        command = pipeline[0]
+        scope = command.scope
+        while scope not in trails:
+            scope = scope[:-1]
+        trail = trails.setdefault(command.scope, list(trails[scope]))
+        targets = [word for word in command.words[1:] if word not in ("-L", "-P", "--")]
+        if command.program == "popd" or command.words == ("cd", "-"):
+            if len(trail) > 1:
+                trail.pop()
+        elif command.program in ("cd", "pushd"):
+            trail.append(os.path.join(trail[-1], _folder_named(targets[0] if targets else "~")))
+        else:
+            located.append((pipeline, trail[-1]))
+    return located, trails[()][-1]
+
+
+def _folder_named(word: str) -> str:
+    return _UNKNOWN_FOLDER if _needs_a_shell(word) else _expand_home(word)
+
+
+def _resolve(word: str, here: str, cwd: str) -> list[str]:
+    if not word or word == "-" or word.startswith(("/dev/", "/proc/")) or _needs_a_shell(word):
+        return []
+    path = _expand_home(word)
+    located = os.path.normpath(os.path.join(here, path))
+    if _UNKNOWN_FOLDER in located:
+        return []
+    path = path if here == cwd else located
+    if "*" not in word:
+        return [path]
+    import glob
+
+    matches = sorted(glob.glob(path, root_dir=cwd or None))
+    return matches if len(matches) <= _MAX_GLOB_MATCHES else []
+
+
+def _needs_a_shell(word: str) -> bool:
+    return "$" in word or "`" in word
+
+
+def _expand_home(word: str) -> str:
+    return os.path.expanduser(word) if word == "~" or word.startswith("~/") else word

@@ -1,0 +1,195 @@
+"""Splits a command line into pipelines of simple commands.
+
+This runs on the hook's silent path, so it is one pass with no `shlex` (which imports `re`). It
+expands nothing, and accepts any text: what a shell would reject is read as far as it goes.
+"""
+
+from __future__ import annotations
+
+from legendary_engine.base.records import Record
+
+MAX_COMMAND_CHARS = 20_000
+
+_MAX_NESTING = 8
+_BREAKS = frozenset(" \t\r\n;&|()<>")
+_SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
+_KEYWORDS = frozenset(("if", "then", "elif", "else", "fi", "while", "until", "do", "done"))
+_WRAPPERS = _KEYWORDS | {"{", "}", "!", "time", "env", "command", "exec", "nohup", "sudo"}
+
+
+class Command(Record):
+    words: tuple[str, ...]
+    """The program and its arguments, unquoted, without leading `VAR=x`, `env`, `sudo` or such."""
+    stdin: str = ""
+    """The file after `<`."""
+    writes: tuple[str, ...] = ()
+    """The files that standard output is sent to."""
+    heredoc: str = ""
+    scope: tuple[int, ...] = ()
+    """The subshells around it, outermost first. A `cd` lasts only as long as its own."""
+
+    @property
+    def program(self) -> str:
+        return self.words[0].rpartition("/")[2] if self.words else ""
+
+
+Pipeline = tuple[Command, ...]
+
+
+def pipelines(line: str) -> list[Pipeline]:
+    """The pipelines in order, whatever joins them. Those inside `bash -c '...'` are taken out."""
+    return _pipelines(line, (), depth=0)
+
+
+def _pipelines(line: str, scope: tuple[int, ...], depth: int) -> list[Pipeline]:
+    found: list[Pipeline] = []
+    for pipeline in _assemble(_Scanner(line[:MAX_COMMAND_CHARS]).scan(), scope):
+        script = inline_script(pipeline[0].words) if len(pipeline) == 1 and depth < 3 else None
+        if script is None:
+            found.append(pipeline)
+        else:
+            found += _pipelines(script, (*pipeline[0].scope, -1 - len(found)), depth + 1)
+    return found
+
+
+def inline_script(words: tuple[str, ...]) -> str | None:
+    """The script of `bash -c SCRIPT`, or None for any other command."""
+    if words and words[0].rpartition("/")[2] in _SHELLS:
+        for position, flag in enumerate(words[1:-1], 1):
+            if flag.startswith("-") and not flag.startswith("--") and flag.endswith("c"):
+                return words[position + 1]
+    return None
+
+
+def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]:
+    found: list[Pipeline] = []
+    stages: list[Command] = []
+    words: list[str] = []
+    writes: list[str] = []
+    stdin = heredoc = ""
+    opened: list[int] = []
+    for position, (kind, text) in enumerate([*tokens, [";", ""]]):
+        if kind == "word":
+            if words or not (text in _WRAPPERS or _is_assignment(text)):
+                words.append(text)
+        elif kind == "<":
+            stdin = text
+        elif kind == "<<":
+            heredoc = text
+        elif kind == ">":
+            writes.append(text)
+        elif kind in "|;":
+            if words or writes:
+                scope = (*outer, *opened[:_MAX_NESTING])
+                stages.append(Command(tuple(words), stdin, tuple(writes), heredoc, scope))
+            words, writes, stdin, heredoc = [], [], "", ""
+            if kind == ";" and stages:
+                found.append(tuple(stages))
+                stages = []
+            if text == "(":
+                opened.append(position)
+            elif text == ")" and opened:
+                opened.pop()
+    return found
+
+
+def _is_assignment(word: str) -> bool:
+    name, equals, _ = word.partition("=")
+    return bool(equals) and name.isidentifier()
+
+
+class _Scanner:
+    """Yields [kind, text]: a word, a redirection with its target, `|`, or `;` for any separator."""
+
+    def __init__(self, line: str) -> None:
+        self.line = line
+        self.at = 0
+        self.tokens: list[list[str]] = []
+        self.open_heredocs: list[list[str]] = []
+
+    def scan(self) -> list[list[str]]:
+        line = self.line
+        while self.at < len(line):
+            char, pair = line[self.at], line[self.at : self.at + 2]
+            if char in " \t\r" or pair == "\\\n":
+                self.at += 2 if char == "\\" else 1
+            elif char == "#":
+                self.at = self._find("\n")
+            elif char in "<>" or pair == "&>" or (char.isdigit() and pair[1:] in ("<", ">")):
+                self._redirection()
+            elif char in _BREAKS:
+                self.at += 2 if pair in ("||", "&&", "|&") else 1
+                self.tokens.append(["|" if char == "|" and pair != "||" else ";", char])
+                if char == "\n":
+                    self._heredoc_bodies()
+            else:
+                self.tokens.append(["word", self._word()])
+        return self.tokens
+
+    def _find(self, text: str) -> int:
+        found = self.line.find(text, self.at)
+        return len(self.line) if found < 0 else found
+
+    def _redirection(self) -> None:
+        start = self.at
+        self.at += 1
+        while self.line[self.at : self.at + 1] in ("<", ">", "&", "|"):
+            self.at += 1
+        operator = self.line[start : self.at]
+        if operator == "<<" and self.line.startswith("-", self.at):
+            self.at += 1
+        while self.line[self.at : self.at + 1] in (" ", "\t"):
+            self.at += 1
+        target = self._word()
+        if operator == "<<":
+            self.open_heredocs.append(["<<", target])
+            self.tokens.append(self.open_heredocs[-1])
+        elif operator == "<":
+            self.tokens.append(["<", target])
+        elif target and operator.lstrip("1&") in (">", ">>", ">|"):
+            self.tokens.append([">", target])
+
+    def _heredoc_bodies(self) -> None:
+        for token in self.open_heredocs:
+            body = []
+            while self.at < len(self.line):
+                end = self._find("\n")
+                row, self.at = self.line[self.at : end], end + 1
+                if row.strip() == token[1]:
+                    break
+                body.append(row)
+            token[1] = "\n".join(body)
+        self.open_heredocs = []
+
+    def _word(self) -> str:
+        line, parts, quoted = self.line, [], False
+        while self.at < len(line) and (quoted or line[self.at] not in _BREAKS):
+            char = line[self.at]
+            self.at += 1
+            following = line[self.at : self.at + 1]
+            if char == '"':
+                quoted = not quoted
+            elif char == "'" and not quoted:
+                end = self._find("'")
+                parts.append(line[self.at : end])
+                self.at = end + 1
+            elif (
+                char == "\\" and not following.isalnum() and (not quoted or following in '"\\$`\n')
+            ):
+                # Before a letter it is kept: that is a Windows path far more often than an escape.
+                parts.append(following.strip("\n"))
+                self.at += 1
+            elif char == "$" and following == "(":
+                parts.append("$" + self._parenthesised())
+            else:
+                parts.append(char)
+        return "".join(parts)
+
+    def _parenthesised(self) -> str:
+        start, depth = self.at, 0
+        while self.at < len(self.line):
+            depth += {"(": 1, ")": -1}.get(self.line[self.at], 0)
+            self.at += 1
+            if depth == 0:
+                break
+        return self.line[start : self.at]

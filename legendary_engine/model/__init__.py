@@ -1,0 +1,1 @@
+"""The values that the engine and its front ends exchange."""

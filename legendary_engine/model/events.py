@@ -1,0 +1,48 @@
+"""What an agent did, in terms that name no host. Hooks and transcripts both yield these."""
+
+from __future__ import annotations
+
+from legendary_engine.base.records import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+
+class FileRead(Record):
+    path: str
+    """Absolute, or relative to the event's `cwd`."""
+    lines: tuple[int, int] | None = None
+    """The part that was read, if not the whole."""
+
+
+class FileEdit(Record):
+    """One replacement in a file. Both texts are empty if only the path is known."""
+
+    path: str
+    old: str = ""
+    new: str = ""
+
+
+class Run(Record):
+    """A shell command and what it printed."""
+
+    output: str
+    command: str = ""
+    exit_code: int | None = None
+
+
+class Event(Record):
+    kind: Literal["tool", "start", "restart", "compact"]
+    """`restart` is a start after the context was dropped; `compact` drops it and takes no reply."""
+    host: str
+    cwd: str
+    session: str = ""
+    agent: str = ""
+    """Tells a subagent from its parent where they share a session."""
+    reads: tuple[FileRead, ...] = ()
+    edits: tuple[FileEdit, ...] = ()
+    run: Run | None = None
+    transcript: str = ""
+    time: float = 0.0
+    """Seconds since the epoch for an event from a transcript; 0 for one happening now."""

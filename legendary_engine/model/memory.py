@@ -1,0 +1,172 @@
+"""Memories, their anchors, and what checking those anchors finds."""
+
+from __future__ import annotations
+
+from legendary_engine.base.records import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Literal
+
+    Progress = Callable[[str, int, int], None]
+    """Told what is being done, how much of it is done, and of how much."""
+    Verdict = Literal["fresh", "stale", "orphaned", "unverified"]
+    MemoryType = Literal["decision", "episode", "procedure"]
+
+Lines = tuple[int, int]
+"""First and last line, counted from 1."""
+
+MEMORY_TYPES: tuple[MemoryType, ...] = ("decision", "episode", "procedure")
+WORST_FIRST: tuple[Verdict, ...] = ("orphaned", "stale", "fresh", "unverified")
+
+
+class Anchor(Record):
+    """A place in the code. With a hash or a fingerprint, also what stood there."""
+
+    file: str
+    symbol: str | None = None
+    lines: Lines | None = None
+    commit: str | None = None
+    content_hash: str | None = None
+    fingerprint: str | None = None
+
+    @property
+    def label(self) -> str:
+        """The anchor as people type it."""
+        if self.symbol:
+            return f"{self.file}::{self.symbol}"
+        return f"{self.file}:{self.lines[0]}-{self.lines[1]}" if self.lines else self.file
+
+
+class Flaw(Record):
+    """Something in a readable memory file that a person should look at."""
+
+    line: int
+    problem: str
+    is_secret: bool = False
+
+
+class Memory(Record):
+    id: str
+    type: MemoryType
+    title: str
+    body: str = ""
+    created: str = ""
+    """ISO 8601 in UTC, so that text order is time order; empty if the file does not say."""
+    source: str = "agent"
+    status: str = "active"
+    pinned: bool = False
+    anchors: tuple[Anchor, ...] = ()
+    tags: tuple[str, ...] = ()
+    triggers: tuple[str, ...] = ()
+    transcript: str | None = None
+    deprecated_reason: str | None = None
+    superseded_by: str | None = None
+    distinct_from: tuple[str, ...] = ()
+    path: str = ""
+    """The memory's file, relative to the root of the repository."""
+    flaws: tuple[Flaw, ...] = ()
+
+    @property
+    def active(self) -> bool:
+        return self.status == "active" and not self.superseded_by
+
+
+class NewMemory(Record):
+    """What a caller asks to have remembered. Its anchors name places and hold no hashes yet."""
+
+    type: str
+    title: str
+    body: str = ""
+    anchors: tuple[Anchor, ...] = ()
+    tags: tuple[str, ...] = ()
+    triggers: tuple[str, ...] = ()
+    supersedes: str | None = None
+    pinned: bool = False
+    source: str = "agent"
+    created: str | None = None
+    transcript: str | None = None
+
+
+class BrokenFile(Record):
+    """A file in the store that is withheld from agents until someone mends it."""
+
+    path: str
+    problem: str
+    line: int | None = None
+
+
+class Candidate(Record):
+    """Where an orphaned anchor's code may have gone."""
+
+    file: str
+    symbol: str | None
+    lines: Lines | None
+    confidence: float
+    certain: bool = False
+
+    @property
+    def place(self) -> Anchor:
+        return Anchor(self.file, self.symbol, self.lines)
+
+
+class AnchorCheck(Record):
+    anchor: Anchor
+    verdict: Verdict
+    lines: Lines | None = None
+    """Where the code stands today, if it was found."""
+    reason: str = ""
+    """A few words on why it is not fresh, where the verdict alone does not say."""
+    candidates: tuple[Candidate, ...] = ()
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.verdict in ("stale", "orphaned")
+
+    @property
+    def certain_move(self) -> Candidate | None:
+        return next((candidate for candidate in self.candidates if candidate.certain), None)
+
+
+class CheckedMemory(Record):
+    """A memory, with a check for each of its anchors."""
+
+    memory: Memory
+    checks: tuple[AnchorCheck, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        found = {check.verdict for check in self.checks}
+        return next((verdict for verdict in WORST_FIRST if verdict in found), "unverified")
+
+    @property
+    def in_doubt(self) -> bool:
+        return any(check.in_doubt for check in self.checks)
+
+
+class Excerpt(Record):
+    """The whole lines of code that an anchor covers."""
+
+    text: str
+    first_line: int
+    anchor: Anchor
+    """The place, with the fingerprint of exactly this text."""
+
+
+class Commit(Record):
+    sha: str
+    author: str
+    date: str
+    subject: str
+
+
+class Change(Record):
+    """An anchor's code, then against now. Either side is None if it cannot be found."""
+
+    before: Excerpt | None
+    after: Excerpt | None
+    commits: tuple[Commit, ...] = ()
+    """Those that changed the code, newest first."""
+    note: str = ""
+    """Why a side is missing."""

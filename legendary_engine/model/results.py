@@ -1,0 +1,66 @@
+"""What the workspace answers with, beyond memories and their checks."""
+
+from __future__ import annotations
+
+from legendary_engine.base.records import Record
+from legendary_engine.model.memory import Anchor, Change, CheckedMemory, Memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    from legendary_engine.delivery.guard import Firing
+    from legendary_engine.triggers.near_misses import NearMiss
+
+
+class Saved(Record):
+    memory: Memory
+    is_new: bool = True
+    """False for an exact repeat, when `memory` is the one that was already there."""
+    similar: tuple[Memory, ...] = ()
+    trigger_warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Review(Record):
+    """All that is needed to decide whether a memory still holds."""
+
+    checked: CheckedMemory
+    changes: tuple[Change, ...]
+    """One for each anchor. An orphan's is against its best candidate. Where nothing is in doubt,
+    the old code is not looked for."""
+    supersedes: tuple[Memory, ...] = ()
+    successor: Memory | None = None
+    """The end of the chain of memories that superseded it."""
+
+
+class Confirmation(Record):
+    """Someone's word that a memory holds for the code that they were shown."""
+
+    memory: Memory
+    shown: dict[int, Anchor]
+    """By position among the memory's anchors, the `Excerpt.anchor` that is to take its place."""
+
+
+class Reanchoring(Record):
+    """A change to one anchor that needs nobody's decision."""
+
+    kind: Literal["moved", "fingerprinted"]
+    memory: Memory
+    position: int
+    old: Anchor
+    new: Anchor
+
+
+class AutoResult(Record):
+    changes: tuple[Reanchoring, ...] = ()
+    merged: tuple[Memory, ...] = ()
+    """Those whose merge conflict was only about anchors, and was settled."""
+
+
+class MatchResult(Record):
+    fired: tuple[Firing, ...]
+    near_misses: tuple[tuple[Memory, NearMiss], ...]
+    """Triggers that nearly matched, and those that matched but were held back."""
+    context: str
+    """The text that an agent would be given."""

@@ -1,0 +1,1 @@
+"""The operations behind `Workspace`, one module each."""

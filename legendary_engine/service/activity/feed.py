@@ -1,0 +1,115 @@
+"""Reads the logs that hooks write. Rows that are torn or foreign are left out."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TypeVar
+
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
+from legendary_engine.base.records import Record
+from legendary_engine.delivery import log
+
+CHARS_PER_TOKEN = 4
+
+_MAX_FILES = 2 * log.KEPT_DAYS
+_MAX_CHARS = 1_000_000
+
+Version = tuple[str, int, int]
+"""A log file's path, size and time of change."""
+
+
+class Delivery(Record):
+    time: float = 0.0
+    host: str = ""
+    agent: str = ""
+    channel: str = ""
+    """guard, surface, stale, brief or capture."""
+    memory: str = ""
+    """A draft's id for a nudge, and empty for a brief that holds no memory."""
+    cue: str = ""
+    """The trigger or file that called for it."""
+    verdict: str = ""
+    chars: int = 0
+
+    @property
+    def tokens(self) -> int:
+        """An estimate."""
+        return -(-self.chars // CHARS_PER_TOKEN)
+
+
+class Failure(Record):
+    time: float = 0.0
+    host: str = ""
+    agent: str = ""
+    command: str = ""
+    output: str = ""
+
+
+Row = TypeVar("Row", Delivery, Failure)
+
+
+def deliveries(layout: Layout) -> list[Delivery]:
+    """Newest first."""
+    return _newest_first([row for file in versions(layout) for row in _deliveries_in(file)])
+
+
+def history_of(layout: Layout, memory_id: str) -> list[Delivery]:
+    """One memory's deliveries, newest first. Only a file that has changed is read again."""
+    by_file = (_by_memory(file).get(memory_id, ()) for file in versions(layout))
+    return _newest_first([row for rows in by_file for row in rows])
+
+
+def failures(layout: Layout, limit: int) -> list[Failure]:
+    """The latest, newest first."""
+    found: list[Failure] = []
+    for path, _, _ in reversed(versions(layout, log.FAILURES_FOLDER)):
+        if len(found) < limit:
+            found += _rows(path, Failure)
+    return _newest_first(found)[:limit]
+
+
+def versions(layout: Layout, name: str = log.FOLDER) -> list[Version]:
+    """Oldest first. It differs whenever the log has grown."""
+    try:
+        with os.scandir(layout.main_work_tree().local(name, create=False)) as entries:
+            found = [(entry.path, entry.stat(follow_symlinks=False)) for entry in entries]
+    except OSError:
+        return []
+    return sorted((path, about.st_size, about.st_mtime_ns) for path, about in found)[-_MAX_FILES:]
+
+
+@lru_cache(2 * _MAX_FILES)
+def _deliveries_in(file: Version) -> tuple[Delivery, ...]:
+    return tuple(row for row in _rows(file[0], Delivery) if 0 <= row.chars < _MAX_CHARS)
+
+
+@lru_cache(2 * _MAX_FILES)
+def _by_memory(file: Version) -> dict[str, list[Delivery]]:
+    found: dict[str, list[Delivery]] = {}
+    for row in _deliveries_in(file):
+        found.setdefault(row.memory, []).append(row)
+    return found
+
+
+def _rows(path: str, kind: type[Row]) -> Iterator[Row]:
+    try:
+        lines = files.read(path, 2 * log.MAX_BYTES_A_DAY).splitlines()
+    except OSError:
+        return
+    types = {name: type(default) for name, default in kind._defaults.items()}
+    for line in lines:
+        try:
+            row = json.loads(line)
+            row["time"] = float(row["time"])
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+            continue
+        if 0 < row["time"] < 2**33:
+            yield kind(**{name: row[name] for name in types if type(row.get(name)) is types[name]})
+
+
+def _newest_first(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: row.time)[::-1]

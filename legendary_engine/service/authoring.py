@@ -1,0 +1,133 @@
+"""What a memory must be to be saved, whichever way it came in."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from legendary_engine.base import limits
+from legendary_engine.base.errors import Refused
+from legendary_engine.base.layout import MEMORIES
+from legendary_engine.base.text import TextFile
+from legendary_engine.model.memory import MEMORY_TYPES, Memory, NewMemory
+from legendary_engine.secrets import redact
+from legendary_engine.store import conflicts, dates
+from legendary_engine.store.frontmatter import trim_body
+from legendary_engine.store.reading import TYPE_NAMES, redacted
+from legendary_engine.triggers.lint import lint
+
+SECRET_REMOVED = "A secret was replaced by [redacted]."
+_NEEDS_TRIGGER = (
+    "an episode needs a trigger: the line of the error that will look the same next time, such as"
+    " 'sqlite3.OperationalError: database is locked'. With no failure to match, save a decision"
+)
+
+
+def compose(request: NewMemory, memory_id: str = "") -> Memory:
+    """With no anchors yet. A new id is random, so that two branches never make the same."""
+    try:
+        created = dates.normalise(request.created) if request.created else dates.now()
+    except ValueError as error:
+        raise Refused(str(error)) from None
+    _require_at_most(limits.MAX_ANCHORS, "anchors", request.anchors)
+    memory_id = memory_id or f"mem-{os.urandom(4).hex()}"
+    return Memory(
+        id=memory_id,
+        type=request.type,  # type: ignore[arg-type]  # `vetted` checks it
+        title=request.title,
+        body=request.body,
+        created=created,
+        source=request.source,
+        pinned=request.pinned,
+        tags=request.tags,
+        triggers=request.triggers,
+        transcript=request.transcript,
+        path=f"{MEMORIES}/{memory_id}.md",
+    )
+
+
+def vetted(memory: Memory, before: Memory | None = None) -> tuple[Memory, list[str]]:
+    """Tidied and free of secrets, with notes for its author. Raises Refused.
+
+    What an edit leaves as it was `before` is not held against it.
+    """
+    kind = TYPE_NAMES.get(memory.type.strip().lower())
+    if kind is None:
+        raise Refused(
+            f"`{redact(memory.type)[:40]}` is no type; use one of {', '.join(MEMORY_TYPES)}"
+        )
+    if len(memory.title) + len(memory.body) > limits.MAX_FILE_BYTES:
+        raise Refused(f"a memory is limited to {limits.MAX_FILE_BYTES:,} bytes; shorten it")
+    kept_title = before and before.title == memory.title
+    tidy = memory.replace(
+        type=kind,
+        title=memory.title if kept_title else " ".join(plain(memory.title).split()),
+        body=trim_body(plain(memory.body)),
+        tags=tuple(filter(None, _unique(memory.tags))),
+        triggers=_unique(memory.triggers),
+        transcript=plain(memory.transcript or "").strip() or None,
+        deprecated_reason=plain(memory.deprecated_reason or "").strip() or None,
+    )
+    _require_complete(tidy, before)
+    safe = redacted(tidy)
+    safe = safe.replace(tags=_unique(safe.tags), triggers=_unique(safe.triggers))
+    for trigger in set(safe.triggers) - set(before.triggers if before else ()):
+        if refusal := lint(trigger).refusal:
+            raise Refused(refusal)
+    return safe, [SECRET_REMOVED] if safe != tidy else []
+
+
+def trigger_advice(triggers: Iterable[str]) -> list[str]:
+    return [
+        f"{trigger!r}: {found.advice}" + (f" Try {found.suggestion!r}." if found.suggestion else "")
+        for trigger in triggers
+        if (found := lint(trigger)).advice
+    ]
+
+
+def merged(other: Memory, into: Memory) -> Memory:
+    """Loses nothing of either. An anchor keeps its own fingerprint, so none becomes fresh."""
+    known = " ".join(into.body.split())
+    extra = [part for part in other.body.split("\n\n") if " ".join(part.split()) not in known]
+    places = {anchor.label for anchor in into.anchors}
+    return into.replace(
+        body="\n\n".join([into.body, *extra]).strip("\n"),
+        anchors=(*into.anchors, *(a for a in other.anchors if a.label not in places)),
+        tags=_unique((*into.tags, *other.tags)),
+        triggers=_unique((*into.triggers, *other.triggers)),
+        pinned=into.pinned or other.pinned,
+    )
+
+
+def superseded(old: Memory, by: str) -> Memory:
+    reason = f"superseded by {by}"
+    return old.replace(status="deprecated", deprecated_reason=reason, superseded_by=by)
+
+
+def plain(text: str) -> str:
+    """With Unix line ends, and nothing that UTF-8 cannot hold."""
+    return TextFile(text.encode("utf-8", "replace").decode()).unix_text
+
+
+def _unique(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(plain(text).strip() for text in texts))
+
+
+def _require_complete(memory: Memory, before: Memory | None) -> None:
+    if not memory.title:
+        raise Refused("a memory needs a title: one line that states the point")
+    already_lacked = before and before.type == "episode" and not before.triggers
+    if memory.type == "episode" and not memory.triggers and not already_lacked:
+        raise Refused(_NEEDS_TRIGGER)
+    if line := conflicts.first_marker(memory.body):
+        raise Refused(f"line {line} of the body looks like a merge conflict's marker; indent it")
+    _require_at_most(limits.MAX_TAGS, "tags", memory.tags)
+    _require_at_most(limits.MAX_TRIGGERS, "triggers", memory.triggers)
+    _require_at_most(limits.MAX_ANCHORS, "anchors", memory.anchors)
+    for trigger in memory.triggers:
+        _require_at_most(limits.MAX_TRIGGER_CHARS, "characters in a trigger", trigger)
+
+
+def _require_at_most(limit: int, what: str, items: tuple[object, ...] | str) -> None:
+    if len(items) > limit:
+        raise Refused(f"{len(items):,} {what} are past the limit of {limit:,}; keep what matters")

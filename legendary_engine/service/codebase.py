@@ -1,0 +1,80 @@
+"""The code of one checkout as anchors see it: as it is, as it was, and where it went."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from legendary_engine.anchors.binding import Binder
+from legendary_engine.anchors.following import Follower
+from legendary_engine.anchors.history import History
+from legendary_engine.base import git
+from legendary_engine.base.errors import Refused
+from legendary_engine.base.layout import Layout
+from legendary_engine.index.database import Database
+from legendary_engine.index.gate import Gate
+from legendary_engine.index.moves import record_moves
+from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt
+
+
+class Codebase:
+    def __init__(self, layout: Layout, database: Database) -> None:
+        self._layout = layout
+        self._database = database
+        self.binder = Binder(layout)
+        self.history = History(layout, self.binder)
+        self.follower = Follower(layout, self.binder, self.history)
+
+    def bind(self, place: Anchor) -> Excerpt:
+        """Refuses code in a worktree within this one: no hook would ever judge it from here."""
+        excerpt = self.binder.bind(place)
+        path = self._layout.path(excerpt.anchor.file)
+        owner = Layout.find(path) or self._layout
+        if owner.root != self._layout.root and owner.main_work_tree() is not owner:
+            raise Refused(
+                f"{excerpt.anchor.file} is in another worktree; anchor {owner.relative(path)} here,"
+                f" or run `legendary` there, with --repo {owner.root}"
+            )
+        return excerpt
+
+    def anchored(self, excerpts: Sequence[Excerpt]) -> list[Anchor]:
+        """Anchors ready to be saved, with their code kept for later diffs."""
+        commit = git.head_commit(self._layout.root) if excerpts else None
+        for excerpt in excerpts:
+            self.history.keep(excerpt)
+        return [excerpt.anchor.replace(commit=commit) for excerpt in excerpts]
+
+    def follow(self, memories: Sequence[CheckedMemory]) -> list[CheckedMemory]:
+        """With candidates for each orphaned anchor. Hooks learn of the certain ones."""
+        orphans = [
+            (checked.memory.id, check.anchor)
+            for checked in memories
+            for check in checked.checks
+            if check.verdict == "orphaned"
+        ]
+        anchors = list(dict.fromkeys(anchor for _, anchor in orphans))
+        found = dict(zip(anchors, self.follower.candidates(anchors), strict=True))
+
+        def followed(check: AnchorCheck) -> AnchorCheck:
+            is_orphan = check.verdict == "orphaned"
+            return check.replace(candidates=found[check.anchor]) if is_orphan else check
+
+        targets = {
+            anchor: self.certain_target(AnchorCheck(anchor, "orphaned", candidates=candidates))
+            for anchor, candidates in found.items()
+        }
+        moves = [(id_, a, target.anchor if (target := targets[a]) else None) for id_, a in orphans]
+        if record_moves(self._database, moves):
+            Gate.discard(self._layout)
+        return [
+            checked.replace(checks=tuple(map(followed, checked.checks)))
+            if checked.verdict == "orphaned"
+            else checked
+            for checked in memories
+        ]
+
+    def certain_target(self, check: AnchorCheck) -> Excerpt | None:
+        move = check.certain_move
+        try:
+            return self.binder.bind(move.place) if move else None
+        except Refused:  # it has changed again already
+            return None

@@ -1,0 +1,76 @@
+"""An anchor's code, then against now, line by line."""
+
+from __future__ import annotations
+
+from difflib import SequenceMatcher
+from typing import Literal
+
+from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.text import decode, split_lines
+from legendary_engine.base.layout import Layout
+from legendary_engine.base.records import Record
+from legendary_engine.model.memory import AnchorCheck, Change, Excerpt
+from legendary_engine.secrets import redact
+
+_MAX_COMPARED_LINES = 4_000
+
+
+class DiffLine(Record):
+    sign: Literal[" ", "-", "+"]
+    text: str
+    old: int | None
+    """Its line number then."""
+    new: int | None
+    """Its line number now."""
+
+
+def unchanged(layout: Layout, check: AnchorCheck) -> Change:
+    """Just today's code of a fresh anchor, which takes neither git nor a parser."""
+    lines = split_lines(decode(read_source(layout, check.anchor.file) or b"") or "")
+    first, last = check.lines or (1, len(lines))
+    return Change(None, Excerpt("\n".join(lines[first - 1 : last]), first, check.anchor))
+
+
+def hunks(change: Change, context: int = 3) -> list[list[DiffLine]]:
+    """Empty if the sides are equal. With a side missing, the other is all added or all removed."""
+    old, new = _lines(change.before), _lines(change.after)
+    old_start = change.before.first_line if change.before else 1
+    new_start = change.after.first_line if change.after else 1
+    matcher = SequenceMatcher(None, old, new, autojunk=len(old) > _MAX_COMPARED_LINES // 4)
+    if len(old) + len(new) > 10 * _MAX_COMPARED_LINES:
+        matcher.set_seqs(old[:_MAX_COMPARED_LINES], new[:_MAX_COMPARED_LINES])
+    found = []
+    for group in matcher.get_grouped_opcodes(context):
+        lines = []
+        for tag, first, last, new_first, new_last in group:
+            for at in range(first, last):
+                now = new_start + new_first + at - first if tag == "equal" else None
+                lines.append(DiffLine(" " if now else "-", old[at], old_start + at, now))
+            if tag != "equal":
+                lines += [
+                    DiffLine("+", new[at], None, new_start + at)
+                    for at in range(new_first, new_last)
+                ]
+        found.append(lines)
+    return found
+
+
+def unified_diff(change: Change) -> str:
+    """Without secrets, as it goes to agents and into pull requests. Empty if `before` is lost."""
+    if change.before is None:
+        return ""
+    text = []
+    for hunk in hunks(change):
+        old, new = _span([line.old for line in hunk]), _span([line.new for line in hunk])
+        text.append(f"@@ -{old} +{new} @@")
+        text += [line.sign + line.text for line in hunk]
+    return redact("\n".join(text))
+
+
+def _span(numbers: list[int | None]) -> str:
+    present = [number for number in numbers if number]
+    return f"{present[0] if present else 0},{len(present)}"
+
+
+def _lines(excerpt: Excerpt | None) -> list[str]:
+    return excerpt.text.removesuffix("\n").split("\n") if excerpt and excerpt.text else []

@@ -1,0 +1,1 @@
+"""The settings in `.legendary/config.toml`."""

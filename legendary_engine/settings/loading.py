@@ -1,0 +1,62 @@
+"""The settings in `.legendary/config.toml`. A bad one is reported, and its default is used."""
+
+from __future__ import annotations
+
+from legendary_engine.base import fastjson, files
+from legendary_engine.base.layout import CONFIG, Layout
+from legendary_engine.base.records import Record
+from legendary_engine.model.memory import BrokenFile
+
+_MAX_BYTES = 100_000
+
+
+class Config(Record):
+    reply_budget: int = 4_000
+    brief_budget: int = 9_000
+    recall_budget: int = 8_000
+    guard: bool = True
+    surface: bool = True
+    capture: bool = True
+    brief: bool = True
+
+
+def load_config(layout: Layout) -> Config:
+    """Parsed once for each content, since a hook cannot afford to import `tomllib`."""
+    try:
+        data = _read(layout)
+    except OSError:
+        return Config()
+    digest = files.digest(data)
+    try:
+        cached = fastjson.loads(files.read(layout.cache_file("config"), _MAX_BYTES).decode())
+        if cached[0] == digest:
+            return Config(**cached[1])
+    except (OSError, ValueError, TypeError, LookupError):
+        pass
+    from legendary_engine.settings.parsing import parse_config
+
+    config = parse_config(data)[0]
+    try:
+        derived = fastjson.dumps([digest, vars(config)]).encode()
+        files.write(layout.cache_file("config"), derived, durable=False)
+    except OSError:
+        pass
+    return config
+
+
+def config_problems(layout: Layout) -> list[BrokenFile]:
+    try:
+        data = _read(layout)
+    except FileNotFoundError:
+        return []
+    except OSError:
+        return [BrokenFile(CONFIG, f"must be a plain file of at most {_MAX_BYTES:,} bytes", 1)]
+    from legendary_engine.settings.parsing import parse_config
+
+    return parse_config(data)[1]
+
+
+def _read(layout: Layout) -> bytes:
+    if not layout.has_store:
+        raise FileNotFoundError(CONFIG)
+    return files.read(layout.path(CONFIG), _MAX_BYTES)
