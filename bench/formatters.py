@@ -14,8 +14,8 @@ from pathlib import Path
 
 from bench import corpus
 from bench.harness import Cell, Settings, Table, share
-from legendary_engine.anchors.outline import Outline
-from legendary_engine.anchors.verdicts import judge
+from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor
 
 KINDS = ("symbols", "ranges", "whole files")

@@ -6,13 +6,13 @@ import os
 import re
 from collections.abc import Iterable
 
-from legendary_engine.anchors.absence import explain, matches_a_file
-from legendary_engine.anchors.outline import Definition, Outline
-from legendary_engine.anchors.outline_cache import OutlineCache
 from legendary_engine.anchors.patterns import is_glob
 from legendary_engine.anchors.sources import inside, read_source
 from legendary_engine.anchors.spec import clean_path
-from legendary_engine.anchors.text import MAX_LINES
+from legendary_engine.anchors.syntax.text import MAX_LINES
+from legendary_engine.anchors.verdicts.missing_files import explain, matches_a_file
+from legendary_engine.anchors.verdicts.outline import Definition, Outline
+from legendary_engine.anchors.verdicts.outline_cache import OutlineCache
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import Layout

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import accumulate
 
-from legendary_engine.anchors.origins import MAX_VERSIONS_TRIED, Origins
-from legendary_engine.anchors.outline import Outline
+from legendary_engine.anchors.history.origins import MAX_VERSIONS_TRIED, Origins
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.verdicts import judge
+from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base.layout import Layout
 from legendary_engine.capture import places
 from legendary_engine.capture.edits import changed_lines

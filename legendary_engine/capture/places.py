@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 
 from legendary_engine.anchors import fingerprints
-from legendary_engine.anchors.outline import Definition, Outline
-from legendary_engine.anchors.snapshots import Snapshots
+from legendary_engine.anchors.history.snapshots import Snapshots
 from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.verdicts.outline import Definition, Outline
 from legendary_engine.base import git
 from legendary_engine.base.layout import Layout
 from legendary_engine.capture.edits import changed_lines

@@ -118,7 +118,7 @@ class Checker:
 
 
 def judge_files(root: str, wanted: Iterable[tuple[str, list[Anchor]]]) -> list[Judged]:
-    from legendary_engine.anchors.verdicts import judge, judge_without_content
+    from legendary_engine.anchors.verdicts.judge import judge, judge_without_content
 
     layout = Layout(root)
     judged: list[Judged] = []

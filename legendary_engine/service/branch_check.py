@@ -8,7 +8,7 @@ from functools import cached_property
 
 from legendary_engine.anchors.patterns import covers, is_glob
 from legendary_engine.anchors.sources import inside
-from legendary_engine.anchors.verdicts import judge
+from legendary_engine.anchors.verdicts.judge import judge
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import MEMORIES, Layout

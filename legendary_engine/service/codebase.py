@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.following import Follower
-from legendary_engine.anchors.history import History
+from legendary_engine.anchors.history.changes import History
+from legendary_engine.anchors.moves.follower import Follower
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import Layout

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.text import decode, split_lines
+from legendary_engine.anchors.syntax.text import decode, split_lines
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.records import Record
 from legendary_engine.model.memory import AnchorCheck, Change, Excerpt

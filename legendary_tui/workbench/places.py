@@ -9,9 +9,9 @@ from collections.abc import Iterable
 
 from rapidfuzz import fuzz
 
-from legendary_engine.anchors.languages import language_of
-from legendary_engine.anchors.outline import Outline
 from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.syntax.languages import language_of
+from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base import git
 from legendary_engine.base.layout import STORE, Layout
 

@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.anchors import parsing
+from legendary_engine.anchors.syntax import parsing
 
 
 @pytest.fixture

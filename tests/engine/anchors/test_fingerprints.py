@@ -2,7 +2,7 @@
 
 import pytest
 
-from legendary_engine.anchors.outline import Outline
+from legendary_engine.anchors.verdicts.outline import Outline
 from tests.engine.anchors.judged import encoded, verdict
 
 SAME = [

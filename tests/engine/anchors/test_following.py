@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from legendary_engine.anchors.outline import Outline
+from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor
 from tests.engine.anchors.anchored import CART, TOTAL, Anchored
 from tests.support import FIXTURES

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from legendary_engine.anchors import snapshots
+from legendary_engine.anchors.history import snapshots
 from legendary_engine.model.memory import Anchor
 from tests.engine.anchors.anchored import CART, Anchored
 from tests.support import Repo
@@ -323,7 +323,7 @@ def test_threads_get_their_own_answers(cart):
 SCRIPT = """
 import os, shutil, sys
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.history import History
+from legendary_engine.anchors.history.changes import History
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Anchor
 

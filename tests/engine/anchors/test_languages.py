@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from legendary_engine.anchors.languages import LANGUAGES, language_of
-from legendary_engine.anchors.outline import Outline
-from legendary_engine.anchors.verdicts import judge
+from legendary_engine.anchors.syntax.languages import LANGUAGES, language_of
+from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.outline import Outline
 from tests.support import FIXTURES
 
 SAMPLES = sorted((FIXTURES / "languages").glob("[Cc]art.*"))

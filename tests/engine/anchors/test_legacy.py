@@ -7,7 +7,7 @@ import shlex
 
 import pytest
 
-from legendary_engine.anchors.outline import Outline
+from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor
 from tests.engine.anchors.judged import anchor_in, check_in
 

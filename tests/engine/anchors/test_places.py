@@ -8,7 +8,7 @@ import pytest
 from legendary_engine.anchors import sources
 from legendary_engine.anchors.patterns import covers
 from legendary_engine.anchors.spec import parse_anchor
-from legendary_engine.anchors.verdicts import judge_without_content
+from legendary_engine.anchors.verdicts.judge import judge_without_content
 from legendary_engine.base.errors import Refused
 from legendary_engine.model.memory import Anchor
 from tests.support import Repo

@@ -10,8 +10,8 @@ import textwrap
 import pytest
 
 from bench.python_truth import without_docstrings
-from legendary_engine.anchors.outline import Outline
-from legendary_engine.anchors.verdicts import judge
+from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor
 
 OPERATORS = "+ - * / // % @ ** << & ^ | < == in is and or".split()  # noqa: SIM905

@@ -1,0 +1,117 @@
+"""Copies of anchored code, for when git never saw it or has since lost it.
+
+A snapshot is a version of a whole file, since a method cannot be parsed without its class, and so
+that all the anchors on a file share one. Anyone may have written it: callers check the fingerprint.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from legendary_engine.anchors.verdicts.judging import check
+from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.memory import Excerpt
+from legendary_engine.secrets import redact
+
+MAX_BYTES = 1_000_000
+MAX_TOTAL_BYTES = 64_000_000
+MAX_COUNT = 4_000
+MAX_VERSIONS = 40
+"""Of one file."""
+
+_FOLDER = "snapshots"
+_WRITES_BETWEEN_TRIMS = 50
+
+
+class Snapshot(NamedTuple):
+    data: bytes
+    taken_ns: int
+
+
+class Snapshots:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._kept_whole: set[str] = set()
+        self._writes = 0
+
+    def keep(self, outline: Outline, excerpt: Excerpt) -> None:
+        """Does nothing where the disk refuses, or where the code itself holds a secret."""
+        try:
+            folder = self._layout.local(_FOLDER)
+            whole = os.path.join(folder, _name(outline.file, outline.data))
+            if whole in self._kept_whole and os.path.exists(whole):
+                return
+            data = _safe_copy(outline, excerpt)
+            if data is None:
+                return
+            files.write(os.path.join(folder, _name(outline.file, data)), data, durable=False)
+            if data is outline.data:
+                self._kept_whole.add(whole)
+            if self._writes % _WRITES_BETWEEN_TRIMS == 0:
+                _trim(folder)
+            self._writes += 1
+        except OSError:
+            pass
+
+    def of(self, file: str) -> Iterator[Snapshot]:
+        """Newest first."""
+        try:
+            found = _newest_first(self._layout.local(_FOLDER, create=False), _prefix(file))
+        except OSError:
+            return
+        for taken_ns, _, path in found[:MAX_VERSIONS]:
+            try:
+                yield Snapshot(files.read(path, MAX_BYTES), taken_ns)
+            except OSError:
+                continue
+
+
+def _safe_copy(outline: Outline, excerpt: Excerpt) -> bytes | None:
+    """The file itself if it is ordinary code; otherwise as little of it as still matches."""
+    if outline.is_binary:
+        return None
+    fits = len(outline.data) <= MAX_BYTES
+    redacted = redact(outline.text) if fits else ""
+    if fits and redacted == outline.text and outline.language:
+        return outline.data
+    # The rules miss some secrets, and a file with one, or one like `.env`, is where those live.
+    alone = "\n" * (excerpt.first_line - 1) + excerpt.text + "\n"
+    for text in (redact(alone) if len(alone) <= MAX_BYTES else "", redacted):
+        data = text.encode()
+        matches = data and check(Outline(outline.file, data), excerpt.anchor).verdict == "fresh"
+        if matches and len(data) <= MAX_BYTES:
+            return data
+    return None
+
+
+def _prefix(file: str) -> str:
+    return files.digest(file)[:16]
+
+
+def _name(file: str, data: bytes) -> str:
+    return f"{_prefix(file)}-{files.digest(data)}"
+
+
+def _newest_first(folder: str, prefix: str = "") -> list[tuple[int, int, str]]:
+    """The time, size and path of each snapshot."""
+    found = []
+    for name in os.listdir(folder):
+        if name.startswith(prefix):
+            try:
+                status = os.lstat(path := os.path.join(folder, name))
+            except FileNotFoundError:
+                continue
+            found.append((status.st_mtime_ns, status.st_size, path))
+    return sorted(found, reverse=True)
+
+
+def _trim(folder: str) -> None:
+    total = 0
+    for rank, (_, size, path) in enumerate(_newest_first(folder)):
+        total += size
+        if rank >= MAX_COUNT or total > MAX_TOTAL_BYTES:
+            files.remove(path)

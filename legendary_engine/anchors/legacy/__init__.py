@@ -1,0 +1,1 @@
+"""Computes the hashes that earlier releases stored in anchors."""

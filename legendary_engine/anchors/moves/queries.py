@@ -1,0 +1,124 @@
+"""What to look for on behalf of one anchor, and what is sighted."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Container
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from rapidfuzz.distance import Indel
+
+from legendary_engine.anchors import fingerprints
+from legendary_engine.anchors.moves.vocabulary import words_of
+from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.model.memory import Anchor, Lines
+
+OWN_NAME = "\0"
+"""Stands for a definition's name among its tokens, so that renaming it changes none."""
+
+_MAX_TOKENS_COMPARED = 20_000
+_MAX_PHRASES = 16
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A definition, a range or a file, with enough of its surroundings to tell it from twins."""
+
+    file: str
+    symbol: str | None
+    lines: Lines | None
+    tokens: tuple[str, ...]
+    name: str = ""
+    scope: str = ""
+    kind: str = ""
+    exact: bool = False
+    """Whether it is the anchored code, at most renamed."""
+    copies: int = 1
+    """How often a range occurs in its file."""
+    neighbours: tuple[str, ...] = ()
+    """The names of the definitions above and below it."""
+    siblings: frozenset[str] = frozenset()
+
+    @property
+    def place(self) -> tuple[str, str | None]:
+        return self.file, self.symbol
+
+
+class Quest(ABC):
+    def __init__(self, anchor: Anchor, old: Outline | None) -> None:
+        self.anchor = anchor
+        self.fingerprint = anchor.fingerprint
+        self.is_provable = fingerprints.is_readable(anchor.fingerprint)
+        """Whether a match is with the anchor's own fingerprint, and so beyond doubt."""
+        self.model: Sighting | None = None
+        """The anchored code, if it is known."""
+        self.words: dict[bytes, float] = {}
+        """Its words other than its own names, with weights that add up to 1."""
+        self.required: frozenset[bytes] = frozenset()
+        """The words that any copy must have, however it is formatted."""
+        self.phrases: list[bytes] = []
+        self.size = 0
+        """Its names and literals, which say how unlikely a match is to be chance."""
+        self.name_words = frozenset(words_of(self.name))
+        if old and (model := self.find_model(old)):
+            self.adopt(model, old)
+
+    @property
+    def name(self) -> str:
+        return ""
+
+    @abstractmethod
+    def find_model(self, old: Outline) -> Sighting | None:
+        """The anchored code in a version where it is fresh."""
+
+    @abstractmethod
+    def look(self, outline: Outline) -> list[Sighting]:
+        """Every copy of the code in a file, and the few things there that resemble it most."""
+
+    def look_among(self, outline: Outline, symbols: Container[str]) -> list[Sighting]:
+        """The few of those definitions that resemble the code most, whatever else the file has."""
+        return []
+
+    def adopt(self, model: Sighting, holder: Outline) -> None:
+        """Takes a sighting of the very same code for the code as it was."""
+        self.model = replace(model, file=self.anchor.file, symbol=self.anchor.symbol)
+        self.size = sum(any(map(str.isalnum, t)) and t[0] != "\0" for t in model.tokens)
+        own = {*words_of(self.anchor.symbol or ""), *words_of(model.symbol or "")}
+        first, last = model.lines or (1, len(holder.lines))
+        # A token may be spelt otherwise than the source is, as a normalised string is.
+        written = set(words_of("\n".join(holder.lines[first - 1 : last]))) - own
+        spoken = [word for token in model.tokens for word in words_of(token) or _gap(token)]
+        words = sorted(written.intersection(spoken))
+        self.words = dict.fromkeys(words, 1 / max(1, len(words)))
+        self.required = frozenset(written & {t.encode() for t in model.tokens if t.isidentifier()})
+        pairs = dict.fromkeys(pair for pair in pairwise(spoken) if written.issuperset(pair))
+        self.phrases = [b" %s %s " % pair for pair in list(pairs)[:_MAX_PHRASES]]
+
+    def weigh_words(self, rarity: Callable[[bytes], float]) -> None:
+        total = sum(map(rarity, self.words))
+        self.words = {word: rarity(word) / total for word in self.words}
+
+    def recall(self, words: frozenset[bytes]) -> float:
+        """The weighted share of the code's words that are among these."""
+        if not self.words:
+            return 1
+        return sum(map(self.words.__getitem__, words.intersection(self.words)))
+
+
+def scope_and_name(symbol: str) -> tuple[str, str]:
+    """A name that holds a dot is in quotes."""
+    if symbol.endswith('"') and symbol.count('"') > 1:
+        scope, _, name = symbol[:-1].rpartition('"')
+        return scope.removesuffix("."), name
+    scope, _, name = symbol.rpartition(".")
+    return scope, name
+
+
+def similarity(one: Sighting, other: Sighting) -> float:
+    limit = _MAX_TOKENS_COMPARED
+    return Indel.normalized_similarity(one.tokens[:limit], other.tokens[:limit])
+
+
+def _gap(token: str) -> list[bytes]:
+    return [b""] if token == OWN_NAME else []

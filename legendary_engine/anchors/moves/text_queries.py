@@ -1,0 +1,95 @@
+"""Looking for a range of lines, or for a whole file."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+from dataclasses import replace
+
+from legendary_engine.anchors.moves.queries import Quest, Sighting
+from legendary_engine.anchors.moves.vocabulary import MAX_FILE_BYTES, words_in, words_of
+from legendary_engine.anchors.ranges.realign import realign
+from legendary_engine.anchors.verdicts.judging import check
+from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.model.memory import Lines
+
+
+class RangeQuest(Quest):
+    _passage: Sequence[str] = ()
+
+    def find_model(self, old: Outline) -> Sighting | None:
+        lines = check(old, self.anchor).lines
+        return _passage(old, lines) if lines else None
+
+    def adopt(self, model: Sighting, holder: Outline) -> None:
+        super().adopt(model, holder)
+        self.required &= _code_words(holder, model.lines)
+        first, last = model.lines or (1, 0)
+        self._passage = holder.lines[first - 1 : last]
+
+    def look(self, outline: Outline) -> list[Sighting]:
+        if copies := self._copies(outline):
+            return [replace(_passage(outline, copies[0]), exact=True, copies=len(copies))]
+        alike = realign(self._passage, (1, len(self._passage)), outline.lines)
+        return [_passage(outline, alike)] if alike else []
+
+    def _copies(self, outline: Outline) -> list[Lines]:
+        """The first and the last in a file."""
+        if self.model and not self.required.issubset(words_of(outline.text)):
+            return []
+        if not self.is_provable:
+            found = check(outline, self.anchor.replace(symbol=None))
+            return [found.lines] if found.verdict == "fresh" and found.lines else []
+        first, last = self.anchor.lines or (1, 1)
+        ends = ((line, line + last - first) for line in (1, len(outline.lines)))
+        nearest = (outline.find_range(self.anchor.replace(lines=lines)) for lines in ends)
+        return list(dict.fromkeys(filter(None, nearest)))
+
+
+class FileQuest(Quest):
+    def find_model(self, old: Outline) -> Sighting:
+        return _whole(old)
+
+    def adopt(self, model: Sighting, holder: Outline) -> None:
+        super().adopt(model, holder)
+        self.required &= _code_words(holder, None)
+        if holder.is_binary or len(holder.data) > MAX_FILE_BYTES:
+            self.required = frozenset(words_in(holder.data))
+            self.words = dict.fromkeys(self.required, 1.0)
+            self.size = len(holder.data)
+
+    def look(self, outline: Outline) -> list[Sighting]:
+        exact = check(outline, self.anchor.replace(lines=None, symbol=None)).verdict == "fresh"
+        return [replace(_whole(outline), exact=exact)]
+
+
+def _passage(outline: Outline, lines: Lines) -> Sighting:
+    rows = outline.lines[lines[0] - 1 : lines[1]]
+    return Sighting(outline.file, None, lines, _tokens(rows))
+
+
+def _whole(outline: Outline) -> Sighting:
+    folder, name = posixpath.split(outline.file)
+    if outline.is_binary:
+        tokens = tuple(word.decode() for word in words_in(outline.data))
+        return Sighting(outline.file, None, None, tokens, name, folder)
+    return Sighting(outline.file, None, None, _tokens(outline.lines), name, folder)
+
+
+def _tokens(rows: list[str]) -> tuple[str, ...]:
+    """Words serve for tokens here."""
+    return tuple(word.decode("utf-8", "replace") for word in words_of("\n".join(rows)))
+
+
+def _code_words(outline: Outline, lines: Lines | None) -> set[bytes]:
+    """The words that are not in comments, which a copy need not have."""
+    syntax = outline.syntax
+    if not (syntax and syntax.can_be_tokenised):
+        return set(words_of(outline.text))
+    first, last = lines or (1, len(outline.lines))
+    start, end = (len("\n".join(outline.lines[:row]).encode()) for row in (first - 1, last))
+    return {
+        text.encode()
+        for text, at, _ in syntax.file_tokens()
+        if start <= at < end and text.isidentifier()
+    }

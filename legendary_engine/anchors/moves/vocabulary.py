@@ -1,0 +1,86 @@
+"""The words of a file, which are far cheaper to get than its syntax tree."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import Counter
+
+from legendary_engine.anchors.history.revisions import Revisions
+from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.syntax.text import decode
+from legendary_engine.base import files
+from legendary_engine.base.layout import Layout
+
+MAX_FILE_BYTES = 2_000_000
+MAX_KEPT_BYTES = 48_000_000
+
+_SETTLED_NS = 3_000_000_000
+"""A file written more recently could be written again with no change of timestamp."""
+_WORDS_ONLY = bytes(c if c > 127 or chr(c).isalnum() or c == 95 else 32 for c in range(256))
+
+
+def words_of(text: str) -> list[bytes]:
+    return text.encode("utf-8", "replace").translate(_WORDS_ONLY).split()
+
+
+def words_in(data: bytes) -> list[bytes]:
+    """A binary or huge file has one word, its digest."""
+    text = decode(data) if len(data) <= MAX_FILE_BYTES else None
+    return [files.digest(data).encode()] if text is None else words_of(text)
+
+
+def _lines_in(data: bytes) -> Counter[bytes]:
+    return Counter(map(bytes.strip, data.splitlines()))
+
+
+class Vocabularies:
+    """The distinct words of files and blobs, kept from one search to the next."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._kept: dict[object, bytes] = {}
+        self._kept_bytes = 0
+
+    def of_file(self, file: str) -> list[bytes]:
+        key = self._version(file)
+        if key in self._kept:
+            return self._kept[key].split()
+        return self._learn(key, read_source(self._layout, file))
+
+    def of_blob(self, repository: Revisions, blob: str) -> list[bytes] | None:
+        """None if this clone lacks it."""
+        if blob in self._kept:
+            return self._kept[blob].split()
+        data = repository.read(blob)
+        return None if data is None else self._learn(blob, data)
+
+    def added_to(self, file: str, repository: Revisions, blob: str) -> list[bytes]:
+        """Those of the lines that a file has, and its earlier version had less often."""
+        version = self._version(file)
+        key = version and (version, blob)
+        if key in self._kept:
+            return self._kept[key].split()
+        now, then = read_source(self._layout, file), repository.read(blob)
+        if now is None or then is None or max(len(now), len(then)) > MAX_FILE_BYTES:
+            return []
+        return self._learn(key, b"\n".join(_lines_in(now) - _lines_in(then)))
+
+    def _version(self, file: str) -> tuple[object, ...] | None:
+        """What names a file's present content, if anything can be trusted to."""
+        try:
+            status = os.stat(self._layout.path(file))
+        except (OSError, ValueError):
+            return None
+        if time.time_ns() - max(status.st_mtime_ns, status.st_ctime_ns) <= _SETTLED_NS:
+            return None
+        return file, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def _learn(self, key: object, data: bytes | None) -> list[bytes]:
+        words = list(set(words_in(data))) if data else []
+        if key and data is not None:
+            if self._kept_bytes > MAX_KEPT_BYTES:
+                self._kept, self._kept_bytes = {}, 0
+            self._kept[key] = b" ".join(words)
+            self._kept_bytes += len(self._kept[key]) + 200
+        return words

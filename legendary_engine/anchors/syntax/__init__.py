@@ -1,0 +1,1 @@
+"""Parses a source file into definitions and tokens."""

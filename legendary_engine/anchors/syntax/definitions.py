@@ -1,0 +1,145 @@
+"""Finding what a file defines."""
+
+from __future__ import annotations
+
+from legendary_engine.anchors.syntax.dialects import CONSTRUCTOR, Dialect, Name, text_of
+from legendary_engine.anchors.syntax.languages import Language
+from legendary_engine.anchors.syntax.tokens import directive_in, is_comment
+from legendary_engine.base.records import Record
+from legendary_engine.model.memory import Lines
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MAX_SCOPE_DEPTH = 32
+_MAX_PREFIXES = 1_000
+_HAVE_LOCALS = ("function", "method", "variable")
+
+
+class Definition(Record):
+    """One thing that a symbol names. A getter with its setter is one; Java overloads are two."""
+
+    symbol: str
+    name: str
+    kind: str
+    """function, method, class, interface, enum, type, module, impl, variable, key or heading."""
+    lines: Lines
+    signature: str = ""
+    """Tells it from other definitions of the symbol; empty if there are none."""
+
+
+class Site(Record):
+    """One place in the tree that defines a symbol."""
+
+    symbol: str
+    name: str
+    kind: str
+    node: Node
+    nodes: tuple[Node, ...]
+    """The node with all that belongs to it, such as decorators."""
+    extra: tuple[Node, ...]
+    owner: Site | None
+    """The definition around it."""
+    hidden: int = 0
+    """How many nameless things, such as callbacks, stand between it and its owner."""
+    arity: int = 0
+
+    @property
+    def lines(self) -> Lines:
+        return self.nodes[0].start_point[0] + 1, last_line(self.nodes[-1])
+
+
+def last_line(node: Node) -> int:
+    row, column = node.end_point
+    return row if column == 0 and row > node.start_point[0] else row + 1
+
+
+def find_sites(
+    root: Node, source: bytes, language: Language, dialect: Dialect, word: bytes = b""
+) -> list[Site]:
+    """In the order of the source. With `word`, may skip the nodes that do not hold it."""
+    if dialect.sections:
+        return [
+            Site(_dotted(path), path[-1], "heading", nodes[0], tuple(nodes), (), None)
+            for path, nodes in dialect.sections(root)
+        ]
+    kinds = language.definitions
+    wrappers, closures = language.wrappers.split(), language.closures.split()
+    sequences = language.sequences.split()
+    sites: list[Site] = []
+    stack: list[tuple[Node, Node, tuple[str, ...], Site | None, int]] = [(root, root, (), None, 0)]
+    while stack:
+        node, whole, scope, owner, hidden = stack.pop()
+        node_type = node.type
+        if kind := kinds.get(node_type):
+            names = dialect.names.get(node_type, _plain_name)(node, kind)
+            if hidden or (owner and owner.kind in _HAVE_LOCALS):
+                names = [name for name in names if name.kind not in ("variable", "prototype")]
+            for name in names:
+                main = name.whole or whole
+                nodes = (*_prefixes(main, source, language), *name.before, main, *name.after)
+                sites.append(_site(name, node, nodes, scope, owner, hidden))
+            if names:
+                scope += names[-1].path if names[-1].scope is None else names[-1].scope
+                owner, hidden = sites[-1], 0
+        if len(scope) > _MAX_SCOPE_DEPTH:
+            continue
+        hidden += node_type in closures
+        children = [child for child in node.named_children if not child.is_extra or child.is_error]
+        for position in reversed(range(len(children))):
+            child = children[position]
+            if child.child_count and (not word or source.find(word, *child.byte_range) >= 0):
+                inner = (*scope, str(position)) if node_type in sequences else scope
+                stack.append(
+                    (child, whole if node_type in wrappers else child, inner, owner, hidden)
+                )
+    return sites
+
+
+def _site(
+    name: Name,
+    node: Node,
+    nodes: tuple[Node, ...],
+    scope: tuple[str, ...],
+    owner: Site | None,
+    hidden: int,
+) -> Site:
+    path = scope + name.path
+    if name.path == (CONSTRUCTOR,):
+        path = (*scope, *scope[-1:]) or ("constructor",)
+    in_type = owner is not None and owner.kind not in ("function", "method", "module")
+    kind = "method" if name.kind == "function" and (in_type or len(name.path) > 1) else name.kind
+    return Site(_dotted(path), path[-1], kind, node, nodes, name.extra, owner, hidden, name.arity)
+
+
+def _dotted(path: tuple[str, ...]) -> str:
+    """A part that holds a dot is quoted, as in TOML."""
+    return ".".join(f'"{part}"' if "." in part or not part else part for part in path)
+
+
+def _plain_name(node: Node, kind: str) -> list[Name]:
+    name = node.child_by_field_name("name")
+    return [Name((text_of(name),), kind)] if name and not name.is_missing else []
+
+
+def _prefixes(node: Node, source: bytes, language: Language) -> list[Node]:
+    """The attributes and directives that stand before a definition, comments notwithstanding."""
+    found: list[Node] = []
+    if not (language.prefixes or language.directives):
+        return found
+    prefixes = language.prefixes.split()
+    for _ in range(_MAX_PREFIXES):
+        if (before := node.prev_named_sibling) is None:
+            break
+        if is_comment(before.type):
+            if last_line(before) < node.start_point[0] and not prefixes:
+                break  # a directive does not reach across a blank line
+            if before.start_byte and directive_in(before, source, language):
+                found.append(before)
+        elif before.type in prefixes:
+            found.append(before)
+        else:
+            break
+        node = before
+    return found[::-1]

@@ -1,0 +1,150 @@
+"""Rust, blind to what rustfmt changes."""
+
+from __future__ import annotations
+
+from legendary_engine.anchors.syntax.dialects import (
+    END,
+    Dialect,
+    Name,
+    code_in,
+    comma_list,
+    for_each,
+    listed,
+    operands,
+    text_of,
+    tuple_list,
+    unwrapped,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from tree_sitter import Node
+
+    from legendary_engine.anchors.syntax.dialects import Part
+
+_LISTS = (
+    "arguments parameters array_expression field_declaration_list field_initializer_list"
+    " ordered_field_declaration_list enum_variant_list type_arguments type_parameters"
+    " where_clause struct_pattern tuple_struct_pattern slice_pattern"
+)
+_JUMPS = ("return_expression", "break_expression", "continue_expression")
+_TAKE_ANY_EXPRESSION = ("arguments", "array_expression", "field_initializer", "match_arm")
+
+
+def _lone_expression(body: Node) -> Node:
+    """What a block holds, if that is one expression and the braces add nothing."""
+    while body.type == "block" and len(inner := operands(body)) == 1:
+        only = inner[0]
+        if only.type == "expression_statement":
+            value = operands(only)[0]
+            if only.children[-1].type == ";" and value.type not in _JUMPS:
+                break
+            only = value
+        elif only.type.endswith(("_item", "_declaration", "_statement")) or only.type == "label":
+            break
+        body = only
+    return body
+
+
+def _match_arm(node: Node, _parent: Node) -> Sequence[Part]:
+    value = node.child_by_field_name("value")
+    kept = [child for child in node.children if child.type != ","]
+    return [*(_lone_expression(child) if child == value else child for child in kept), END]
+
+
+def _closure(node: Node, _parent: Node) -> Sequence[Part]:
+    *heading, body = node.children
+    return [*heading, _lone_expression(body), END]
+
+
+def _statement(node: Node, _parent: Node) -> Sequence[Part]:
+    """A semicolon changes nothing after `return`, `break` or `continue`."""
+    first = node.children[0]
+    return [first] if first.type in _JUMPS else node.children
+
+
+def _block(node: Node, _parent: Node) -> Sequence[Part]:
+    """Neighbouring `use` declarations in a fixed order, unless an attribute stands on one."""
+    parts: list[Node] = []
+    uses: list[Node] = []
+    for child in code_in(node):
+        if child.type == "use_declaration" and not (
+            parts and not uses and _is_attribute(parts[-1])
+        ):
+            uses.append(child)
+        else:
+            parts += [*sorted(uses, key=_letters), child]
+            uses = []
+    parts += sorted(uses, key=_letters)
+    return [*(part for part in parts if part.type != "empty_statement")]
+
+
+def _is_attribute(node: Node) -> bool:
+    return node.type == "attribute_item"
+
+
+def _letters(node: Node) -> list[str]:
+    """An order that does not depend on layout, or on the order within braces."""
+    return sorted("".join(c if c.isalnum() else " " for c in text_of(node)).split())
+
+
+def _use_list(node: Node, _parent: Node) -> Sequence[Part]:
+    paths = sorted(operands(node), key=_letters)
+    if len(paths) == 1:
+        return paths
+    return [node.children[0], *(part for path in paths for part in (path, ",")), node.children[-1]]
+
+
+def _macro_input(node: Node, parent: Node) -> Sequence[Part]:
+    """Parentheses after a name are taken for a call; any others may be a tuple of one."""
+    children = code_in(node)
+    before = node.prev_sibling if parent.type == "token_tree" else None
+    is_call = before is None or before.type in ("identifier", "!")
+    if children[0].type != "(" or is_call:
+        return listed(children)
+    between = [child.type for child in children[1:-2]]
+    return listed(children) if "," in between and not {"<", "|"} & set(between) else children
+
+
+def _parentheses(node: Node, parent: Node) -> Sequence[Part]:
+    inner = unwrapped(node)
+    if parent.type in _TAKE_ANY_EXPRESSION:
+        return [inner]
+    return [node.children[0], inner, node.children[-1]]
+
+
+def _alternatives(node: Node, _parent: Node) -> Sequence[Part]:
+    children = code_in(node)
+    return children[1:] if children[0].type == "|" else children
+
+
+def _bare_name(node: Node | None) -> str:
+    while node and (inner := node.child_by_field_name("type") or node.child_by_field_name("name")):
+        node = inner
+    return " ".join(text_of(node).split())
+
+
+def _impl(node: Node, kind: str) -> list[Name]:
+    target = _bare_name(node.child_by_field_name("type"))
+    trait = _bare_name(node.child_by_field_name("trait"))
+    return [Name((f"impl {trait} for {target}" if trait else f"impl {target}",), kind, (target,))]
+
+
+RUST = Dialect(
+    rules={
+        **for_each(_LISTS, comma_list),
+        **for_each("tuple_expression tuple_type tuple_pattern", tuple_list),
+        **for_each("block source_file declaration_list", _block),
+        "match_arm": _match_arm,
+        "closure_expression": _closure,
+        "expression_statement": _statement,
+        "use_list": _use_list,
+        "token_tree": _macro_input,
+        "parenthesized_expression": _parentheses,
+        "or_pattern": _alternatives,
+    },
+    tolerant=("source_file", "declaration_list", "block"),
+    names={"impl_item": _impl},
+)

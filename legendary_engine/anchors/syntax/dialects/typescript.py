@@ -1,0 +1,39 @@
+"""TypeScript, which is JavaScript's dialect and one repair."""
+
+from __future__ import annotations
+
+from legendary_engine.anchors.syntax.dialects.javascript import JAVASCRIPT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from tree_sitter import Tree
+
+
+def _with_semicolons(source: bytes, parse: Callable[[bytes], Tree | None]) -> Tree | None:
+    """The grammar needs a semicolon before a member that begins with `<`; TypeScript does not.
+
+    Each takes the place of a space, so nothing moves, and must turn out to part two members.
+    """
+    mended, places, offset, last = bytearray(source), [], 0, b""
+    for line in source.split(b"\n"):
+        code = line.lstrip()
+        if code.startswith(b"<") and code != line and last not in b";,{(=:":
+            places.append(offset + len(line) - len(code) - 1)
+            mended[places[-1]] = ord(";")
+        if code and not code.startswith((b"/*", b"*", b"//")):
+            last = code.rstrip()[-1:]
+        offset += len(line) + 1
+    tree = parse(bytes(mended)) if places else None
+    if tree is None:
+        return None
+    for place in places:
+        node = tree.root_node.descendant_for_byte_range(place, place + 1)
+        parent = node.parent if node and node.type == ";" else None
+        if parent is None or parent.type not in ("interface_body", "object_type"):
+            return None
+    return tree
+
+
+TYPESCRIPT = JAVASCRIPT.replace(repair=_with_semicolons)

@@ -1,0 +1,1 @@
+"""Decides whether an anchor is fresh, stale, orphaned or unverified."""
