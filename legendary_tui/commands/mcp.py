@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with Workspace(args.repo) as workspace:
-        from legendary_hooks.mcp_server import build_server
+        from legendary_hooks.mcp.server import build_server
 
         build_server(workspace).run()
     return 0

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from legendary_engine.delivery.sanitize import one_line
 from legendary_engine.service.inbox import Waiting
 from legendary_engine.workspace import Workspace
-from legendary_hooks.mining import Mined, mine
+from legendary_hooks.hosts.mining import Mined, mine
 from legendary_tui import output
 from legendary_tui.commands import inbox
 

@@ -150,7 +150,7 @@ class InboxScreen(WorkbenchScreen):
         self.workbench.spawn(self._mine, "mining")
 
     async def _mine(self) -> None:
-        from legendary_hooks.mining import mine
+        from legendary_hooks.hosts.mining import mine
 
         live = self.workbench.live
         try:

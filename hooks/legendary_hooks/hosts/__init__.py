@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from legendary_engine.model.events import Event
-    from legendary_hooks.install.wiring import Wiring
+    from legendary_hooks.wiring.entries import Wiring
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
 

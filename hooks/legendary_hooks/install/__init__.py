@@ -13,8 +13,8 @@ from legendary_engine.base import files
 from legendary_engine.base.errors import Refused, StorageError
 from legendary_engine.base.layout import STORE, Layout
 from legendary_hooks import hosts
-from legendary_hooks.install.checkout import Change, Checkout
-from legendary_hooks.install.wiring import HOOK_PROGRAM, Piece, Unmergeable, Wiring
+from legendary_hooks.install.settings_files import Change, Checkout
+from legendary_hooks.wiring.entries import HOOK_PROGRAM, Piece, Unmergeable, Wiring
 
 __all__ = ["Change", "HostStatus", "Report", "detect", "init", "status", "uninstall"]
 

@@ -1,6 +1,6 @@
 from legendary_hooks.hosts.claude import FILE_TOOLS, SHELL_TOOLS
-from legendary_hooks.install.json_pieces import JsonHooks, JsonServer
-from legendary_hooks.install.wiring import Wiring, hook_group
+from legendary_hooks.wiring.entries import Wiring, hook_group
+from legendary_hooks.wiring.json_entries import JsonHooks, JsonServer
 
 WIRING = Wiring(
     title="Claude Code",

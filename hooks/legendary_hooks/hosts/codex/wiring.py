@@ -1,6 +1,6 @@
-from legendary_hooks.install.json_pieces import JsonHooks
-from legendary_hooks.install.text_pieces import TomlServer
-from legendary_hooks.install.wiring import Wiring, hook_group
+from legendary_hooks.wiring.entries import Wiring, hook_group
+from legendary_hooks.wiring.json_entries import JsonHooks
+from legendary_hooks.wiring.text_entries import TomlServer
 
 WIRING = Wiring(
     title="Codex",

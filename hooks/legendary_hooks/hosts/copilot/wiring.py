@@ -1,6 +1,6 @@
 from legendary_hooks.hosts.copilot import HOOKS_FILE
-from legendary_hooks.install.json_pieces import JsonHooks, JsonServer
-from legendary_hooks.install.wiring import HOOK_PROGRAM, HOOK_SECONDS, Wiring, hook_command
+from legendary_hooks.wiring.entries import HOOK_PROGRAM, HOOK_SECONDS, Wiring, hook_command
+from legendary_hooks.wiring.json_entries import JsonHooks, JsonServer
 
 
 def _handler(event: str) -> dict[str, object]:

@@ -1,6 +1,6 @@
 from legendary_hooks.hosts.gemini import TOOLS
-from legendary_hooks.install.json_pieces import JsonHooks, JsonServer
-from legendary_hooks.install.wiring import HOOK_SECONDS, Wiring, hook_group
+from legendary_hooks.wiring.entries import HOOK_SECONDS, Wiring, hook_group
+from legendary_hooks.wiring.json_entries import JsonHooks, JsonServer
 
 _SETTINGS = (".gemini/settings.json",)
 _MILLISECONDS = HOOK_SECONDS * 1000

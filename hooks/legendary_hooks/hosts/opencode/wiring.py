@@ -1,8 +1,8 @@
 from importlib.resources import files
 
-from legendary_hooks.install.json_pieces import JsonServer
-from legendary_hooks.install.text_pieces import WholeFile
-from legendary_hooks.install.wiring import SERVER_COMMAND, Wiring
+from legendary_hooks.wiring.entries import SERVER_COMMAND, Wiring
+from legendary_hooks.wiring.json_entries import JsonServer
+from legendary_hooks.wiring.text_entries import WholeFile
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
 

@@ -16,8 +16,8 @@ from legendary_engine.base.errors import LegendaryError
 from legendary_engine.secrets import redact
 from legendary_engine.service.json_shapes import anchor_from_json, request_from_json
 from legendary_engine.workspace import Workspace
-from legendary_hooks import mcp_answers
-from legendary_hooks.mcp_answers import Answer
+from legendary_hooks.mcp import answers as mcp_answers
+from legendary_hooks.mcp.answers import Answer
 
 Arguments = ParamSpec("Arguments")
 

@@ -8,9 +8,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from legendary_hooks.install import wiring
-from legendary_hooks.install.json_text import Address, Document, Node
-from legendary_hooks.install.wiring import HOOK_PROGRAM, SERVER_NAME, Hollows, Unmergeable
+from legendary_hooks.wiring import entries as wiring
+from legendary_hooks.wiring.entries import HOOK_PROGRAM, SERVER_NAME, Hollows, Unmergeable
+from legendary_hooks.wiring.json_document import Address, Document, Node
 
 # A line that also runs something else is the user's: taking it out would lose their command.
 _OUR_HOOK = re.compile(rf"{HOOK_PROGRAM} [^;&|\n]*(\|\| true)?")

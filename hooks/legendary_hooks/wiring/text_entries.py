@@ -8,8 +8,8 @@ import tomllib
 from dataclasses import dataclass
 from typing import Any
 
-from legendary_hooks.install import wiring
-from legendary_hooks.install.wiring import SERVER_NAME, Hollows, Unmergeable, newline_of
+from legendary_hooks.wiring import entries as wiring
+from legendary_hooks.wiring.entries import SERVER_NAME, Hollows, Unmergeable, newline_of
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from legendary_hooks.install.wiring import Unmergeable, newline_of
+from legendary_hooks.wiring.entries import Unmergeable, newline_of
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = r"//[^\r\n]*|/\*.*?\*/"

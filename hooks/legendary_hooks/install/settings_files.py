@@ -10,7 +10,7 @@ from typing import Literal
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import STORE, Layout
-from legendary_hooks.install.wiring import Hollows, Piece, Unmergeable
+from legendary_hooks.wiring.entries import Hollows, Piece, Unmergeable
 
 HOLLOWS_FILE = f"{STORE}/uninstall.json"
 """Exists only if `init` filled something that was empty. It is committed, for other clones."""

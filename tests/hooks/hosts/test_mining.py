@@ -8,7 +8,7 @@ import pytest
 from legendary_engine.base.errors import Refused
 from legendary_engine.capture import lessons
 from legendary_engine.workspace import Workspace
-from legendary_hooks.mining import mine
+from legendary_hooks.hosts.mining import mine
 from tests.capture_support import (
     BROKEN,
     CHECK,

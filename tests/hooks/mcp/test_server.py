@@ -7,7 +7,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from legendary_engine.workspace import Workspace
-from legendary_hooks.mcp_server import INSTRUCTIONS, build_server
+from legendary_hooks.mcp.server import INSTRUCTIONS, build_server
 from tests.support import BIN, LOCKED
 
 pytestmark = pytest.mark.anyio
