@@ -42,7 +42,7 @@ def _may_concern(gate: Gate, ledger: Ledger, event: Event) -> bool:
         return True
     if event.run is None or not is_news(tokens_for_run(gate, event.run), "guard"):
         return False
-    from legendary_engine.triggers.mentions import looks_failed, only_shows_text
+    from legendary_engine.commands.failure_signs import looks_failed, only_shows_text
 
     return not only_shows_text(event.run) or looks_failed(event.run)
 
@@ -52,6 +52,6 @@ def tokens_for_files(gate: Gate, paths: list[str]) -> set[int]:
 
 
 def tokens_for_run(gate: Gate, run: Run) -> set[int]:
-    from legendary_engine.triggers.words import words
+    from legendary_engine.triggers.output_words import words
 
     return gate.tokens([ANY_COMMAND, *words(run.output)]) if run.output else set()

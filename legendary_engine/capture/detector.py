@@ -6,9 +6,9 @@ It only recognises the shape. Whether a struggle deserves a draft is for `lesson
 from __future__ import annotations
 
 from legendary_engine.base.records import Record
-from legendary_engine.capture import reverts
-from legendary_engine.capture.invocations import Invocation, at_fault, invocations, tests_behind
 from legendary_engine.capture.notes import Note
+from legendary_engine.commands import git_reverts as reverts
+from legendary_engine.commands.invocations import Invocation, at_fault, invocations, tests_behind
 
 MAX_NOTES = 120
 MAX_SECONDS = 12 * 3600

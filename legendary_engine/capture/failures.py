@@ -12,8 +12,8 @@ from legendary_engine.delivery.guard import firings
 from legendary_engine.model.events import Run
 from legendary_engine.respond import tokens_for_run
 from legendary_engine.secrets import redact_trigger
-from legendary_engine.triggers.extract import pick_triggers
 from legendary_engine.triggers.matching import match
+from legendary_engine.triggers.picking import pick_triggers
 from legendary_engine.triggers.signatures import signature
 
 if TYPE_CHECKING:

@@ -63,7 +63,7 @@ def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
     now = event.time or time.time()
     edits = [edit for edit in event.edits[:_MAX_EDITS] if _is_to_code(edit, event.run)]
     if edits and event.run and "sed " in event.run.command:
-        from legendary_engine.commands.rewrites import with_sed_texts
+        from legendary_engine.commands.inline_edits import with_sed_texts
 
         edits = with_sed_texts(edits, event.run.command)
     notes = [_edit_note(edit, current_text(edit.path), now) for edit in edits]
@@ -73,9 +73,9 @@ def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
 
 
 def _run_note(run: Run, folder: str, now: float) -> Note | None:
-    from legendary_engine.capture.invocations import echoed, invocations
-    from legendary_engine.capture.reverts import runs_without_the_edits
-    from legendary_engine.triggers.mentions import looks_failed
+    from legendary_engine.commands.failure_signs import looks_failed
+    from legendary_engine.commands.git_reverts import runs_without_the_edits
+    from legendary_engine.commands.invocations import echoed, invocations
 
     if run.exit_code == _INTERRUPTED or not invocations(run.command, folder):
         return None
@@ -108,8 +108,8 @@ def _hides_its_outcome(run: Run) -> bool:
 
 def _excerpt(output: str) -> str:
     """Both ends, and the few lines between them that report a failure."""
-    from legendary_engine.triggers.mentions import is_failure_line
-    from legendary_engine.triggers.words import bounded, without_colour
+    from legendary_engine.commands.failure_signs import is_failure_line
+    from legendary_engine.triggers.output_words import bounded, without_colour
 
     text = without_colour(bounded(output)).strip("\n")
     middle = text[_HEAD_CHARS:-_TAIL_CHARS]
@@ -137,8 +137,8 @@ def _is_to_code(edit: FileEdit, run: Run | None) -> bool:
         return False
     if run is None or edit.old or edit.new or ">" not in run.command:
         return True
-    from legendary_engine.commands.syntax import pipelines
-    from legendary_engine.triggers.commands import shows_text
+    from legendary_engine.commands.program_kinds import shows_text
+    from legendary_engine.commands.shell_syntax import pipelines
 
     # `pytest > results.txt` writes a file, and changes no code.
     return not any(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from legendary_engine.base.records import Record
-from legendary_engine.triggers import leads
+from legendary_engine.triggers import prefixes as leads
+from legendary_engine.triggers.output_words import without_colour
 from legendary_engine.triggers.signatures import (
     EXACT_PREFIX,
     MAX_TRIGGER_CHARS,
@@ -13,7 +14,6 @@ from legendary_engine.triggers.signatures import (
     signature,
 )
 from legendary_engine.triggers.tokens import WILD, Token, tokenize
-from legendary_engine.triggers.words import without_colour
 
 _CURE = "Use the line of the error that names its cause, such as \"KeyError: 'region'\"."
 _REGEX_SIGNS = (".*", ".+", "\\d", "\\w+", "\\s+", "[0-9]", "[a-z]")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from legendary_engine.base.records import Record
-from legendary_engine.triggers.alignment import Budget, find_exact, find_signature
-from legendary_engine.triggers.judge import Judge
-from legendary_engine.triggers.pages import pages
+from legendary_engine.triggers.line_matching import Budget, find_exact, find_signature
+from legendary_engine.triggers.mention_filter import Judge
+from legendary_engine.triggers.output_views import pages
+from legendary_engine.triggers.output_words import words
 from legendary_engine.triggers.signatures import signature
 from legendary_engine.triggers.tokens import WILD
-from legendary_engine.triggers.words import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Literal
 
     from legendary_engine.model.events import Run
-    from legendary_engine.triggers.pages import Page
+    from legendary_engine.triggers.output_views import Page
     from legendary_engine.triggers.signatures import Phrase, Signature
 
 TOO_GENERIC = "the trigger is so generic that it would fire on unrelated output"

@@ -9,12 +9,12 @@ from rapidfuzz import fuzz, process
 
 from legendary_engine.base.records import Record
 from legendary_engine.model.events import Run
-from legendary_engine.triggers.alignment import fits
+from legendary_engine.triggers.line_matching import fits
 from legendary_engine.triggers.matching import match
-from legendary_engine.triggers.pages import Page, pages
+from legendary_engine.triggers.output_views import Page, pages
+from legendary_engine.triggers.output_words import split_words, words
 from legendary_engine.triggers.signatures import WILDCARD, Phrase, signature
 from legendary_engine.triggers.tokens import WILD, Token, tokenize
-from legendary_engine.triggers.words import split_words, words
 
 _CLOSE_ENOUGH = 0.5
 _LONGLIST = 1000

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from legendary_engine.triggers import leads, shapes
-from legendary_engine.triggers.steps import Step, steps_for, whole_words
+from legendary_engine.triggers import prefixes as leads
+from legendary_engine.triggers import token_shapes as shapes
+from legendary_engine.triggers.common_words import BROAD_TYPES, COMMON, GENERIC, LEVELS, word_set
+from legendary_engine.triggers.output_words import is_word, split_words, without_colour
+from legendary_engine.triggers.token_rules import Step, steps_for, whole_words
 from legendary_engine.triggers.tokens import WILD, Token, tokenize
-from legendary_engine.triggers.vocabulary import BROAD_TYPES, COMMON, GENERIC, LEVELS, word_set
-from legendary_engine.triggers.words import is_word, split_words, without_colour
 
 EXACT_PREFIX = "exact:"
 WILDCARD = "<*>"

@@ -6,8 +6,8 @@ remembers those around it.
 
 from __future__ import annotations
 
-from legendary_engine.triggers.vocabulary import CALENDAR, UNITS
-from legendary_engine.triggers.words import is_word, stands_alone
+from legendary_engine.triggers.common_words import CALENDAR, UNITS
+from legendary_engine.triggers.output_words import is_word, stands_alone
 
 WILD = "\0"
 """Stands for `<*>` in a trigger."""

@@ -85,7 +85,7 @@ def report(verb: str, saved: Saved) -> None:
 def _request(workspace: Workspace, args: argparse.Namespace) -> NewMemory:
     triggers = args.trigger or []
     if args.from_output:
-        from legendary_engine.triggers.extract import pick_triggers
+        from legendary_engine.triggers.picking import pick_triggers
 
         picked = pick_triggers(arguments.read_text(args.from_output))
         if not picked and not triggers:

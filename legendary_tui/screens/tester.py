@@ -176,7 +176,7 @@ class TesterScreen(WorkbenchScreen):
 
     def _selected_text(self) -> str:
         """The selection; or else the cursor's line, or the nearest above it that is not blank."""
-        from legendary_engine.triggers.words import without_colour
+        from legendary_engine.triggers.output_words import without_colour
 
         if self._long_text:
             above = self._long_lines[: self._long_output.cursor + 1]
@@ -210,7 +210,7 @@ class TesterScreen(WorkbenchScreen):
             await self.app.push_screen(MemoryPicker(heading, "type:episode"), add)
 
     async def action_new_episode(self) -> None:
-        from legendary_engine.triggers.extract import pick_triggers
+        from legendary_engine.triggers.picking import pick_triggers
         from legendary_tui.screens.form import MemoryForm
 
         await caught_up(self.focused)

@@ -12,7 +12,7 @@ from legendary_engine.base.errors import Refused
 from legendary_engine.capture.detector import Detector
 from legendary_engine.capture.lessons import lesson_of
 from legendary_engine.capture.notes import notes_of
-from legendary_engine.commands.access import files_touched, starting_folder
+from legendary_engine.commands.file_access import files_touched, starting_folder
 from legendary_engine.commands.patches import diff_edits, patch_edits
 from legendary_engine.index import documents
 from legendary_engine.model.events import Event, Run

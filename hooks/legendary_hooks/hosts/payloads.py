@@ -90,7 +90,7 @@ def viewed(
     first = max(first or 1, 1)
     last = first + count - 1 if count else last or 0
     if last < first and first > 1:
-        from legendary_engine.commands.access import LAST_LINE
+        from legendary_engine.commands.file_access import LAST_LINE
 
         last = LAST_LINE
     lines = (first, last) if last >= first else None
@@ -112,7 +112,7 @@ def patched(base: Event, patch: str) -> Event | None:
 
 def ran(base: Event, command: str, output: str, exit_code: int | None) -> Event:
     """A shell tool's call, with the files that its command line reads and writes."""
-    from legendary_engine.commands.access import files_touched
+    from legendary_engine.commands.file_access import files_touched
 
     reads, edits = files_touched(command, base.cwd)
     return base.replace(

@@ -5,7 +5,7 @@ import pytest
 from legendary_engine.capture import lessons
 from legendary_engine.capture.detector import MAX_NOTES, MAX_SECONDS, Detector
 from legendary_engine.capture.notes import Note, notes_of
-from legendary_engine.commands.access import files_touched
+from legendary_engine.commands.file_access import files_touched
 from legendary_engine.model.events import Event, FileEdit, Run
 
 LOCKED = "FAILED tests/test_db.py::test_save - sqlite3.OperationalError: database is locked"

@@ -5,14 +5,14 @@ import zlib
 import pytest
 
 from bench.triggers import CORPUS, read
+from legendary_engine.commands.failure_signs import looks_failed
 from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.model.events import Run
-from legendary_engine.triggers.extract import pick_triggers
 from legendary_engine.triggers.keys import key_words
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match
-from legendary_engine.triggers.mentions import looks_failed
-from legendary_engine.triggers.words import words
+from legendary_engine.triggers.output_words import words
+from legendary_engine.triggers.picking import pick_triggers
 
 FAMILIES = read(CORPUS / "families.jsonl")
 BENIGN = read(CORPUS / "benign.jsonl")

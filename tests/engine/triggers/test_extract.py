@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from legendary_engine.triggers.extract import pick_triggers
+from legendary_engine.triggers.picking import pick_triggers
 
 CASES = {
     "the message, not the test": (

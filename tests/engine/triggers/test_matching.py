@@ -9,7 +9,7 @@ import pytest
 from legendary_engine.model.events import Run
 from legendary_engine.triggers.keys import key_words
 from legendary_engine.triggers.matching import TOO_GENERIC, match
-from legendary_engine.triggers.words import MAX_OUTPUT_CHARS, bounded, words
+from legendary_engine.triggers.output_words import MAX_OUTPUT_CHARS, bounded, words
 
 LOCKED = "sqlite3.OperationalError: database is locked"
 
@@ -176,7 +176,8 @@ def test_matching_imports_nothing_heavy():
         import sys
         before = set(sys.modules)
         from legendary_engine.model.events import Run
-        from legendary_engine.triggers import keys, matching, mentions
+        from legendary_engine.triggers import keys, matching
+        from legendary_engine.commands import failure_signs as mentions
         run = Run("a.py:2: KeyError: 'x' after 3s", "pytest | tail", 0)
         assert matching.match(["KeyError: 'x' after 5s"], run) and keys.key_words("boom")
         mentions.looks_failed(run)

@@ -1,9 +1,9 @@
 import pytest
 
+from legendary_engine.commands.failure_signs import looks_failed, only_shows_text
 from legendary_engine.model.events import Run
-from legendary_engine.triggers import judge
+from legendary_engine.triggers import mention_filter as judge
 from legendary_engine.triggers.matching import match
-from legendary_engine.triggers.mentions import looks_failed, only_shows_text
 
 TRIGGER = "database is locked"
 LINE = "sqlite3.OperationalError: database is locked"

@@ -41,7 +41,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         response = table(payload, "tool_response") or {"stdout": text(payload, "tool_response")}
         # `cwd` follows the `cd` of a command that succeeds, unless that left the project.
         if tool in SHELL_TOOLS and "Shell cwd was reset" not in text(response, "stderr"):
-            from legendary_engine.commands.access import starting_folder
+            from legendary_engine.commands.file_access import starting_folder
 
             base = base.replace(cwd=starting_folder(text(arguments, "command"), base.cwd))
         return finished_call(base, tool, arguments, response)

@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from legendary_engine.commands import patches, syntax
+from legendary_engine.commands import patches
+from legendary_engine.commands import shell_syntax as syntax
 from legendary_engine.model.events import Event, FileEdit
 from legendary_hooks.hosts import payloads, transcripts
 from legendary_hooks.hosts.payloads import number, table, text

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from legendary_engine.triggers.vocabulary import word_set
+from legendary_engine.triggers.common_words import word_set
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.commands.syntax import Command
+    from legendary_engine.commands.shell_syntax import Command
 
 _READERS = word_set("""
     cat tac bat batcat less more head tail nl grep egrep fgrep zgrep zcat bzcat xzcat rg ag ack

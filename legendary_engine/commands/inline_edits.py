@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.commands.programs import sed_scripts
-from legendary_engine.commands.syntax import pipelines
+from legendary_engine.commands.file_programs import sed_scripts
+from legendary_engine.commands.shell_syntax import pipelines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.commands.syntax import Command
+    from legendary_engine.commands.shell_syntax import Command
     from legendary_engine.model.events import FileEdit
 
 _INTERPRETERS = ("python", "node")

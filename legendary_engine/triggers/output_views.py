@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.triggers import words
+from legendary_engine.triggers import output_words as words
 from legendary_engine.triggers.tokens import Token, tokenize
 
 LONGEST_ROW = 2000

@@ -5,15 +5,16 @@ Neither way backtracks: the text between two wildcards takes the first place whe
 
 from __future__ import annotations
 
-from legendary_engine.triggers import leads, shapes
+from legendary_engine.triggers import prefixes as leads
+from legendary_engine.triggers import token_shapes as shapes
+from legendary_engine.triggers.output_words import is_word, stands_alone
 from legendary_engine.triggers.signatures import WILDCARD, ends_in_decimal
 from legendary_engine.triggers.tokens import WILD
-from legendary_engine.triggers.words import is_word, stands_alone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.triggers.signatures import Phrase
-    from legendary_engine.triggers.steps import Step
+    from legendary_engine.triggers.token_rules import Step
     from legendary_engine.triggers.tokens import Token
 
     Pairs = list[tuple[Step, Token]]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from legendary_engine.triggers import shapes
-from legendary_engine.triggers.vocabulary import LEAD_WORDS, LEVELS, RUNNERS, UNITS, word_set
+from legendary_engine.triggers import token_shapes as shapes
+from legendary_engine.triggers.common_words import LEAD_WORDS, LEVELS, RUNNERS, UNITS, word_set
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from legendary_engine.commands.syntax import pipelines
-from legendary_engine.triggers import commands
-from legendary_engine.triggers.vocabulary import word_set
-from legendary_engine.triggers.words import bounded, without_colour
+from legendary_engine.commands import program_kinds as commands
+from legendary_engine.commands.shell_syntax import pipelines
+from legendary_engine.triggers.common_words import word_set
+from legendary_engine.triggers.output_words import bounded, without_colour
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.commands.syntax import Pipeline
+    from legendary_engine.commands.shell_syntax import Pipeline
     from legendary_engine.model.events import Run
 
 _FAILURE_STARTS = (

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from legendary_engine.commands.syntax import pipelines
-from legendary_engine.triggers import commands, leads, mentions, shapes
-from legendary_engine.triggers.vocabulary import LEVELS, SEVERE_LEVELS, word_set
+from legendary_engine.commands import failure_signs as mentions
+from legendary_engine.commands import program_kinds as commands
+from legendary_engine.commands.shell_syntax import pipelines
+from legendary_engine.triggers import prefixes as leads
+from legendary_engine.triggers import token_shapes as shapes
+from legendary_engine.triggers.common_words import LEVELS, SEVERE_LEVELS, word_set
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.commands.syntax import Pipeline
+    from legendary_engine.commands.shell_syntax import Pipeline
     from legendary_engine.model.events import Run
-    from legendary_engine.triggers.pages import Page
+    from legendary_engine.triggers.output_views import Page
     from legendary_engine.triggers.signatures import Phrase
     from legendary_engine.triggers.tokens import Token
 

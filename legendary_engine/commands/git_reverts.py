@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.commands.syntax import pipelines
+from legendary_engine.commands.shell_syntax import pipelines
 
 CUES = ("stash", "restore", "checkout", "reset")
 

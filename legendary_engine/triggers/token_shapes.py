@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.triggers.vocabulary import (
+from legendary_engine.triggers.common_words import (
     CALENDAR,
     DATA_SUFFIXES,
     SOURCE_SUFFIXES,

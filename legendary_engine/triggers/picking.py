@@ -11,7 +11,7 @@ from legendary_engine.model.events import Run
 from legendary_engine.triggers import line_patterns as patterns
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match
-from legendary_engine.triggers.pages import pages
+from legendary_engine.triggers.output_views import pages
 from legendary_engine.triggers.signatures import STOCK_WORDS, WILDCARD, signature
 
 _LONGEST_TRIGGER = 200

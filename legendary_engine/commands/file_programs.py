@@ -6,12 +6,12 @@ import os
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
-from legendary_engine.commands.access import LAST_LINE, VIEWERS
+from legendary_engine.commands.file_access import LAST_LINE, VIEWERS
 from legendary_engine.model.events import FileEdit, FileRead
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.commands.syntax import Command, Pipeline
+    from legendary_engine.commands.shell_syntax import Command, Pipeline
 
     Span = tuple[int, int]
 
@@ -185,7 +185,7 @@ def edits(command: Command, folder: str) -> list[FileEdit]:
         dry = {"--check", "--dry-run", "--stat"} & call.switches
         return found if dry else [*found, *patches.diff_edits(command.heredoc)]
     if command.heredoc and ("replace(" in command.heredoc or "re.sub" in command.heredoc):
-        from legendary_engine.commands.rewrites import rewritten_by_script
+        from legendary_engine.commands.inline_edits import rewritten_by_script
 
         found += map(FileEdit, rewritten_by_script(command, folder))
     paths = _written(call, os.path.join(folder, call.folder))

@@ -11,7 +11,7 @@ from legendary_engine.model.events import FileEdit, FileRead
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.commands.syntax import Pipeline
+    from legendary_engine.commands.shell_syntax import Pipeline
 
 LAST_LINE = 1_000_000_000
 """Ends a range of lines that runs to the end of its file."""
@@ -29,7 +29,7 @@ def files_touched(line: str, cwd: str) -> tuple[tuple[FileRead, ...], tuple[File
     """What `line` reads and writes when begun in `cwd`. Paths are absolute, or relative to that."""
     if "\0" in line + cwd or not _may_touch_files(line):  # no shell was ever given a NUL
         return (), ()
-    from legendary_engine.commands import programs
+    from legendary_engine.commands import file_programs as programs
 
     reads: list[FileRead] = []
     edits: list[FileEdit] = []
@@ -80,7 +80,7 @@ def _only_trims(words: list[str]) -> bool:
 
 def _follow_cd(line: str) -> tuple[list[tuple[Pipeline, str]], str]:
     """Each pipeline with the folder that it ran in, and the folder at the end, from the start."""
-    from legendary_engine.commands.syntax import pipelines
+    from legendary_engine.commands.shell_syntax import pipelines
 
     located = []
     trails: dict[tuple[int, ...], list[str]] = {(): [""]}

@@ -9,9 +9,9 @@ from __future__ import annotations
 import os
 
 from legendary_engine.base.records import Record
-from legendary_engine.commands.syntax import pipelines
-from legendary_engine.triggers import commands
-from legendary_engine.triggers.vocabulary import word_set
+from legendary_engine.commands import program_kinds as commands
+from legendary_engine.commands.shell_syntax import pipelines
+from legendary_engine.triggers.common_words import word_set
 
 _CHORES = word_set("""
     rm rmdir mkdir cp mv touch ln chmod source . kill pkill wait exit trap patch apply_patch
