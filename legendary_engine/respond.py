@@ -42,9 +42,10 @@ def _may_concern(gate: Gate, ledger: Ledger, event: Event) -> bool:
         return True
     if event.run is None or not is_news(tokens_for_run(gate, event.run), "guard"):
         return False
-    from legendary_engine.commands.failure_signs import looks_failed, only_shows_text
+    from legendary_engine.commands.outcome import outcome
+    from legendary_engine.commands.program_kinds import only_shows_text
 
-    return not only_shows_text(event.run) or looks_failed(event.run)
+    return not only_shows_text(event.run.command) or outcome(event.run) == "failed"
 
 
 def tokens_for_files(gate: Gate, paths: list[str]) -> set[int]:

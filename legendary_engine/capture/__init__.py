@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 
 from legendary_engine.base import files
+from legendary_engine.commands.outcome import outcome
 from legendary_engine.delivery.ledger import agent_key
 
 TYPE_CHECKING = False
@@ -21,12 +22,6 @@ TRAILS = "trails"
 CUES_SUFFIX = ".cues"
 
 _MAX_CUE_BYTES = 100_000
-_END_CHARS = 8_000
-_ALARMS = (
-    "error", "fail", "fatal", "panic", "exception", "traceback", "not ok", "not found", "npm err",
-    "no such file", "denied", "undefined reference", "segmentation", "core dumped", "*** ", "✕",
-)  # fmt: skip
-_FALSE_ALARMS = (" 0 fail", " 0 error", "failures: 0", "errors: 0")
 _VIEWERS = (
     "cat ", "grep ", "rg ", "ls ", "nl ", "sed ", "head ", "tail ",
     "git diff", "git log", "git show",
@@ -36,33 +31,15 @@ _VIEWERS = (
 def observe(layout: Layout, event: Event) -> str:
     """Follows an agent's work. Returns the nudge if this event has just completed a draft."""
     run = event.run
-    if not (event.edits or (run and (_may_have_failed(run) or _is_awaited(layout, event, run)))):
+    if not (event.edits or (run and (outcome(run) == "failed" or _is_awaited(layout, event, run)))):
         return ""
     from legendary_engine.capture.live import follow
 
     return follow(layout, event)
 
 
-def _may_have_failed(run: Run) -> bool:
-    if run.exit_code:
-        return True
-    command = run.command.replace(">&", "").strip()
-    if _only_looks(command, ";&\n"):
-        return False
-    if run.exit_code == 0 and not any(map(command.replace("&&", "").__contains__, "|;&\n")):
-        return False
-    ends = f" {run.output[:_END_CHARS]} {run.output[_END_CHARS:][-_END_CHARS:]}".lower()
-    for harmless in _FALSE_ALARMS:
-        ends = ends.replace(harmless, "")
-    return any(map(ends.__contains__, _ALARMS))
-
-
-def _only_looks(command: str, joiners: str) -> bool:
-    return command.startswith(_VIEWERS) and not any(map(command.__contains__, joiners))
-
-
 def _is_awaited(layout: Layout, event: Event, run: Run) -> bool:
-    if _only_looks(run.command, "|;&\n"):
+    if run.command.startswith(_VIEWERS) and not any(map(run.command.__contains__, "|;&\n")):
         return False
     try:
         path = os.path.join(layout.local(TRAILS, create=False), agent_key(event) + CUES_SUFFIX)

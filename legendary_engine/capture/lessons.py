@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise, starmap
 
 from legendary_engine.base.records import Record
+from legendary_engine.base.word_sets import word_set
 from legendary_engine.capture import edits as editing
 from legendary_engine.capture.detector import Struggle
 from legendary_engine.capture.drafts import DeadEnd
@@ -14,7 +15,6 @@ from legendary_engine.capture.failures import persists, triggers_of
 from legendary_engine.capture.notes import Note
 from legendary_engine.commands.invocations import invocations
 from legendary_engine.model.events import FileEdit
-from legendary_engine.triggers.common_words import word_set
 
 NO_EDIT = "it passed with no edit, so it may be flaky"
 UNDONE = "it passed once the edits were undone"

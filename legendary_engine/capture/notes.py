@@ -6,6 +6,8 @@ import os
 import time
 
 from legendary_engine.base.records import Record
+from legendary_engine.commands.outcome import outcome
+from legendary_engine.commands.output_text import is_failure_line, plain_text
 from legendary_engine.secrets import redact
 
 TYPE_CHECKING = False
@@ -25,10 +27,8 @@ _MAX_EDITS = 30
 _HEAD_CHARS, _TAIL_CHARS, _MIDDLE_LINES = 2_000, 4_000, 12
 _CONTEXT_LINES = 2
 _SHORTEST_BARE_SECRET = 8
-_INTERRUPTED = 130
 _NOT_CODE = (".log", ".out", ".tmp", ".bak", ".orig", ".pyc")
 _KEY_FILES = (".env", ".pem", ".key", ".p12", ".netrc", ".npmrc", ".pypirc", ".pgpass")
-_SIGNS_OF_SUCCESS = (" passed", " passing", "success", "\nok")
 _TEST_WORDS = ("test", "tests", "spec", "specs")
 
 
@@ -73,45 +73,24 @@ def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
 
 
 def _run_note(run: Run, folder: str, now: float) -> Note | None:
-    from legendary_engine.commands.failure_signs import looks_failed
     from legendary_engine.commands.git_reverts import runs_without_the_edits
     from legendary_engine.commands.invocations import echoed, invocations
 
-    if run.exit_code == _INTERRUPTED or not invocations(run.command, folder):
+    ended = outcome(run)
+    if ended == "unknown" or not invocations(run.command, folder):
         return None
     if runs_without_the_edits(run.command):
         return None
     command = redact(_ends(run.command, _MAX_COMMAND_CHARS // 2, _MAX_COMMAND_CHARS // 2))
-    if looks_failed(run):
+    if ended == "failed":
         return Note("fail", now, folder, command, redact(_excerpt(run.output)))
-    is_unfinished = run.command.rstrip().endswith("&") or (
-        run.exit_code is None and (not run.output.strip() or "in background" in run.output)
-    )
-    if run.exit_code or is_unfinished or _hides_its_outcome(run):
-        return None
     echo = _ends(echoed(run.command, run.output), _MAX_COMMAND_CHARS, 1)
     return Note("pass", now, folder, command, redact(echo))
 
 
-def _hides_its_outcome(run: Run) -> bool:
-    """Whether no failure shows only because `head` cut it off, or `echo $?` stood in for it."""
-    lines = run.output.strip().split("\n")
-    if "$?" in run.command.rpartition("echo ")[2]:
-        status = lines[-1].replace("=", " ").replace(":", " ").rpartition(" ")[2]
-        return status.isdigit() and bool(status.strip("0"))
-    program, *options = run.command.rpartition("|")[2].split() or [""]
-    if program != "head" or any(map(run.output.lower().__contains__, _SIGNS_OF_SUCCESS)):
-        return False
-    count = "".join(options).lstrip("-n") or "10"
-    return count.isdecimal() and len(count) < 9 and run.output.count("\n") + 1 >= int(count)
-
-
 def _excerpt(output: str) -> str:
     """Both ends, and the few lines between them that report a failure."""
-    from legendary_engine.commands.failure_signs import is_failure_line
-    from legendary_engine.triggers.output_words import bounded, without_colour
-
-    text = without_colour(bounded(output)).strip("\n")
+    text = plain_text(output).strip("\n")
     middle = text[_HEAD_CHARS:-_TAIL_CHARS]
     lines = [
         line

@@ -1,1 +1,1 @@
-"""Reading shell commands without running them."""
+"""Reads shell commands without running them. Hooks import these modules, so none imports `re`."""

@@ -9,17 +9,14 @@ from __future__ import annotations
 import os
 
 from legendary_engine.base.records import Record
-from legendary_engine.commands import program_kinds as commands
+from legendary_engine.base.word_sets import word_set
+from legendary_engine.commands.launchers import PACKAGE_MANAGERS, launched, program_name, unwrapped
+from legendary_engine.commands.program_kinds import shows_text
 from legendary_engine.commands.shell_syntax import pipelines
-from legendary_engine.triggers.common_words import word_set
 
 _CHORES = word_set("""
     rm rmdir mkdir cp mv touch ln chmod source . kill pkill wait exit trap patch apply_patch
 """)
-_LAUNCHERS = word_set("npx bunx pnpx uvx")
-_LAUNCHING = word_set("uv poetry pdm hatch pipenv pipx rye pixi conda bundle npm pnpm yarn bun")
-_PACKAGE_SCRIPTS = word_set("npm pnpm yarn bun")
-_INTERPRETERS = word_set("python pypy py node tsx ts-node ruby perl php bash sh zsh lua rscript")
 _WITH_SUBCOMMANDS = word_set("""
     go cargo make gmake just task rake mvn mvnw gradle gradlew sbt dotnet swift mix deno docker git
     bazel terraform kubectl helm pip pip3 uv poetry ruff flutter dart zig rails manage.py composer
@@ -29,11 +26,11 @@ _EXCLUSIONS = word_set("""
     --deselect --ignore --ignore-glob --exclude --skip -skip --grep-invert --testPathIgnorePatterns
 """)
 _SETTINGS = word_set("""
-    --tb --color --reporter --maxfail --timeout --log-level --format --with --python -W -X -o
-    -n --numprocesses --dist --cov --cov-report --rootdir --config --junitxml --extra --group
+    --tb --color --reporter --maxfail --timeout --log-level --format -W -o
+    -n --numprocesses --dist --cov --cov-report --rootdir --config --junitxml
 """)
 _OPTIONS_WITH_VALUES = _FILTERS | _EXCLUSIONS | _SETTINGS
-_SCRIPT_RUNNERS = _PACKAGE_SCRIPTS | word_set("make gmake just")
+_SCRIPT_RUNNERS = PACKAGE_MANAGERS | word_set("make gmake just")
 _ECHO_LINES = 6
 _TEST_WORDS = ("test", "spec", "jest", "mocha", "tox")
 _FAILED_TESTS = ("FAILED ", "FAIL: ", "FAIL ", "--- FAIL", "not ok ", "✕ ", "● ")
@@ -87,9 +84,9 @@ class Invocation(Record):
 
 def echoed(line: str, output: str) -> str:
     """What a script runner says that it runs: `> jest` under `npm test`, or a recipe under make."""
-    runners = _SCRIPT_RUNNERS.intersection(map(_program, line.split()))
+    runners = _SCRIPT_RUNNERS.intersection(map(program_name, line.split()))
     rows = [row for row in output.split("\n", _ECHO_LINES)[:_ECHO_LINES] if row] if runners else []
-    if runners.isdisjoint(_PACKAGE_SCRIPTS):
+    if runners.isdisjoint(PACKAGE_MANAGERS):
         return "".join(rows[:1])
     return "".join([row[2:] for row in rows if row.startswith(("> ", "$ "))][-1:])
 
@@ -125,38 +122,19 @@ def _invocations(line: str, folder: str) -> list[Invocation]:
     found = []
     for stages in pipelines(line):
         for stage in stages:
-            words = commands.unwrapped(stage)
+            words = unwrapped(stage)
             if words[0] in ("cd", "pushd") and len(words) > 1:
                 folder = os.path.normpath(os.path.join(folder, words[-1]))
             is_idle = words[0] in _CHORES or not _ONLY_LOOKING.isdisjoint(words)
-            if not is_idle and not commands.shows_text(stage):
-                found.append(_invocation(_launched(words), stage.heredoc, folder))
+            if not is_idle and not shows_text(stage):
+                found.append(_invocation(launched(stage), stage.heredoc, folder))
                 break
     return [each for each in found if each.name[0] != "git"] or found
 
 
-def _launched(words: list[str]) -> list[str]:
-    """The command without whatever only finds or interprets it."""
-    while True:
-        program, rest = _program(words[0]), _operands(words[1:])
-        if program in _LAUNCHING and rest[:1] in (["run"], ["exec"], ["run-script"]):
-            rest = rest[1:]
-        elif program not in _LAUNCHERS | _PACKAGE_SCRIPTS | _INTERPRETERS | {"coverage"}:
-            return words
-        elif program == "coverage":
-            rest = rest[1:]
-        elif program in _INTERPRETERS and words[1:2] in (["-c"], ["-e"], ["--test"]):
-            return words
-        if program in _PACKAGE_SCRIPTS and rest[:1] == ["t"]:
-            return ["test", *words[words.index("t") + 1 :]]
-        if not rest:
-            return words
-        words = words[words.index(rest[0], 1) :]
-
-
 def _invocation(words: list[str], script: str, folder: str) -> Invocation:
     words = ["-k" if word == "-m" else word for word in words]  # pytest's markers filter too
-    name, targets = [_program(words[0])], _operands(words[1:])
+    name, targets = [program_name(words[0])], _operands(words[1:])
     if words[1:2] == ["--test"]:
         name.append("test")
     if name[0] in _WITH_SUBCOMMANDS and targets and targets[0] != "all":
@@ -173,11 +151,6 @@ def _invocation(words: list[str], script: str, folder: str) -> Invocation:
 def _values(words: list[str], options: frozenset[str]) -> tuple[str, ...]:
     parts = [part for word in words for part in (word.split("=", 1) if word[:1] == "-" else [word])]
     return tuple(part for at, part in enumerate(parts[1:]) if parts[at] in options)
-
-
-def _program(word: str) -> str:
-    name = word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
-    return "python" if name.rstrip("0123456789.") == "python" else name.replace("py.test", "pytest")
 
 
 def _operands(words: list[str]) -> list[str]:

@@ -1,12 +1,8 @@
-"""What kind of program a command runs: one that only shows text, one of ours, or one that works."""
+"""Sorts commands into those that only show text, legendary's own, and those that do work."""
 
-from __future__ import annotations
-
-from legendary_engine.triggers.common_words import word_set
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.commands.shell_syntax import Command
+from legendary_engine.base.word_sets import word_set
+from legendary_engine.commands.launchers import after_options, launched, program_name, unwrapped
+from legendary_engine.commands.shell_syntax import Command, pipelines
 
 _READERS = word_set("""
     cat tac bat batcat less more head tail nl grep egrep fgrep zgrep zcat bzcat xzcat rg ag ack
@@ -14,7 +10,7 @@ _READERS = word_set("""
     colordiff delta comm man info history glow pygmentize pydoc pydoc3 json.tool
     get-content gc select-string sls findstr
 """)
-_IDLERS = word_set("""
+_UTILITIES = word_set("""
     ls eza tree find fd stat file du wc tr tee cmp echo printf cd pushd popd pwd true : test [ [[
     export set unset read for sleep date which type basename dirname realpath clear
     get-childitem dir write-output select-object
@@ -29,73 +25,48 @@ _READING_SUBCOMMANDS = {
     "svn": word_set("log diff cat blame status"),
 }
 _FORGES = word_set("gh glab")
-_WRAPPERS = word_set("xargs timeout nice stdbuf watch")
-_LAUNCHERS = word_set("uv uvx pipx poetry pdm hatch run tool")
-_OPTIONS_WITH_VALUES = word_set("-C -c -I -n -P -L -d --from --with --git-dir --work-tree --repo")
+_SEARCHES = word_set("grep egrep fgrep zgrep rg ag ack ugrep")
 _OURS = word_set("legendary legendary-hook legendary-mcp legendary-workbench legendary_tui")
 _HOUSEKEEPING = word_set("""
     doctor status list search hosts init reindex reanchor pin unpin tag deprecate restore stats
 """)
 
 
-def unwrapped(command: Command) -> list[str]:
-    """The program that really runs, and its arguments. `./test` is not the system's `test`."""
-    words = list(command.words) or ["true"]
-    while True:
-        name = _name(words[0])
-        if name.startswith("python") and words[1:2] == ["-m"]:
-            rest = words[2:]
-        elif name == "find" and "-exec" in words:
-            rest = words[words.index("-exec") + 1 :]
-        else:
-            rest = _after_options(words[1:]) if name in _WRAPPERS else []
-        if not rest:
-            is_local = "/" in words[0] and not words[0].startswith(("/bin/", "/usr/", "/opt/"))
-            return [words[0] if is_local else name, *words[1:]]
-        words = rest
+def programs_in(line: str) -> list[str]:
+    return [unwrapped(stage)[0] for stages in pipelines(line) for stage in stages]
 
 
-def _name(program: str) -> str:
-    return program.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+def ends_in_search(line: str) -> bool:
+    return not _SEARCHES.isdisjoint(programs_in(line)[-1:])
 
 
-def _after_options(words: list[str]) -> list[str]:
-    at = 0
-    while at < len(words) and (words[at].startswith("-") or words[at][:1].isdigit()):
-        at += 2 if words[at] in _OPTIONS_WITH_VALUES else 1
-    return words[at:]
-
-
-def _our_arguments(command: Command) -> list[str] | None:
-    words = unwrapped(command)
-    while words and _name(words[0]) in _LAUNCHERS:
-        words = _after_options(words[1:])
-    return words[1:] if words and _name(words[0]) in _OURS else None
+def only_shows_text(line: str) -> bool:
+    """Whether every program in a command line merely displays text, as `cat` and `git log` do."""
+    found = pipelines(line)
+    return bool(found) and all(is_ours(each[-1]) or all(map(shows_text, each)) for each in found)
 
 
 def is_ours(command: Command) -> bool:
-    return _our_arguments(command) is not None
+    return program_name(launched(command)[0]) in _OURS
 
 
 def quotes_memories(command: Command) -> bool:
-    """Whether it is one of ours that may print a memory's text on lines without its id."""
-    arguments = _our_arguments(command)
-    if arguments is None:
-        return False
-    return "--json" in arguments or not _HOUSEKEEPING.issuperset(_after_options(arguments)[:1])
+    """Whether one of legendary's commands may print a memory's text on lines without its id."""
+    arguments = launched(command)[1:]
+    return "--json" in arguments or not _HOUSEKEEPING.issuperset(after_options(arguments)[:1])
 
 
 def shows_text(command: Command) -> bool:
-    """Whether all that it prints, its own complaints aside, is text that was there already."""
-    return unwrapped(command)[0] in _IDLERS or reads_text(command) or is_ours(command)
+    """Whether a command prints only text that already existed, apart from its own errors."""
+    return unwrapped(command)[0] in _UTILITIES or reads_text(command) or is_ours(command)
 
 
 def reads_text(command: Command) -> bool:
-    """Whether it prints what is in files, in their history or in a tracker."""
+    """Whether a command prints what is in files, in their history or in a tracker."""
     program, *arguments = unwrapped(command)
     if program in _READERS:
         return True
-    action = _after_options(arguments)[:2]
+    action = after_options(arguments)[:2]
     if program in _FORGES:
         reads = action[1:] in (["view"], ["list"], ["diff"]) and action[0] != "run"
         return reads or action[:1] == ["search"]

@@ -8,7 +8,7 @@ from legendary_engine.index.database import fact, set_fact
 from legendary_engine.index.gate import ANY_COMMAND, Cue, Gate, anchor_words, cue
 from legendary_engine.index.moves import moved_files
 from legendary_engine.model.memory import Memory
-from legendary_engine.triggers.keys import key_words
+from legendary_engine.triggers.signatures import key_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -99,7 +99,7 @@ def _near_copies(newest_first: list[Statement]) -> Iterator[Pair]:
 
 
 def _same_triggers(newest_first: list[Statement]) -> Iterator[Pair]:
-    from legendary_engine.triggers.keys import key_words
+    from legendary_engine.triggers.signatures import key_words
 
     answers: dict[Hashable, list[tuple[str, Statement]]] = defaultdict(list)
     for older in newest_first:

@@ -1,6 +1,6 @@
 """Words that say little of what a question is about, however rare they are in a store."""
 
-from legendary_engine.triggers.common_words import word_set
+from legendary_engine.base.word_sets import word_set
 
 STOP_WORDS = word_set("""
     a about across after again against all along also am among an and any anyone anything are aren

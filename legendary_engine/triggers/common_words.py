@@ -1,9 +1,6 @@
 """The words that tools print all the time, sorted by how little they say about a failure."""
 
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from legendary_engine.base.word_sets import word_set
 
 SEVERE_LEVELS = word_set("error err fatal panic critical crit severe e failed fail failure")
 MILD_LEVELS = word_set("warning warn notice note info debug trace hint help")

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from legendary_engine.commands import failure_signs as mentions
-from legendary_engine.commands import program_kinds as commands
+from legendary_engine.base.word_sets import word_set
+from legendary_engine.commands import program_kinds
+from legendary_engine.commands.outcome import may_hide_status, viewer_complaints
+from legendary_engine.commands.output_text import is_failure_line, reports_failure, reports_pass
 from legendary_engine.commands.shell_syntax import pipelines
 from legendary_engine.triggers import prefixes as leads
 from legendary_engine.triggers import token_shapes as shapes
-from legendary_engine.triggers.common_words import LEVELS, SEVERE_LEVELS, word_set
+from legendary_engine.triggers.common_words import LEVELS, SEVERE_LEVELS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,24 +46,27 @@ class Judge:
         self.run = run
         found = pipelines(run.command)
         stages = [stage for pipeline in found for stage in pipeline]
-        self.only_shows = mentions.all_show_text(found)
-        ours = [stage for stage in stages if commands.is_ours(stage)]
+        self.only_shows = program_kinds.only_shows_text(run.command)
+        ours = [stage for stage in stages if program_kinds.is_ours(stage)]
         self.runs_ours = bool(ours)
-        self.prints_store = any(self.only_shows or commands.quotes_memories(each) for each in ours)
+        self.prints_store = any(
+            self.only_shows or program_kinds.quotes_memories(each) for each in ours
+        )
         self.prints_store |= any(
-            _STORE in word.replace("\\", "/") and (commands.reads_text(stage) or not run.exit_code)
+            _STORE in word.replace("\\", "/")
+            and (program_kinds.reads_text(stage) or not run.exit_code)
             for stage in stages
             for word in (*stage.words, stage.stdin)
         )
         self.store_lines = _store_lines(plain, to_the_end=not run.exit_code)
-        self.complaints = mentions.own_complaints(run, found) if self.only_shows else set()
+        self.complaints = viewer_complaints(run) if self.only_shows else set()
         self.shows_files = self.runs_ours or _shows_files(found)
         self._failed = True if run.exit_code or not run.command else None
 
     @property
     def failed(self) -> bool:
         if self._failed is None:
-            self._failed = mentions.reports_failure(self.run.output)
+            self._failed = reports_failure(self.run.output)
         return self._failed
 
     def objection(self, phrase: Phrase, page: Page, row: int) -> str:
@@ -72,7 +77,7 @@ class Judge:
             return OWN_TEXT
         if self.only_shows:
             return "" if line in self.complaints else ONLY_SHOWN
-        if mentions.reports_pass(line) and not mentions.reports_pass(phrase.line):
+        if reports_pass(line) and not reports_pass(phrase.line):
             return PASSED
         if _is_source(line, phrase):
             return SOURCE
@@ -85,19 +90,19 @@ class Judge:
     def _doubt(self, phrase: Phrase, line: str, tokens: list[Token]) -> str:
         """The exit status does not vouch for the line, so the line has to make its own case."""
         run = self.run
-        if self.shows_files and run.exit_code == 0 and not mentions.may_hide_status(run):
+        if self.shows_files and run.exit_code == 0 and not may_hide_status(run):
             return ONLY_SHOWN
         # Tools list the details of a failure under it, indented.
         is_detail = line.startswith("  ") and not self.shows_files and self.failed
         if not is_detail and _is_quotation(" ".join(line.casefold().split()), phrase):
             return QUOTED
-        if mentions.is_failure_line(line):
+        if is_failure_line(line):
             return ""
         if not run.exit_code and phrase.text in run.command.casefold():
             return QUOTED
         if _is_reported(phrase, tokens) or (self.failed and not self.shows_files):
             return ""
-        is_piped_work = not self.shows_files and mentions.may_hide_status(run)
+        is_piped_work = not self.shows_files and may_hide_status(run)
         if is_piped_work and " " in phrase.text and _is_complaint(tokens):
             return ""
         return QUOTED if self.failed else SUCCEEDED
@@ -107,8 +112,8 @@ def _shows_files(found: list[Pipeline]) -> bool:
     """Whether files are shown beside the work. Logs do not count: they hold the work's output."""
     written = {path for stages in found for stage in stages for path in stage.writes}
     return any(
-        commands.reads_text(stages[0])
-        and all(map(commands.shows_text, stages))
+        program_kinds.reads_text(stages[0])
+        and all(map(program_kinds.shows_text, stages))
         and not stages[-1].writes
         and not any(word in written or word.endswith((".log", ".out")) for word in stages[0].words)
         for stages in found
@@ -140,7 +145,7 @@ def _is_source(line: str, phrase: Phrase) -> bool:
     """Tracebacks and compilers quote the code around a failure, other errors' messages included."""
     number, bar, code = line.lstrip("> ").partition(" | ")
     code = (code if bar and number.strip().isdigit() else line).lstrip("> ")
-    if code.startswith("# ") and (line.startswith("#     ") or mentions.is_failure_line(code[2:])):
+    if code.startswith("# ") and (line.startswith("#     ") or is_failure_line(code[2:])):
         return False  # TAP puts diagnostics in comments
     start = next((start for start in _CODE_STARTS if code.startswith(start)), "")
     is_message = " " in phrase.text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from legendary_engine.commands.output_text import MAX_OUTPUT_CHARS, ends
 from legendary_engine.triggers import output_words as words
 from legendary_engine.triggers.tokens import Token, tokenize
 
@@ -90,8 +91,8 @@ class Page:
 def pages(output: str) -> list[Page]:
     """The plain reading first."""
     gap = (0, 0)
-    if len(output) > words.MAX_OUTPUT_CHARS:
-        head, tail = words.ends(output)
+    if len(output) > MAX_OUTPUT_CHARS:
+        head, tail = ends(output)
         gap = (head.count("\n") + 1, output.count("\n", len(head), len(output) - len(tail)) - 1)
     return [Page(undone, text, gap) for undone, text in words.readings(output).items()]
 

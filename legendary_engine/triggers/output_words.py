@@ -1,10 +1,9 @@
-"""A command's output with the terminal's and the logger's dressing taken off, and its words.
+"""Splits a command's output into words, with colours, escapes and line wrapping undone.
 
-Every silent hook call runs `words`, so this module imports nothing and leaves loops to `str`.
+Every silent hook call runs `words`, so this module leaves its loops to `str`.
 """
 
-MAX_OUTPUT_CHARS = 256 * 1024
-"""Of a longer output, half of this is read at each end."""
+from legendary_engine.commands.output_text import plain_text, without_colour
 
 _WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_" + bytes(range(128, 256))
 _SEPARATORS = bytes(range(256)).translate(None, _WORD_BYTES)
@@ -16,19 +15,6 @@ _ESCAPES = (
 )  # fmt: skip
 _TERMINAL_WIDTHS = (80, 120)
 _NARROWEST_WRAP = 20
-
-
-def bounded(output: str) -> str:
-    """All of an output up to `MAX_OUTPUT_CHARS`; beyond that, its two ends."""
-    return output if len(output) <= MAX_OUTPUT_CHARS else "\n".join(ends(output))
-
-
-def ends(output: str) -> tuple[str, str]:
-    """The head and tail of a long output. Half a line could read as another failure."""
-    size = MAX_OUTPUT_CHARS // 2 - 1
-    head, tail = output[:size], output[-size:]
-    last_break = head.rfind("\n", size - 1000)
-    return head[:last_break] if last_break > 0 else head, tail[tail.find("\n", 0, 1000) + 1 :]
 
 
 def words(output: str) -> set[bytes]:
@@ -64,7 +50,7 @@ def readings(output: str) -> dict[str, str]:
     A backslash may be an escape or part of a Windows path, and a full line may or may not go on in
     the next. Nothing here has to guess: a trigger may match any reading.
     """
-    text = without_colour(bounded(output)).replace("\r\n", "\n")
+    text = plain_text(output).replace("\r\n", "\n")
     found = {"": text}
     lines = text.split("\n")
     if glued := _glued(lines):
@@ -75,24 +61,6 @@ def readings(output: str) -> dict[str, str]:
         text = found[name] = _unescaped("\n".join([row if "\\" in row else "" for row in lines]))
         lines = text.split("\n")
     return found
-
-
-def without_colour(text: str) -> str:
-    if "\x1b" not in text:
-        return text
-    first, *parts = text.split("\x1b")
-    kept = [first]
-    for part in parts:
-        kind = part[:1]
-        if kind == "[":
-            part = part[1:].lstrip("0123456789;:?")
-            kept.append(part[1:] if part[:1].isalpha() else part)
-        elif kind == "]":  # a link or a title, up to a bell or the next escape
-            row, newline, rest = part.partition("\n")
-            kept.append(row.partition("\a")[2] + newline + rest)
-        else:
-            kept.append(part.removeprefix("(B").removeprefix("\\"))
-    return "".join(kept)
 
 
 def _unescaped(text: str) -> str:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from legendary_engine.base.word_sets import word_set
 from legendary_engine.triggers import token_shapes as shapes
-from legendary_engine.triggers.common_words import LEAD_WORDS, LEVELS, RUNNERS, UNITS, word_set
+from legendary_engine.triggers.common_words import LEAD_WORDS, LEVELS, RUNNERS, UNITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from legendary_engine.base.word_sets import word_set
+from legendary_engine.commands.output_text import without_colour
 from legendary_engine.triggers import prefixes as leads
 from legendary_engine.triggers import token_shapes as shapes
-from legendary_engine.triggers.common_words import BROAD_TYPES, COMMON, GENERIC, LEVELS, word_set
-from legendary_engine.triggers.output_words import is_word, split_words, without_colour
+from legendary_engine.triggers.common_words import BROAD_TYPES, COMMON, GENERIC, LEVELS
+from legendary_engine.triggers.output_words import is_word, split_words
 from legendary_engine.triggers.token_rules import Step, steps_for, whole_words
 from legendary_engine.triggers.tokens import WILD, Token, tokenize
 
@@ -95,6 +97,11 @@ def signature(trigger: str) -> Signature:
             _cache.clear()
         found = _cache[trigger] = Signature(trigger)
     return found
+
+
+def key_words(trigger: str) -> tuple[bytes, ...]:
+    """The prefilter's keys: up to three words, rarest first, that any matching output has."""
+    return signature(trigger).keys[:3]
 
 
 def ends_in_decimal(text: str) -> bool:

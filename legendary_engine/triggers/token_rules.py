@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from legendary_engine.base.word_sets import word_set
 from legendary_engine.triggers import prefixes as leads
 from legendary_engine.triggers import token_shapes as shapes
-from legendary_engine.triggers.common_words import COMMON, DATA_SUFFIXES, word_set
+from legendary_engine.triggers.common_words import COMMON, DATA_SUFFIXES
 from legendary_engine.triggers.output_words import split_words
 from legendary_engine.triggers.tokens import QUOTES, WILD
 

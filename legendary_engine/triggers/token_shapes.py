@@ -2,13 +2,8 @@
 
 from __future__ import annotations
 
-from legendary_engine.triggers.common_words import (
-    CALENDAR,
-    DATA_SUFFIXES,
-    SOURCE_SUFFIXES,
-    UNITS,
-    word_set,
-)
+from legendary_engine.base.word_sets import word_set
+from legendary_engine.triggers.common_words import CALENDAR, DATA_SUFFIXES, SOURCE_SUFFIXES, UNITS
 
 VARIES = "0n0"
 """Stands in a shape for a number, hash, id or random name, or several in a row."""

@@ -176,7 +176,7 @@ class TesterScreen(WorkbenchScreen):
 
     def _selected_text(self) -> str:
         """The selection; or else the cursor's line, or the nearest above it that is not blank."""
-        from legendary_engine.triggers.output_words import without_colour
+        from legendary_engine.commands.output_text import without_colour
 
         if self._long_text:
             above = self._long_lines[: self._long_output.cursor + 1]

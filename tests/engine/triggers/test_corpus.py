@@ -5,14 +5,14 @@ import zlib
 import pytest
 
 from bench.triggers import CORPUS, read
-from legendary_engine.commands.failure_signs import looks_failed
+from legendary_engine.commands.outcome import outcome
 from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.model.events import Run
-from legendary_engine.triggers.keys import key_words
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.output_words import words
 from legendary_engine.triggers.picking import pick_triggers
+from legendary_engine.triggers.signatures import key_words
 
 FAMILIES = read(CORPUS / "families.jsonl")
 BENIGN = read(CORPUS / "benign.jsonl")
@@ -58,8 +58,8 @@ def test_guard_meets_its_targets(triggers_of, least_recurrences, most_lookalikes
 def test_failures_look_failed_and_nothing_else_does():
     failures = [each for family in FAMILIES for each in family["recurrences"]]
     others = BENIGN + [each for family in FAMILIES for each in family["mentions"]]
-    assert all(looks_failed(as_run(each)) for each in failures)
-    assert not any(looks_failed(as_run(each).replace(exit_code=None)) for each in others)
+    assert all(outcome(as_run(each)) == "failed" for each in failures)
+    assert not any(outcome(as_run(each).replace(exit_code=None)) == "failed" for each in others)
 
 
 def test_key_words_change_only_with_the_cache_format():

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from legendary_engine.commands.output_text import MAX_OUTPUT_CHARS, plain_text
 from legendary_engine.model.events import Run
-from legendary_engine.triggers.keys import key_words
 from legendary_engine.triggers.matching import TOO_GENERIC, match
-from legendary_engine.triggers.output_words import MAX_OUTPUT_CHARS, bounded, words
+from legendary_engine.triggers.output_words import words
+from legendary_engine.triggers.signatures import key_words
 
 LOCKED = "sqlite3.OperationalError: database is locked"
 
@@ -138,7 +139,7 @@ def test_both_ends_of_a_huge_output_are_read_and_nothing_else():
     """C9"""
     filler = "compiling unit\n" * 1_000_000
     output = f"lease lost\n{filler}quota exceeded\n{filler}{LOCKED}\n"
-    assert len(bounded(output)) <= MAX_OUTPUT_CHARS
+    assert len(plain_text(output)) <= MAX_OUTPUT_CHARS
     found = match(["lease lost", "quota exceeded", LOCKED], Run(output))
     assert {each.trigger: each.line_number for each in found} == {
         "lease lost": 1,
@@ -176,11 +177,11 @@ def test_matching_imports_nothing_heavy():
         import sys
         before = set(sys.modules)
         from legendary_engine.model.events import Run
-        from legendary_engine.triggers import keys, matching
-        from legendary_engine.commands import failure_signs as mentions
+        from legendary_engine.triggers import matching, signatures
+        from legendary_engine.commands.outcome import outcome
         run = Run("a.py:2: KeyError: 'x' after 3s", "pytest | tail", 0)
-        assert matching.match(["KeyError: 'x' after 5s"], run) and keys.key_words("boom")
-        mentions.looks_failed(run)
+        assert matching.match(["KeyError: 'x' after 5s"], run) and signatures.key_words("boom")
+        outcome(run)
         print(*(name for name in set(sys.modules) - before if not name.startswith("legendary")))
     """
     done = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], capture_output=True)

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from legendary_engine.model.events import Run
 from legendary_engine.triggers import matching
-from legendary_engine.triggers.keys import key_words
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.near_misses import near_misses
 from legendary_engine.triggers.output_words import words
 from legendary_engine.triggers.picking import pick_triggers
+from legendary_engine.triggers.signatures import key_words
 
 VOCABULARY = r"""
     error E: KeyError a.b.KeyError E0432 lease Lease leases line at in from command not found

@@ -232,9 +232,7 @@ def test_adapters_import_nothing_heavy():
 import sys
 before = set(sys.modules)
 from legendary_hooks import hosts
-from legendary_engine.commands import patches
-from legendary_engine.commands import file_programs as programs
-from legendary_engine.commands import shell_syntax as syntax
+from legendary_engine.commands import file_programs, patches, shell_syntax
 for name in hosts.NAMES:
     hosts.load(name)
 print(*(name for name in set(sys.modules) - before if not name.startswith(("legendary", "_"))))

@@ -1,9 +1,17 @@
 import pytest
 
-from legendary_engine.commands.failure_signs import looks_failed, only_shows_text
+from legendary_engine.commands.outcome import outcome
 from legendary_engine.model.events import Run
-from legendary_engine.triggers import mention_filter as judge
 from legendary_engine.triggers.matching import match
+from legendary_engine.triggers.mention_filter import (
+    MILDER,
+    ONLY_SHOWN,
+    OWN_TEXT,
+    PASSED,
+    QUOTED,
+    SOURCE,
+    SUCCEEDED,
+)
 
 TRIGGER = "database is locked"
 LINE = "sqlite3.OperationalError: database is locked"
@@ -57,26 +65,46 @@ def test_a_real_failure_fires(command, exit_code, output):
 @pytest.mark.parametrize(
     ("command", "exit_code", "output", "reason"),
     [
-        ("cat build.log", 0, LINE, judge.ONLY_SHOWN),
-        ("cat build.log", None, LINE, judge.ONLY_SHOWN),
-        ("git -C app --no-pager log -p | head", 0, LINE, judge.ONLY_SHOWN),
-        ("git diff --exit-code", 1, f"+{LINE}", judge.ONLY_SHOWN),
-        ("grep -h locked a b", 2, f"{LINE}\ngrep: b: No such file or directory", judge.ONLY_SHOWN),
-        ("find . -name '*.md' -exec grep locked {} +", 0, LINE, judge.ONLY_SHOWN),
-        ("bash -lc 'rg locked'", 0, LINE, judge.ONLY_SHOWN),
-        ("gh issue view 12", 0, LINE, judge.ONLY_SHOWN),
-        ("make && cat NOTES.md", 0, LINE, judge.ONLY_SHOWN),
-        ("cat notes.md && pytest", 1, f"If the {TRIGGER}, wait.\nKeyError: 'x'", judge.QUOTED),
-        ("pytest | tail; git diff", 0, f"1 passed\n+{LINE}", judge.QUOTED),
-        (f"git commit -m 'Fix {TRIGGER}'", 0, f"[main 1a2b3c4] Fix {TRIGGER}", judge.QUOTED),
-        ("git reset --hard", 0, f"HEAD is now at 1a2b3c4 Retry if {TRIGGER}", judge.QUOTED),
-        ("git commit -F m", 0, f"[main 1a2b3c4] Fix: error: {TRIGGER}", judge.QUOTED),
-        ("./help | tail", 0, f"Wait if the {TRIGGER}.\nno step failed", judge.SUCCEEDED),
-        ("legendary doctor && pytest", 0, f"{LINE}\n1 passed", judge.ONLY_SHOWN),
-        ("./help", 0, f"Wait a moment if the {TRIGGER}.", judge.SUCCEEDED),
-        ("jest", 1, f"  ✓ retries when the {TRIGGER} (3 ms)\n  ✕ adds", judge.PASSED),
-        ("pytest", 1, f'        raise Busy("{TRIGGER}")\nE   KeyError: 1', judge.SOURCE),
-        ("jest", 1, f"  12 |   // {TRIGGER} on CI", judge.SOURCE),
+        ("cat build.log", 0, LINE, ONLY_SHOWN),
+        ("cat build.log", None, LINE, ONLY_SHOWN),
+        ("git -C app --no-pager log -p | head", 0, LINE, ONLY_SHOWN),
+        ("git diff --exit-code", 1, f"+{LINE}", ONLY_SHOWN),
+        (
+            "grep -h locked a b",
+            2,
+            f"{LINE}\ngrep: b: No such file or directory",
+            ONLY_SHOWN,
+        ),
+        ("find . -name '*.md' -exec grep locked {} +", 0, LINE, ONLY_SHOWN),
+        ("bash -lc 'rg locked'", 0, LINE, ONLY_SHOWN),
+        ("gh issue view 12", 0, LINE, ONLY_SHOWN),
+        ("make && cat NOTES.md", 0, LINE, ONLY_SHOWN),
+        (
+            "cat notes.md && pytest",
+            1,
+            f"If the {TRIGGER}, wait.\nKeyError: 'x'",
+            QUOTED,
+        ),
+        ("pytest | tail; git diff", 0, f"1 passed\n+{LINE}", QUOTED),
+        (
+            f"git commit -m 'Fix {TRIGGER}'",
+            0,
+            f"[main 1a2b3c4] Fix {TRIGGER}",
+            QUOTED,
+        ),
+        (
+            "git reset --hard",
+            0,
+            f"HEAD is now at 1a2b3c4 Retry if {TRIGGER}",
+            QUOTED,
+        ),
+        ("git commit -F m", 0, f"[main 1a2b3c4] Fix: error: {TRIGGER}", QUOTED),
+        ("./help | tail", 0, f"Wait if the {TRIGGER}.\nno step failed", SUCCEEDED),
+        ("legendary doctor && pytest", 0, f"{LINE}\n1 passed", ONLY_SHOWN),
+        ("./help", 0, f"Wait a moment if the {TRIGGER}.", SUCCEEDED),
+        ("jest", 1, f"  ✓ retries when the {TRIGGER} (3 ms)\n  ✕ adds", PASSED),
+        ("pytest", 1, f'        raise Busy("{TRIGGER}")\nE   KeyError: 1', SOURCE),
+        ("jest", 1, f"  12 |   // {TRIGGER} on CI", SOURCE),
     ],
 )
 def test_a_mention_is_held_back_with_its_reason(command, exit_code, output, reason):
@@ -100,7 +128,7 @@ def test_a_mention_is_held_back_with_its_reason(command, exit_code, output, reas
 )
 def test_the_stores_own_text_never_fires(command, exit_code, output):
     """M13"""
-    assert verdict(command, exit_code, output) == judge.OWN_TEXT
+    assert verdict(command, exit_code, output) == OWN_TEXT
 
 
 @pytest.mark.parametrize(
@@ -115,7 +143,7 @@ def test_the_stores_own_text_never_fires(command, exit_code, output):
 )
 def test_a_viewers_own_failure_fires(command, exit_code, output):
     assert verdict(command, exit_code, output, trigger=output) == ""
-    assert looks_failed(Run(output, command, exit_code))
+    assert outcome(Run(output, command, exit_code)) == "failed"
 
 
 def test_a_test_name_fires_only_when_that_test_failed():
@@ -127,31 +155,4 @@ def test_a_test_name_fires_only_when_that_test_failed():
 
 def test_a_notice_is_not_the_error_with_the_same_words():
     notice = 'NOTICE:  table "orders" does not exist, skipping'
-    assert verdict("psql", 0, notice, 'ERROR:  table "orders" does not exist') == judge.MILDER
-
-
-@pytest.mark.parametrize(
-    ("command", "exit_code", "output", "failed"),
-    [
-        ("make", 2, "", True),
-        ("pytest | tail", 0, "=== 1 failed, 3 passed in 0.2s ===", True),
-        ("cargo build || true", 0, "error[E0308]: mismatched types", True),
-        ("python a.py", None, "Traceback (most recent call last):", True),
-        ("pytest | tail", 0, "test_value_error PASSED\n4 passed, 0 failed", False),
-        ("eslint . | tail", 0, "✖ 1 problem (0 errors, 1 warning)", False),
-        ("pytest -s", 0, "ERROR: logged on purpose\n1 passed", False),
-        ("grep nothing a.py", 1, "", False),
-        ("ps aux | grep server", 1, "", False),
-        ("grep -r Error . | head", 0, "KeyError: 'x'", False),
-        ("diff a b", 1, "< a\n> b", False),
-    ],
-)
-def test_whether_a_run_failed(command, exit_code, output, failed):
-    assert looks_failed(Run(output, command, exit_code)) == failed
-
-
-def test_whether_a_command_only_shows_text():
-    assert only_shows_text(Run("", "cd docs && ls | xargs -n 1 head -5"))
-    assert not only_shows_text(Run("", "cat data.sql | psql"))
-    assert not only_shows_text(Run("", "git push"))
-    assert not only_shows_text(Run(""))
+    assert verdict("psql", 0, notice, 'ERROR:  table "orders" does not exist') == MILDER
