@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import importlib
-import sys
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Any, ClassVar, TypeVar
@@ -35,10 +33,6 @@ PAGES = {
 }
 """The screens behind the number keys, in order: a module of `screens`, and its class."""
 
-_GLANCE_SECONDS = 0.25
-_OBJECTS_PER_COLLECTION = 20_000
-"""At Python's default, the garbage collector runs many times in each frame."""
-
 
 def _page(name: str) -> Screen[None]:
     module = importlib.import_module(f"legendary_tui.screens.{name}")
@@ -50,7 +44,6 @@ class Workbench(App[None]):
     TITLE = "legendary"
     CSS_PATH = "app.tcss"
     MODES: ClassVar = {name: partial(_page, name) for name in PAGES}
-    DEFAULT_MODE = "memories"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (180, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
     NOTIFICATION_TIMEOUT = 8
@@ -76,24 +69,20 @@ class Workbench(App[None]):
         self._apply_theme()
 
     def on_load(self) -> None:
-        # A busy thread holds the interpreter this long each time the interface asks for it.
-        self._switch_interval, self._thresholds = sys.getswitchinterval(), gc.get_threshold()
-        sys.setswitchinterval(0.001)
-        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         self.live = Live(self)
-        self._glance = asyncio.ensure_future(self.attempt(self.live.glance()))
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
+        # Not DEFAULT_MODE: from Python 3.12 tasks start eagerly, and Textual then mounts that
+        # screen's fields before there is any screen on the stack.
+        await self.switch_mode("memories")
         self.spawn(self._open)
 
     async def _open(self) -> None:
-        await self._glance
+        await self.attempt(self.live.glance())
         await painted(self.screen)
         await self.live.load()
 
     def on_unmount(self) -> None:
-        sys.setswitchinterval(self._switch_interval)
-        gc.set_threshold(*self._thresholds)
         self.live.close()
         for lane in self._lanes.values():
             lane.close()
@@ -105,8 +94,6 @@ class Workbench(App[None]):
             self.has_had_a_key = True
             if self.status:
                 self.say("")
-        elif isinstance(event, events.Compose):  # one frame with rows is quicker than two
-            await asyncio.wait([self._glance], timeout=_GLANCE_SECONDS)
         await super().on_event(event)
 
     def on_files_changed(self, message: FilesChanged) -> None:
@@ -145,6 +132,7 @@ class Workbench(App[None]):
         """Starts work that keys need not wait for. It replaces earlier work of the same group."""
 
         async def guarded() -> None:
+            await asyncio.sleep(0)  # an eager task would start in the middle of its caller
             await self.attempt(work())
 
         self.run_worker(guarded, group=group or "default", exclusive=bool(group))  # type: ignore[arg-type]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
@@ -16,8 +15,6 @@ from legendary_tui.workbench.watcher import HEAD, LOCAL, Watcher
 
 if TYPE_CHECKING:
     from legendary_tui.app import Workbench
-
-_MANY = 2_000
 
 
 class FilesChanged(Message):
@@ -59,8 +56,6 @@ class Live:
     async def load(self) -> None:
         await self._app.call(self._watcher.start, "store")
         await self.refresh({HEAD, LOCAL})
-        if len(self.inventory.rows) > _MANY:
-            gc.freeze()  # or each full collection would walk every memory, between two frames
         if self._workspace.layout.has_store:
             await self._app.call(lambda: self._workspace.warm_up(self.progress), "background")
             self.set_activity("")
