@@ -56,7 +56,7 @@ MEASURED := --bin $(BENCH_VENV)/product/bin --baseline-bin $(BENCH_VENV)/baselin
 bench: $(VENV)/.dev bench-installs ## Run every benchmark in full (needs uv; DATA=folder of public data)
 	$(BIN)/python -m bench $(MEASURED) $(if $(DATA),--data "$(DATA)") $(ARGS)
 
-trial: $(VENV)/.dev bench-installs $(HOSTS_DIR)/.installed ## The agent trial: see docs/trial.md
+trial: $(VENV)/.dev bench-installs $(HOSTS_DIR)/.installed ## The agent trial: see bench/trial/README.md
 	$(BIN)/python -m bench.trial $(MEASURED) --programs $(HOSTS_DIR)/node_modules/.bin \
 		$(if $(URL),--url "$(URL)",--scripted) $(if $(MODEL),--model "$(MODEL)") $(ARGS)
 

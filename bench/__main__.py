@@ -62,9 +62,9 @@ def _arguments() -> argparse.Namespace:
         "--docs",
         type=Path,
         nargs="?",
-        const=ROOT / "docs" / "benchmarks.md",
+        const=ROOT / "bench" / "README.md",
         metavar="PAGE",
-        help="rewrite the tables between a page's markers (default: docs/benchmarks.md)",
+        help="rewrite the tables between a page's markers (default: bench/README.md)",
     )
     args = parser.parse_args()
     if unknown := [name for name in args.names if name not in NAMES]:

@@ -1,4 +1,4 @@
-"""From an agent's event to what it is told. Most events are dismissed here, by the gate alone.
+"""From an agent's event to what it is told: the table of channels, with capture beside them.
 
 This is the hook's silent path: everything that it imports is paid for after every tool call.
 """
@@ -7,40 +7,24 @@ from __future__ import annotations
 
 from legendary_engine.base.layout import Layout
 from legendary_engine.capture import observe
-from legendary_engine.delivery.ledger import BRIEF_OWED, Ledger
-from legendary_engine.index.gate import ANY_COMMAND, Gate, file_words, token
-from legendary_engine.model.events import Event, Run
+from legendary_engine.delivery.ledger import BRIEF_GIVEN, BRIEF_OWED, Ledger
+from legendary_engine.index.gate import Gate, token
+from legendary_engine.model.events import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 
-def respond(layout: Layout, event: Event, max_bytes: int) -> str:
-    """The text for the agent, or nothing. The event's paths are relative to the layout's root."""
-    ledger = Ledger(layout, event)
-    if event.kind in ("restart", "compact"):
-        ledger.reset()
-    if event.kind == "compact":
-        ledger.add([BRIEF_OWED])
-        return ""
-    nudge = observe(layout, event)
-    gate = Gate.open(layout)
-    if gate and event.kind == "tool" and not _may_concern(gate, ledger, event):
-        return nudge
-
-    from legendary_engine.delivery.courier import deliver
-
-    return deliver(layout, event, gate, ledger, max_bytes, nudge)
+def _is_brief_due(event: Event, gate: Gate | None, ledger: Ledger) -> bool:
+    is_starting = event.kind in ("start", "restart")
+    return (is_starting or BRIEF_OWED in ledger.lines) and BRIEF_GIVEN not in ledger.lines
 
 
-def _may_concern(gate: Gate, ledger: Ledger, event: Event) -> bool:
-    def is_news(tokens: set[int], channel: str) -> bool:
-        return bool(tokens and tokens - set(map(token, ledger.delivered(channel))))
-
-    if (
-        ledger.owes_brief
-        or tokens_for_files(gate, [edit.path for edit in event.edits])
-        or is_news(tokens_for_files(gate, [read.path for read in event.reads]), "surface")
-    ):
-        return True
-    if event.run is None or not is_news(tokens_for_run(gate, event.run), "guard"):
+def _may_be_a_known_failure(event: Event, gate: Gate | None, ledger: Ledger) -> bool:
+    if event.run is None or gate is None:
+        return event.run is not None
+    if not _untold(gate.tokens_for_run(event.run), ledger, "guard"):
         return False
     from legendary_engine.commands.outcome import outcome
     from legendary_engine.commands.program_kinds import only_shows_text
@@ -48,11 +32,52 @@ def _may_concern(gate: Gate, ledger: Ledger, event: Event) -> bool:
     return not only_shows_text(event.run.command) or outcome(event.run) == "failed"
 
 
-def tokens_for_files(gate: Gate, paths: list[str]) -> set[int]:
-    return {found for path in set(paths) for found in gate.tokens(file_words(path))}
+def _may_touch_anchored_code(event: Event, gate: Gate | None, ledger: Ledger) -> bool:
+    return (
+        gate is None
+        or bool(gate.tokens_for_files([edit.path for edit in event.edits]))
+        or _untold(gate.tokens_for_files([read.path for read in event.reads]), ledger, "surface")
+    )
 
 
-def tokens_for_run(gate: Gate, run: Run) -> set[int]:
-    from legendary_engine.triggers.output_words import words
+CHANNELS: dict[str, Callable[[Event, Gate | None, Ledger], bool]] = {
+    "guard": _may_be_a_known_failure,
+    "surface": _may_touch_anchored_code,
+    "brief": _is_brief_due,
+}
+"""Each module of `delivery/channels/`, with a cheap test of whether this is its moment.
 
-    return gate.tokens([ANY_COMMAND, *words(run.output)]) if run.output else set()
+A test is given no gate while that is out of date. Earlier channels come first in a reply.
+"""
+
+
+def respond(layout: Layout, event: Event, max_bytes: int) -> str:
+    """Return the text for the agent, if any. The event's paths count from the layout's root."""
+    ledger = Ledger(layout, event)
+    if event.kind in ("restart", "compact"):
+        ledger.reset()
+    if event.kind == "compact":
+        ledger.add([BRIEF_OWED])
+        return ""
+    nudge = ""
+    if draft := observe(layout, event):
+        from legendary_engine.delivery.nudge import announce
+
+        nudge = announce(layout, event, draft)
+    gate = Gate.open(layout)
+    due = [name for name, is_due in CHANNELS.items() if is_due(event, gate, ledger)]
+    if not due:
+        return nudge
+    from legendary_engine.delivery.deliver import deliver
+    from legendary_engine.index.memory_source import MemorySource
+
+    source = MemorySource.for_hook(layout, gate)
+    try:
+        source.update_prefilter()
+        return deliver(source, event, due, ledger, max_bytes, nudge)
+    finally:
+        source.close()
+
+
+def _untold(tokens: set[int], ledger: Ledger, channel: str) -> bool:
+    return bool(tokens and tokens - set(map(token, ledger.delivered(channel))))

@@ -23,7 +23,7 @@ def add_ids(parser: argparse.ArgumentParser, count: str | None = "+") -> None:
 
 
 def _complete_id(parsed_args: argparse.Namespace, **_: object) -> dict[str, str]:
-    from legendary_engine.delivery.sanitize import one_line
+    from legendary_engine.base.sanitize import one_line
 
     try:
         with Workspace(getattr(parsed_args, "repo", ".")) as workspace:

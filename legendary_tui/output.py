@@ -6,7 +6,7 @@ import io
 import json
 import sys
 
-from legendary_engine.delivery.sanitize import one_line, visible
+from legendary_engine.base.sanitize import one_line, visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from legendary_tui.widgets.bars import key_name
 from tests.support import BIN
 
 ROOT = Path(__file__).parent.parent
-PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("bench/**/README.md")]
 
 
 def page(name):

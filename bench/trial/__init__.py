@@ -1,1 +1,1 @@
-"""Whether memory helps a real agent. `python -m bench.trial` runs it; docs/trial.md explains it."""
+"""Whether memory helps a real agent. `python -m bench.trial` runs it; README.md explains it."""

@@ -9,7 +9,7 @@ import gc
 import os
 import sys
 
-from legendary_engine.base import fastjson, files
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.respond import respond
 from legendary_hooks import hosts
@@ -78,7 +78,7 @@ def _read_payload(stdin: BinaryIO) -> bytes:
 
 def _parsed(raw: bytes) -> object:
     try:
-        return fastjson.loads(raw.decode("utf-8", "replace").removeprefix("\ufeff"))
+        return standins.json_loads(raw.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return None
 

@@ -6,7 +6,7 @@ The hash alone says whether two pieces of code are the same. Hints help to find 
 
 from __future__ import annotations
 
-from legendary_engine.base import files
+from legendary_engine.base import standins
 
 VERSION = "fp1:"
 
@@ -17,7 +17,7 @@ def encode(token: str) -> bytes:
 
 
 def of_bytes(data: bytes) -> str:
-    return VERSION + files.digest(data)
+    return VERSION + standins.digest(data)
 
 
 def of_tokens(tokens: list[str]) -> str:
@@ -25,7 +25,7 @@ def of_tokens(tokens: list[str]) -> str:
 
 
 def short_hash(data: bytes) -> str:
-    return files.digest(data)[:8]
+    return standins.digest(data)[:8]
 
 
 def is_readable(fingerprint: str | None) -> bool:

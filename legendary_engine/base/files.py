@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import stat
 import time
-from _blake2 import blake2b  # hashlib would load OpenSSL, a third of the hook's budget
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,13 +15,6 @@ _GUARDED = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_
 
 class TooLarge(OSError):
     """The file holds more than the caller is prepared to read."""
-
-
-def digest(data: bytes | str) -> str:
-    """A short name for some content, safe as a file name."""
-    if isinstance(data, str):
-        data = data.encode("utf-8", "surrogatepass")
-    return blake2b(data, digest_size=16).hexdigest()
 
 
 def is_folder(path: str) -> bool:

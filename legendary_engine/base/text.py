@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 
 SWITCH_WORDS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),

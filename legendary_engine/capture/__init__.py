@@ -10,11 +10,11 @@ import os
 
 from legendary_engine.base import files
 from legendary_engine.commands.outcome import outcome
-from legendary_engine.delivery.ledger import agent_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.base.layout import Layout
+    from legendary_engine.model.drafts import Draft
     from legendary_engine.model.events import Event, Run
 
 TRAILS = "trails"
@@ -28,11 +28,11 @@ _VIEWERS = (
 )  # fmt: skip
 
 
-def observe(layout: Layout, event: Event) -> str:
-    """Follows an agent's work. Returns the nudge if this event has just completed a draft."""
+def observe(layout: Layout, event: Event) -> Draft | None:
+    """Follows an agent's work. Returns the draft that this event has completed, if any."""
     run = event.run
     if not (event.edits or (run and (outcome(run) == "failed" or _is_awaited(layout, event, run)))):
-        return ""
+        return None
     from legendary_engine.capture.live import follow
 
     return follow(layout, event)
@@ -42,7 +42,7 @@ def _is_awaited(layout: Layout, event: Event, run: Run) -> bool:
     if run.command.startswith(_VIEWERS) and not any(map(run.command.__contains__, "|;&\n")):
         return False
     try:
-        path = os.path.join(layout.local(TRAILS, create=False), agent_key(event) + CUES_SUFFIX)
+        path = os.path.join(layout.local(TRAILS, create=False), event.agent_key + CUES_SUFFIX)
         cues = files.read(path, _MAX_CUE_BYTES).decode("utf-8", "replace").split()
     except OSError:
         return False

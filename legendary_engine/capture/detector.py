@@ -5,7 +5,7 @@ It only recognises the shape. Whether a struggle deserves a draft is for `lesson
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.capture.notes import Note
 from legendary_engine.commands import git_reverts as reverts
 from legendary_engine.commands.invocations import Invocation, at_fault, invocations, tests_behind

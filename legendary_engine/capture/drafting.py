@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 from typing import TYPE_CHECKING
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.layout import Layout
+from legendary_engine.base.standins import Record
 from legendary_engine.capture import places, wording
-from legendary_engine.capture.drafts import FOR_GOOD, Draft, Drafts
+from legendary_engine.capture.drafts import FOR_GOOD, Drafts
 from legendary_engine.capture.failures import covering, draft_id
-from legendary_engine.delivery.ledger import agent_key
+from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.model.drafts import Draft
 from legendary_engine.secrets import redact
 
 if TYPE_CHECKING:
     from legendary_engine.capture.lessons import Lesson
-    from legendary_engine.delivery.shelf import Shelf
     from legendary_engine.model.events import Event
 
 DISMISSED = "it was dismissed"
@@ -34,22 +36,28 @@ class Filing(Record):
     held_back: str = ""
 
 
-def conversation_of(event: Event) -> str:
-    return agent_key(event)[:12]
+def draft_live(layout: Layout, event: Event, lesson: Lesson, time: float) -> Draft | None:
+    """File a fix that has just been made. Returns its draft, if that is new to this agent."""
+    source = MemorySource.for_hook(layout, None)
+    try:
+        filing = file_lesson(source, lesson, event, time, partial(places.in_work_tree, layout))
+    finally:
+        source.close()
+    return filing.draft if filing.is_news else None
 
 
 def file_lesson(
-    shelf: Shelf, lesson: Lesson, event: Event, time: float, locate: places.Locate
+    source: MemorySource, lesson: Lesson, event: Event, time: float, locate: places.Locate
 ) -> Filing:
     """Of two fixes for one failure, the draft keeps the later. Raises OSError."""
-    drafts, name = Drafts(shelf.catalogue.layout), draft_id(lesson.triggers[0])
+    drafts, name = Drafts(source.catalogue.layout), draft_id(lesson.triggers[0])
     if (settled := drafts.settled_until(name)) == FOR_GOOD:
         return Filing(held_back=DISMISSED)
-    if known := covering(shelf, lesson.failure.output):
+    if known := covering(source, lesson.failure.output):
         return Filing(held_back=f"{known[0].id} already covers it")
     if time <= settled:
         return Filing(held_back=RECORDED)
-    old, conversation = drafts.load(name), conversation_of(event)
+    old, conversation = drafts.load(name), event.conversation
     draft = old if old and old.time >= time else _drafted(name, lesson, event, time, locate)
     with drafts.lock():
         old = drafts.load(name)

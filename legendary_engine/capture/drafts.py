@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.locks import FileLock
-from legendary_engine.base.records import Record
+from legendary_engine.model.drafts import DeadEnd, Draft
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor
 from legendary_engine.secrets import redact
@@ -36,37 +36,6 @@ _MAX_SETTLED = 10_000
 _PATIENCE_SECONDS = 1.0
 _NAME = re.compile(r"(draft-[0-9a-f]{8})\.(json|settled)")
 _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
-
-
-class DeadEnd(Record):
-    """Edits after which the command still failed."""
-
-    edits: tuple[FileEdit, ...]
-    result: str
-    """The line that tells how it failed then."""
-
-
-class Draft(Record):
-    id: str
-    """Made from the failure, so one failure has one draft."""
-    title: str
-    triggers: tuple[str, ...]
-    command: str
-    output: str
-    time: float
-    dead_ends: tuple[DeadEnd, ...] = ()
-    fix: tuple[FileEdit, ...] = ()
-    anchors: tuple[Anchor, ...] = ()
-    """With the fingerprints of the code as the fix left it."""
-    transcript: str = ""
-    conversations: tuple[str, ...] = ()
-    """A digest for each one that met the failure."""
-    attempts: int = 0
-
-    @property
-    def rank(self) -> tuple[int, float]:
-        """The attempts that it costs, times how often it came back; then the newest."""
-        return max(len(self.conversations), 1) * self.attempts, self.time
 
 
 def count_drafts(layout: Layout) -> int:

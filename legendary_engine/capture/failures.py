@@ -7,17 +7,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from legendary_engine.base import files
-from legendary_engine.delivery.guard import firings
+from legendary_engine.base import standins
 from legendary_engine.model.events import Run
-from legendary_engine.respond import tokens_for_run
 from legendary_engine.secrets import redact_trigger
+from legendary_engine.triggers.firings import firings
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.picking import pick_triggers
 from legendary_engine.triggers.signatures import signature
 
 if TYPE_CHECKING:
-    from legendary_engine.delivery.shelf import Shelf
+    from legendary_engine.index.memory_source import MemorySource
     from legendary_engine.model.memory import Memory
 
 
@@ -30,7 +29,7 @@ def draft_id(trigger: str) -> str:
     """The same wherever the failure recurs, whatever its paths, ports and line numbers."""
     phrases = signature(trigger).phrases
     parts = [phrase.text if phrase.vague else sorted(phrase.keys) for phrase in phrases]
-    return f"draft-{files.digest(repr(parts))[:8]}"
+    return f"draft-{standins.digest(repr(parts))[:8]}"
 
 
 def fires(triggers: Sequence[str], output: str) -> bool:
@@ -45,8 +44,8 @@ def persists(earlier: str, later: str) -> bool:
     return fires(before, later) or re.sub(r"\d+", "", before[0]) == re.sub(r"\d+", "", after[0])
 
 
-def covering(shelf: Shelf, output: str) -> list[Memory]:
+def covering(source: MemorySource, output: str) -> list[Memory]:
     """The memories that guard would deliver for it."""
     run = Run(output, exit_code=1)
-    found = firings(shelf.fetch(lambda gate: tokens_for_run(gate, run)), run)
+    found = firings(source.for_run(run), run)
     return [firing.memory for firing in found if not firing.match.held_back]

@@ -6,14 +6,14 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, starmap
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.capture import edits as editing
 from legendary_engine.capture.detector import Struggle
-from legendary_engine.capture.drafts import DeadEnd
 from legendary_engine.capture.failures import persists, triggers_of
 from legendary_engine.capture.notes import Note
 from legendary_engine.commands.invocations import invocations
+from legendary_engine.model.drafts import DeadEnd
 from legendary_engine.model.events import FileEdit
 
 NO_EDIT = "it passed with no edit, so it may be flaky"

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.base import fastjson, files
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import CONFIG
 from legendary_engine.capture import CUES_SUFFIX, TRAILS
 from legendary_engine.capture.notes import Note, notes_of
-from legendary_engine.delivery.ledger import agent_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.base.layout import Layout
     from legendary_engine.capture.detector import Struggle
+    from legendary_engine.model.drafts import Draft
     from legendary_engine.model.events import Event
 
 _MAX_TRAIL_BYTES = 8_000_000
@@ -25,24 +25,29 @@ _PATIENCE_SECONDS = 1.0
 _FIELD_TYPES = [str, float, str, str, str, str, str]
 
 
-def follow(layout: Layout, event: Event) -> str:
-    """The nudge, or nothing. Where `local/` cannot be written, there is no capture."""
+def follow(layout: Layout, event: Event) -> Draft | None:
+    """Note an event, and return the draft that it completes."""
     notes = notes_of(event, lambda path: _text_of(layout, path))
     if not notes or not _is_on(layout):
-        return ""
+        return None
     try:
         struggle = _Trail(layout, event).extend(notes)
         if notes[-1].kind == "fail":
-            from legendary_engine.delivery.log import record_failure
+            from legendary_engine.store import logs
 
-            record_failure(layout, event, notes[-1].command, notes[-1].output)
+            row: dict[str, object] = {"command": notes[-1].command, "output": notes[-1].output}
+            logs.append(layout, logs.FAILURES, event, [row])
         if struggle is None or not struggle.attempts[-1].edits:
-            return ""
-        from legendary_engine.capture.nudging import draft_and_nudge
+            return None
+        from legendary_engine.capture.lessons import lesson_of
 
-        return draft_and_nudge(layout, event, struggle)
-    except OSError:
-        return ""
+        if (lesson := lesson_of(struggle)).noise:
+            return None
+        from legendary_engine.capture.drafting import draft_live
+
+        return draft_live(layout, event, lesson, struggle.time)
+    except OSError:  # where `local/` cannot be written, there is no capture
+        return None
 
 
 def _is_on(layout: Layout) -> bool:
@@ -63,7 +68,7 @@ class _Trail:
 
     def __init__(self, layout: Layout, event: Event) -> None:
         self._layout = layout
-        self._path = os.path.join(layout.local(TRAILS), agent_key(event))
+        self._path = os.path.join(layout.local(TRAILS), event.agent_key)
 
     def extend(self, notes: list[Note]) -> Struggle | None:
         """Of parallel passes, only the first is given the struggle."""
@@ -111,12 +116,12 @@ class _Trail:
 def _encoded(notes: list[Note]) -> bytes:
     """Each starts a line, so that a torn one does not take the next with it."""
     rows = [note.replace(time=float(note.time)).astuple() for note in notes]
-    return "".join("\n" + fastjson.dumps(row) for row in rows).encode()
+    return "".join("\n" + standins.json_dumps(row) for row in rows).encode()
 
 
 def _decoded(line: str) -> Note | None:
     try:
-        row = fastjson.loads(line)
+        row = standins.json_loads(line)
     except (ValueError, RecursionError):
         return None
     is_note = isinstance(row, list) and list(map(type, row)) == _FIELD_TYPES

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.commands.outcome import outcome
 from legendary_engine.commands.output_text import is_failure_line, plain_text
 from legendary_engine.secrets import redact

@@ -1,34 +1,18 @@
-"""The words of a draft, and of the nudge that tells an agent about it."""
+"""The title and the body of a draft."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from legendary_engine.capture.drafts import Draft
+from legendary_engine.base.sanitize import one_line
 from legendary_engine.capture.edits import changed_lines
-from legendary_engine.delivery.sanitize import defused, one_line
-from legendary_engine.delivery.wording import CLOSING, OPENING
+from legendary_engine.model.drafts import Draft
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor
-
-TITLE_BLANK, BODY_BLANK = "THE CAUSE", "THE FIX, AND WHY"
-"""What the nudge asks to have filled in."""
 
 _MAX_FIX_LINES = 12
 _MAX_DEAD_ENDS = 5
 _LINE_CHARS = 120
-
-
-def nudge(draft: Draft) -> str:
-    """Under 500 characters, the smallest budget that a reply can have."""
-    place = f" on {defused(one_line(draft.anchors[0].label, 80))}" if draft.anchors else ""
-    lines = (
-        f"A draft episode{place} is ready, with the failure you just fixed and what you tried.",
-        "If the cause could not have been guessed from the code, complete it (or call `remember`):",
-        f"`legendary accept {draft.id} --title '{TITLE_BLANK}' --body '{BODY_BLANK}'`."
-        " Otherwise leave it.",
-    )
-    return "\n".join([OPENING, *lines, CLOSING])
 
 
 def title(trigger: str, anchors: Sequence[Anchor] = ()) -> str:

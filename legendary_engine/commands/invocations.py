@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands.launchers import PACKAGE_MANAGERS, launched, program_name, unwrapped
 from legendary_engine.commands.program_kinds import shows_text

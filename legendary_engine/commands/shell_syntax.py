@@ -6,7 +6,7 @@ expands nothing, and accepts any text: what a shell would reject is read as far 
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 
 MAX_COMMAND_CHARS = 20_000
 

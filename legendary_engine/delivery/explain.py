@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from legendary_engine.delivery.guard import firings, guard_entries
+from legendary_engine.delivery.channels.guard import ranked_offer
 from legendary_engine.delivery.reply import compose
-from legendary_engine.delivery.shelf import Shelf
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.checker import Checker
 from legendary_engine.index.gate import Gate
+from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.events import Run
 from legendary_engine.model.results import MatchResult
-from legendary_engine.respond import tokens_for_run
 from legendary_engine.settings.loading import Config
+from legendary_engine.triggers.firings import firings
 from legendary_engine.triggers.near_misses import NearMiss, near_misses
 
 
 def explain(catalogue: Catalogue, checker: Checker, run: Run, config: Config) -> MatchResult:
-    shelf = Shelf(catalogue, checker, Gate.open(catalogue.layout))
-    found = firings(shelf.fetch(lambda gate: tokens_for_run(gate, run)), run)
-    entries, unranked = guard_entries(shelf, found)
-    context = compose(entries, config.reply_budget, unranked=unranked).text
+    source = MemorySource(catalogue, checker, Gate.open(catalogue.layout))
+    found = firings(source.for_run(run), run)
+    offer = ranked_offer(source, found)
+    context = compose(list(offer.entries), config.reply_budget, unranked=offer.unranked).text
 
     held_back = [
         (firing.memory, NearMiss(match.trigger, match.line, match.line_number, match.held_back))

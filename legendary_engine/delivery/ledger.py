@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.base import files
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.events import Event
 
@@ -20,23 +20,18 @@ _MAX_BYTES = 4_000_000
 _KEPT_AGENTS, _KEPT_DAYS = 500, 14
 
 
-def agent_key(event: Event) -> str:
-    """Ids come from a payload, so only their digest ever names a file."""
-    return files.digest(f"{event.session}\0{event.agent}")
-
-
-def doubt_entry(memory: Memory) -> str:
-    """Notes that the agent knows these anchors to be in doubt. Re-anchoring voids it."""
-    return f"doubt {memory.id} {files.digest(repr(memory.anchors))}"
+def doubt_line(memory: Memory) -> str:
+    """The line that says that the agent knows these anchors to be in doubt."""
+    return f"doubt {memory.id} {standins.digest(repr(memory.anchors))}"
 
 
 class Ledger:
-    """A set of entries such as `guard mem-5c1e09ab`. Where it cannot be kept, it stays empty."""
+    """A set of lines such as `guard mem-5c1e09ab`. Where it cannot be kept, it stays empty."""
 
     def __init__(self, layout: Layout, event: Event) -> None:
         self._layout = layout
-        self._name = agent_key(event)
-        self.entries: set[str] = set()
+        self._name = event.agent_key
+        self.lines: set[str] = set()
         self.reload()
 
     def reload(self) -> None:
@@ -44,32 +39,29 @@ class Ledger:
             data = files.read(self._path(create=False), _MAX_BYTES)
         except OSError:
             data = b""
-        self.entries = set(data.decode("utf-8", "replace").splitlines())
-
-    @property
-    def owes_brief(self) -> bool:
-        return BRIEF_OWED in self.entries and BRIEF_GIVEN not in self.entries
+        self.lines = set(data.decode("utf-8", "replace").splitlines())
 
     def delivered(self, channel: str) -> set[str]:
+        """The ids of the memories that a channel has given this agent."""
         prefix = channel + " "
-        return {entry[len(prefix) :] for entry in self.entries if entry.startswith(prefix)}
+        return {line[len(prefix) :] for line in self.lines if line.startswith(prefix)}
 
-    def add(self, entries: list[str]) -> None:
+    def add(self, lines: list[str]) -> None:
         try:
             path = self._path(create=True)
-            if not self.entries:
+            if not self.lines:
                 files.prune_hourly(os.path.dirname(path), keep=_KEPT_AGENTS, days=_KEPT_DAYS)
-            files.append(path, "".join(entry + "\n" for entry in entries).encode())
+            files.append(path, "".join(line + "\n" for line in lines).encode())
         except OSError:
             pass
-        self.entries.update(entries)
+        self.lines.update(lines)
 
     def reset(self) -> None:
         try:
             os.unlink(self._path(create=False))
         except OSError:
             pass
-        self.entries = set()
+        self.lines = set()
 
     def lock_path(self) -> str:
         return os.path.join(self._layout.local(), "ledgers.lock")

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
+from legendary_engine.delivery.ledger import doubt_line
 from legendary_engine.model.memory import CheckedMemory
 
 _SHORTEST_CUT = 120
 
 
 class Entry(Record):
+    """One memory, worded for an agent."""
+
     channel: str
     checked: CheckedMemory
     heading: str
@@ -19,13 +22,34 @@ class Entry(Record):
     listing: str = "list"
     """The command that shows it, should it be left out."""
 
+    @property
+    def ledger_lines(self) -> list[str]:
+        """What the ledger notes once it is delivered. The first must not be there already."""
+        memory = self.checked.memory
+        if self.channel == "stale":
+            return [doubt_line(memory), f"surface {memory.id}"]
+        return [f"{self.channel} {memory.id}", *[doubt_line(memory)] * self.checked.in_doubt]
+
 
 class Reply(Record):
+    """The text for an agent, and the entries that it holds."""
+
     text: str = ""
     entries: tuple[Entry, ...] = ()
-    settled: tuple[Entry, ...] = ()
-    """The entries, and those that say the same word for word."""
+    covered: tuple[Entry, ...] = ()
+    """The entries, and those that were left out for saying the same word for word."""
     left_out: int = 0
+
+
+class Offer(Record):
+    """What one channel has for an event."""
+
+    entries: tuple[Entry, ...] = ()
+    """Best first. They share one budget with the entries of other channels."""
+    unranked: int = 0
+    """How many more memories apply."""
+    briefing: Reply | None = None
+    """The brief, which has a budget of its own."""
 
 
 def byte_size(text: str) -> int:
@@ -40,22 +64,22 @@ def compose(
     unranked: int = 0,
     ending: str = "",
 ) -> Reply:
-    """`unranked` counts further memories that apply; `ending` is said in any case.
+    """Fit entries into a reply. `unranked` counts further ones; `ending` is always said.
 
     The budget is in characters. Some hosts have a cap in bytes too, and drop the middle past it.
     """
-    reply = _within(entries, budget, unranked, ending)
+    reply = _compose_within(entries, budget, unranked, ending)
     while max_bytes is not None and reply.entries and byte_size(reply.text) > max_bytes:
         budget = min(budget, len(reply.text)) * max_bytes // byte_size(reply.text)
-        reply = _within(entries, budget, unranked, ending)
+        reply = _compose_within(entries, budget, unranked, ending)
     return reply
 
 
-def _within(entries: list[Entry], budget: int, unranked: int, ending: str) -> Reply:
+def _compose_within(entries: list[Entry], budget: int, unranked: int, ending: str) -> Reply:
     room = budget - len(wording.OPENING) - len(wording.CLOSING) - len(ending) - 2
     copies: dict[tuple[str, ...], list[Entry]] = {}
     for entry in entries:
-        copies.setdefault(_substance(entry), []).append(entry)
+        copies.setdefault(_repeat_key(entry), []).append(entry)
     entries = [alike[0] for alike in copies.values()]
     chosen = _fitting(entries, room)
     if unranked or len(chosen) < len(entries):
@@ -73,21 +97,21 @@ def _within(entries: list[Entry], budget: int, unranked: int, ending: str) -> Re
     rest = [entry for entry in entries if entry.checked.memory.id not in shown]
     if entries and (rest or unranked):
         lines.append(wording.left_out(len(rest) + unranked, (rest or entries)[0].listing))
-    settled = tuple(copy for entry in chosen for copy in copies[_substance(entry)])
-    return Reply("\n".join(lines), tuple(chosen), settled, len(rest) + unranked)
+    covered = tuple(copy for entry in chosen for copy in copies[_repeat_key(entry)])
+    return Reply("\n".join(lines), tuple(chosen), covered, len(rest) + unranked)
 
 
-def _substance(entry: Entry) -> tuple[str, ...]:
-    """The same words about other code are news, and each memory in doubt needs its own answer."""
+def _repeat_key(entry: Entry) -> tuple[str, ...]:
+    """A key that is equal for entries that say the same about the same code."""
     memory = entry.checked.memory
-    if entry.channel == "stale":
+    if entry.channel == "stale":  # each memory in doubt needs its own answer
         return entry.channel, memory.id
     places = [anchor.label for anchor in memory.anchors if entry.channel == "surface"]
     return entry.channel, memory.title, memory.body, entry.checked.verdict, *sorted(places)
 
 
 def _fitting(entries: list[Entry], room: int) -> list[Entry]:
-    """An entry that could never fit is cut, and takes what room the whole ones leave."""
+    """Choose the entries that fit. One that never could is cut to the room that is left."""
     chosen: dict[int, Entry] = {}
     headings: set[str] = set()
     whole_room = room

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.delivery.sanitize import FRAME_TAG, VERIFIED, defused, one_line, visible
+from legendary_engine.base.sanitize import FRAME_TAG, VERIFIED, defused, one_line, visible
 from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Memory
 
 OPENING = f"<{FRAME_TAG}>"

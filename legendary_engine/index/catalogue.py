@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.base import fastjson, files, limits
+from legendary_engine.base import files, limits, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.index import documents
 from legendary_engine.index.database import Database, fact, set_fact
@@ -91,7 +91,7 @@ class Catalogue:
                 data = files.read(self.layout.path(memory.path), limits.MAX_FILE_BYTES)
             except OSError:
                 data = b""
-            if files.digest(data) == digest:
+            if standins.digest(data) == digest:
                 memories.append(memory)
             elif not reread:
                 return None
@@ -216,7 +216,7 @@ class Catalogue:
 
 def among(column: str, values: Iterable[object]) -> tuple[str, str]:
     """A condition and its one value, for any number of `values`."""
-    return f"{column} IN (SELECT value FROM json_each(?))", fastjson.dumps(list(values))
+    return f"{column} IN (SELECT value FROM json_each(?))", standins.json_dumps(list(values))
 
 
 def _read_again(memory: Memory, data: bytes) -> Memory | None:

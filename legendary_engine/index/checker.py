@@ -7,7 +7,7 @@ it cannot miss an edit, so the cache can never make changed code fresh.
 from __future__ import annotations
 
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.base import fastjson, files
+from legendary_engine.base import standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.index.database import Database
 from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Memory
@@ -59,7 +59,9 @@ class Checker:
         unknown: list[tuple[int, str, list[Anchor]]] = []
         for file, wanted in by_file.items():
             data = read_source(self._layout, file)
-            known = findings[file] = {} if data is None else self._cached(file, files.digest(data))
+            known = findings[file] = (
+                {} if data is None else self._cached(file, standins.digest(data))
+            )
             if missing := [anchor for key, anchor in wanted.items() if key not in known]:
                 unknown.append((len(data or b""), file, missing))
 
@@ -82,7 +84,7 @@ class Checker:
             " WHERE file = ? AND content = ?"
         )
         rows = self._database.run(
-            lambda db: db.execute(query, (fastjson.dumps(file), content)).fetchall()
+            lambda db: db.execute(query, (standins.json_dumps(file), content)).fetchall()
         )
         return {row[0]: row[1:] for row in rows}
 
@@ -105,7 +107,7 @@ class Checker:
         def job(db: Connection) -> None:
             for file, content, found in batch:
                 if content:
-                    name = fastjson.dumps(file)
+                    name = standins.json_dumps(file)
                     db.execute(
                         "DELETE FROM verdicts WHERE file = ? AND content != ?", (name, content)
                     )
@@ -129,7 +131,7 @@ def judge_files(root: str, wanted: Iterable[tuple[str, list[Anchor]]]) -> list[J
         else:
             checks = judge(file, data, anchors)
         found = {_key(check.anchor): _as_finding(check) for check in checks}
-        judged.append((file, None if data is None else files.digest(data), found))
+        judged.append((file, None if data is None else standins.digest(data), found))
     return judged
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _sqlite3 import DatabaseError
 
-from legendary_engine.base import fastjson, files
+from legendary_engine.base import standins
 from legendary_engine.model.memory import Anchor, Flaw, Memory
 
 TYPE_CHECKING = False
@@ -24,7 +24,7 @@ def encode(memory: Memory) -> str:
 def decode(document: str) -> Memory:
     """Call it within a job of the database, which is then rebuilt if the row is damaged."""
     try:
-        values = fastjson.loads(document)
+        values = standins.json_loads(document)
         values[_ANCHORS] = tuple(map(decode_anchor, values[_ANCHORS]))
         values[_FLAWS] = tuple(Flaw(*flaw) for flaw in values[_FLAWS])
         for place in _LISTS:
@@ -43,4 +43,4 @@ def gist(memory: Memory) -> str:
     """Equal for two memories that say the same thing about the same places and failures."""
     words = f"{memory.title}\0{memory.body}".split()
     places = sorted(anchor.label for anchor in memory.anchors)
-    return files.digest(repr((memory.type, words, places, sorted(memory.triggers))))
+    return standins.digest(repr((memory.type, words, places, sorted(memory.triggers))))

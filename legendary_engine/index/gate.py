@@ -18,7 +18,7 @@ from _bisect import bisect_left
 from zlib import crc32
 
 from legendary_engine import __version__
-from legendary_engine.base import fastjson, files
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.index.survey import ALWAYS_LIST_UP_TO, Survey
@@ -26,6 +26,8 @@ from legendary_engine.index.survey import ALWAYS_LIST_UP_TO, Survey
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+
+    from legendary_engine.model.events import Run
 
 Cue = tuple[int, int, int, int]
 
@@ -90,7 +92,7 @@ class Gate:
             finally:
                 os.close(descriptor)
             header = data.readline()
-            size, *fields = fastjson.loads(header.decode())
+            size, *fields = standins.json_loads(header.decode())
             gate, survey = cls(memoryview(data)[len(header) :]), Survey(*fields)
             confirmed = survey.holds(layout) if len(gate._columns) == size else None
         except (OSError, ValueError, TypeError):
@@ -100,7 +102,7 @@ class Gate:
         return gate if confirmed else None
 
     def save(self, layout: Layout, survey: Survey) -> None:
-        header = fastjson.dumps([len(self._columns), *survey.astuple()]).encode()
+        header = standins.json_dumps([len(self._columns), *survey.astuple()]).encode()
         aligned = header.ljust(len(header) // 4 * 4 + 3) + b"\n"
         try:
             files.write(layout.cache_file(NAME), aligned + self._columns, durable=False)
@@ -113,6 +115,14 @@ class Gate:
             os.unlink(layout.cache_file(NAME, create=False))
         except OSError:
             pass
+
+    def tokens_for_files(self, paths: list[str]) -> set[int]:
+        return {found for path in set(paths) for found in self.tokens(file_words(path))}
+
+    def tokens_for_run(self, run: Run) -> set[int]:
+        from legendary_engine.triggers.output_words import words
+
+        return self.tokens([ANY_COMMAND, *words(run.output)]) if run.output else set()
 
     def tokens(self, words: Iterable[bytes]) -> set[int]:
         """Those of the memories that have a cue whose words are all among these."""

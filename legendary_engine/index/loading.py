@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.base import files, limits
+from legendary_engine.base import files, limits, standins
 from legendary_engine.index import documents
 from legendary_engine.index.gate import token
 from legendary_engine.model.memory import BrokenFile
@@ -37,7 +37,7 @@ def _row(root: str, path: str, stamp: str, known_digest: str | None) -> Row:
         data = files.read(os.path.join(root, path), limits.MAX_FILE_BYTES)
     except OSError as error:
         return _broken_row(BrokenFile(path, _why_unreadable(root, path, error)), stamp, "")
-    digest = files.digest(data)
+    digest = standins.digest(data)
     if digest == known_digest:
         return os.fsencode(path), stamp
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_engine.index.database import Database
 from legendary_engine.index.documents import decode_anchor
 from legendary_engine.model.memory import Anchor
@@ -37,14 +37,14 @@ def known_move(database: Database, memory_id: str, anchor: Anchor) -> Anchor | N
 def moved_files(db: Connection) -> list[tuple[str, str]]:
     """(memory id, the file that some of its code went to)"""
     rows = db.execute("SELECT id, target FROM moves")
-    return [(memory_id, fastjson.loads(target)[0]) for memory_id, target in rows]
+    return [(memory_id, standins.json_loads(target)[0]) for memory_id, target in rows]
 
 
 def _target(db: Connection, memory_id: str, anchor: Anchor) -> Anchor | None:
     query = "SELECT target FROM moves WHERE id = ? AND anchor = ?"
     row = db.execute(query, (memory_id, _text(anchor))).fetchone()
-    return decode_anchor(fastjson.loads(row[0])) if row else None
+    return decode_anchor(standins.json_loads(row[0])) if row else None
 
 
 def _text(anchor: Anchor) -> str:
-    return fastjson.dumps(anchor.astuple())
+    return standins.json_dumps(anchor.astuple())

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.base import files
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import MEMORIES, Layout
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 
 ALWAYS_LIST_UP_TO = 500
 """Above this many files, only the folders are looked at on each call..."""
@@ -68,7 +68,7 @@ def take_survey(layout: Layout) -> tuple[Survey, dict[str, str]]:
                 except OSError:  # removed since it was listed
                     continue
     parts = [*stamps.values(), *folders.values()]
-    signature = UNSETTLED if UNSETTLED in parts else files.digest(" ".join(parts))
+    signature = UNSETTLED if UNSETTLED in parts else standins.digest(" ".join(parts))
     return Survey(signature, len(stamps), folders, now / 1e9), stamps
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record, digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,3 +46,13 @@ class Event(Record):
     transcript: str = ""
     time: float = 0.0
     """Seconds since the epoch for an event from a transcript; 0 for one happening now."""
+
+    @property
+    def agent_key(self) -> str:
+        """A name for the agent. Ids come from a payload, so only their digest names a file."""
+        return digest(f"{self.session}\0{self.agent}")
+
+    @property
+    def conversation(self) -> str:
+        """The short form of `agent_key` that logs and drafts keep."""
+        return self.agent_key[:12]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

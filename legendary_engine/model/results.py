@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import Anchor, Change, CheckedMemory, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    from legendary_engine.delivery.guard import Firing
+    from legendary_engine.triggers.firings import Firing
     from legendary_engine.triggers.near_misses import NearMiss
 
 

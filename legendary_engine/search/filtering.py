@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlite3 import Connection
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.search import tables
 from legendary_engine.search.stems import stems
@@ -26,7 +26,9 @@ def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
     def job(db: Connection) -> set[str]:
         source = _MATCHING if expression else "search_entries"
         query = f"SELECT json_group_array(id) FROM {source} WHERE id IS NOT NULL"
-        ids = fastjson.loads(db.execute(query, [expression] if expression else []).fetchone()[0])
+        ids = standins.json_loads(
+            db.execute(query, [expression] if expression else []).fetchone()[0]
+        )
         return set(ids)
 
     return tables.read(catalogue, job)

@@ -6,7 +6,7 @@ import math
 import re
 from sqlite3 import Connection
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.search.stems import identifiers, stems, vague_stems
 from legendary_engine.search.tables import any_of
 from legendary_engine.search.vocabulary import CHINESE_STOP_WORDS, STOP_WORDS

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from sqlite3 import Connection
 
 from legendary_engine.anchors.patterns import covers
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.index.catalogue import Catalogue, among
 from legendary_engine.index.checker import Checker
 from legendary_engine.model.memory import CheckedMemory, Memory

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.search.candidates import FIELD_WEIGHTS, Entry
 from legendary_engine.search.query import Query, Term
 from legendary_engine.search.stems import stop_stems

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from sqlite3 import Connection
 from typing import Literal
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.index import documents
 from legendary_engine.index.catalogue import Catalogue, among
 from legendary_engine.model.memory import Memory

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
 
-from legendary_engine.base import files
+from legendary_engine.base import standins
 from legendary_engine.index import documents
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.database import fact, set_fact
@@ -75,7 +75,7 @@ def place(path: str) -> str:
     """One term for a file or a folder; for a glob, that of the folder where it starts."""
     fixed = path.replace("?", "*").partition("*")[0]
     folder = fixed if fixed == path else fixed.rpartition("/")[0]
-    return NOWHERE + files.digest(ascii(folder.rstrip("/") or "."))[:12]
+    return NOWHERE + standins.digest(ascii(folder.rstrip("/") or "."))[:12]
 
 
 def stemmed_fields(memory: Memory) -> dict[str, str]:

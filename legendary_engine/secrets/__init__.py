@@ -6,7 +6,7 @@ whole budget to import, depends on requests, and reports lines where redaction n
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.secrets.cues import REDACTED, cued_rules, cued_vendors
 
 __all__ = ["REDACTED", "Secret", "find_secrets", "redact", "redact_trigger"]

@@ -6,7 +6,7 @@ may be wrong in one direction only: whatever a rule would find, its cue must let
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,11 +7,12 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from legendary_engine.base.errors import NotFound, Refused, StorageError
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.capture import wording
-from legendary_engine.capture.drafts import FOLDER, Draft, Drafts, settle
+from legendary_engine.capture.drafts import FOLDER, Drafts, settle
 from legendary_engine.capture.failures import covering, draft_id, fires
-from legendary_engine.delivery.shelf import Shelf
+from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.model.drafts import Draft
 from legendary_engine.model.memory import CheckedMemory, Memory, NewMemory
 from legendary_engine.model.results import Saved
 from legendary_engine.service import authoring
@@ -106,7 +107,7 @@ class Inbox:
     def similar(self, draft: Draft) -> list[Memory]:
         """Episodes that it might be merged into, likeliest first."""
         workspace = self._workspace
-        same_failure = covering(Shelf(workspace.catalogue, workspace.checker), draft.output)
+        same_failure = covering(MemorySource(workspace.catalogue, workspace.checker), draft.output)
         files = [anchor.file for anchor in draft.anchors]
         hits = workspace.search(" ".join(draft.triggers), k=5, focus=files)
         episodes = [memory for memory in workspace.memories() if memory.type == "episode"]

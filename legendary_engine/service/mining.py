@@ -9,17 +9,18 @@ from collections import deque
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from legendary_engine.base import files
+from legendary_engine.base import files, standins
 from legendary_engine.base.errors import StorageError
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.capture import drafting
 from legendary_engine.capture.detector import Detector, Struggle
-from legendary_engine.capture.drafts import Draft, Drafts
+from legendary_engine.capture.drafts import Drafts
 from legendary_engine.capture.failures import draft_id, triggers_of
 from legendary_engine.capture.hindsight import Hindsight, path_here
 from legendary_engine.capture.lessons import lesson_of
 from legendary_engine.capture.notes import Note, notes_of
-from legendary_engine.delivery.shelf import Shelf
+from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.model.drafts import Draft
 from legendary_engine.model.events import Event, FileEdit
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class Miner:
         """The first few hundred, one for each failure and reason."""
 
     def has_read(self, transcript: str, revision: str) -> bool:
-        last = self._readings.get(files.digest(transcript))
+        last = self._readings.get(standins.digest(transcript))
         return bool(last and last.revision == revision and last.everything >= self._everything)
 
     def read(self, transcript: str, revision: str, events: Iterable[Event]) -> None:
@@ -80,7 +81,7 @@ class Miner:
         agents: dict[str, _Agent] = {}
         sightings: dict[str, None] = {}
         for event in events:
-            name = drafting.conversation_of(event)
+            name = event.conversation
             agent = agents[name] = agents.pop(name) if name in agents else _Agent(event.cwd)
             if len(agents) > _MAX_AGENTS:
                 del agents[next(iter(agents))]
@@ -92,7 +93,7 @@ class Miner:
                         sightings[f"{draft_id(trigger)} {name}"] = None
                 if struggle := agent.detector.feed(note):
                     self._file(struggle, event, agent)
-        self._readings.pop(key := files.digest(transcript), None)
+        self._readings.pop(key := standins.digest(transcript), None)
         self._readings[key] = _Reading(revision, self._everything, list(sightings))
 
     def finish(self) -> list[Draft]:
@@ -133,11 +134,11 @@ class Miner:
         if is_possible and (self._everything or not reason):
             origins, output = workspace.codebase.history.origins, lesson.failure.output
             hindsight = Hindsight(self._layout, origins, agent.story, struggle.time, output)
-            shelf = Shelf(workspace.catalogue, workspace.checker)
+            source = MemorySource(workspace.catalogue, workspace.checker)
             is_dated = 1 < struggle.time < 2**33
             when = struggle.time if is_dated else time.time()
             try:
-                filing = drafting.file_lesson(shelf, lesson, event, when, hindsight.locate)
+                filing = drafting.file_lesson(source, lesson, event, when, hindsight.locate)
             except OSError as error:
                 raise _unwritable(error) from error
             if filing.draft and filing.is_new:

@@ -207,10 +207,10 @@ class Reader:
 
     def brief(self) -> Reply:
         """What an agent is told when it starts."""
-        from legendary_engine.delivery.brief import brief
-        from legendary_engine.delivery.shelf import Shelf
+        from legendary_engine.delivery.channels.brief import brief
+        from legendary_engine.index.memory_source import MemorySource
 
-        return brief(Shelf(self.catalogue, self.checker), self.config.brief_budget)
+        return brief(MemorySource(self.catalogue, self.checker), self.config.brief_budget)
 
     def warm_up(self, progress: Progress | None = None) -> None:
         """Derive now what searches and hooks would otherwise derive on first use."""

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from legendary_engine.base import fastjson, files
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import CONFIG, Layout
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import BrokenFile
 
 _MAX_BYTES = 100_000
@@ -26,9 +26,9 @@ def load_config(layout: Layout) -> Config:
         data = _read(layout)
     except OSError:
         return Config()
-    digest = files.digest(data)
+    digest = standins.digest(data)
     try:
-        cached = fastjson.loads(files.read(layout.cache_file("config"), _MAX_BYTES).decode())
+        cached = standins.json_loads(files.read(layout.cache_file("config"), _MAX_BYTES).decode())
         if cached[0] == digest:
             return Config(**cached[1])
     except (OSError, ValueError, TypeError, LookupError):
@@ -37,7 +37,7 @@ def load_config(layout: Layout) -> Config:
 
     config = parse_config(data)[0]
     try:
-        derived = fastjson.dumps([digest, vars(config)]).encode()
+        derived = standins.json_dumps([digest, vars(config)]).encode()
         files.write(layout.cache_file("config"), derived, durable=False)
     except OSError:
         pass

@@ -11,7 +11,7 @@ import re
 import yaml
 
 from legendary_engine.base import limits
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import Flaw
 from legendary_engine.store.keys import MEMORY_KEYS, key_name
 

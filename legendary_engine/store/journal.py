@@ -13,9 +13,9 @@ import time
 from difflib import SequenceMatcher
 from itertools import takewhile
 
-from legendary_engine.base import files
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import Layout
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.base.text import TextFile
 from legendary_engine.secrets import redact
 
@@ -28,7 +28,7 @@ _DECADE_NS = 10 * 365 * 86_400 * 10**9
 
 
 def state_of(data: bytes | None) -> str | None:
-    return None if data is None else files.digest(data)
+    return None if data is None else standins.digest(data)
 
 
 class Reversal(Record):

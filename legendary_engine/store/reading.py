@@ -8,7 +8,7 @@ from typing import NoReturn, TypeVar
 import yaml
 
 from legendary_engine.anchors.spec import clean_path, parse_anchor
-from legendary_engine.base import files, limits
+from legendary_engine.base import limits, standins
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.text import SWITCH_WORDS, TextFile
 from legendary_engine.model.memory import MEMORY_TYPES, Anchor, BrokenFile, Flaw, Lines, Memory
@@ -73,7 +73,7 @@ def redacted(memory: Memory) -> Memory:
 
 def id_from_name(path: str) -> str:
     name = path.rpartition("/")[2].rpartition(".")[0]
-    return _clean_id(name) or f"mem-{files.digest(name)[:8]}"
+    return _clean_id(name) or f"mem-{standins.digest(name)[:8]}"
 
 
 def _clean_id(text: str) -> str:

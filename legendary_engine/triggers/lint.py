@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.commands.output_text import without_colour
 from legendary_engine.triggers import prefixes as leads
 from legendary_engine.triggers.signatures import (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.triggers.line_matching import Budget, find_exact, find_signature
 from legendary_engine.triggers.mention_filter import Judge
 from legendary_engine.triggers.output_views import pages

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz, process
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.model.events import Run
 from legendary_engine.triggers.line_matching import fits
 from legendary_engine.triggers.matching import match

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 
-from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.base.sanitize import one_line
 from legendary_engine.service.inbox import Waiting
 from legendary_engine.workspace import Workspace
 from legendary_hooks.hosts.mining import Mined, mine

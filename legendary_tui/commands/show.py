@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from legendary_engine.delivery.sanitize import one_line, visible
+from legendary_engine.base.sanitize import one_line, visible
 from legendary_engine.model.memory import Change
 from legendary_engine.model.results import Review
 from legendary_engine.secrets import redact

@@ -6,10 +6,10 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
-from legendary_engine.delivery.log import KEPT_DAYS
-from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.memory import Memory
 from legendary_engine.service.activity.observations import CAVEAT, Observations, observe
+from legendary_engine.store.logs import KEPT_DAYS
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 

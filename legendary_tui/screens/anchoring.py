@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 
 from legendary_engine.base.errors import Conflict
 from legendary_engine.base.layout import STORE
-from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.model.results import Confirmation
 from legendary_tui.output import counted

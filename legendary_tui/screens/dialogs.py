@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.base.sanitize import one_line
 from legendary_tui.screens.base import EngineAccess, caught_up, key
 from legendary_tui.widgets.bars import KeyBar
 from legendary_tui.widgets.document import Document

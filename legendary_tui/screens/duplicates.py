@@ -12,7 +12,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.memory import Memory
 from legendary_engine.search.similarity import Pair
 from legendary_tui.output import counted

@@ -13,8 +13,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from legendary_engine.capture.drafts import Draft
-from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.base.sanitize import one_line
+from legendary_engine.model.drafts import Draft
 from legendary_engine.model.memory import Memory, NewMemory
 from legendary_engine.model.results import Saved
 from legendary_engine.service import authoring

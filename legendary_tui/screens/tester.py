@@ -14,7 +14,7 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Input, Label, TextArea
 
 from legendary_engine.base.errors import Refused
-from legendary_engine.delivery.sanitize import one_line, visible
+from legendary_engine.base.sanitize import one_line, visible
 from legendary_engine.model.memory import Memory, NewMemory
 from legendary_engine.model.results import MatchResult
 from legendary_tui.arguments import read_text

@@ -21,7 +21,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.text import Text
 
-from legendary_engine.delivery.sanitize import visible
+from legendary_engine.base.sanitize import visible
 from legendary_engine.model.memory import Anchor, Change, Excerpt
 from legendary_engine.service.diffs import DiffLine, hunks
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.content import Content
 from textual.widget import Widget
 
-from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.base.sanitize import one_line
 
 
 def as_line(console: Console, text: Text, width: int, style: Style) -> list[Segment]:

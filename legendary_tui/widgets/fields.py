@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual import events
 from textual.widgets import Input
 
-from legendary_engine.delivery.sanitize import one_line
+from legendary_engine.base.sanitize import one_line
 
 MAX_FIELD_CHARS = 2_000
 

@@ -11,7 +11,7 @@ from rich.padding import Padding
 from rich.segment import Segment
 from rich.text import Text
 
-from legendary_engine.delivery.sanitize import visible
+from legendary_engine.base.sanitize import visible
 from legendary_engine.model.memory import Memory
 from legendary_tui.widgets.diff import coloured
 from legendary_tui.workbench.text import dotted, facts, line, prose, shortened

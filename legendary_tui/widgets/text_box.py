@@ -7,7 +7,7 @@ from textual import events
 from textual.message import Message
 from textual.widgets import TextArea
 
-from legendary_engine.delivery.sanitize import visible
+from legendary_engine.base.sanitize import visible
 
 _MAX_CHARS = 100_000
 _MAX_LINES = 2_000

@@ -7,7 +7,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from legendary_engine.delivery.sanitize import one_line, visible
+from legendary_engine.base.sanitize import one_line, visible
 from legendary_tui.output import MARKS
 
 MAX_SHOWN = 20_000

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_engine.model.memory import Anchor
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.text() | st.floats(-1e300, 1e300)
@@ -27,4 +27,4 @@ def test_missing_and_unknown_fields_are_errors(args, named):
 
 @given(JSON)
 def test_the_hooks_json_agrees_with_the_standard_librarys(value):
-    assert json.loads(fastjson.dumps(value)) == value == fastjson.loads(json.dumps(value))
+    assert json.loads(standins.json_dumps(value)) == value == standins.json_loads(json.dumps(value))

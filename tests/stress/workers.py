@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from bench.payloads import Agent
-from legendary_engine.delivery.courier import _INDEXING_SECONDS
+from legendary_engine.index.memory_source import HOOK_INDEXING_SECONDS
 from tests.support import BIN, LOCKED
 
 
@@ -20,7 +20,7 @@ def hooks(root, shared, names):
             if shared in _run(root, "legendary-hook", "claude", stdin=payload):
                 break
             # The one excuse for silence: indexing ran out of time, and the next call goes on.
-            assert time.monotonic() - started > _INDEXING_SECONDS
+            assert time.monotonic() - started > HOOK_INDEXING_SECONDS
             print("postponed", name)
         else:
             raise AssertionError("the hook never caught up")

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from bench.payloads import Agent
-from legendary_engine.base import files
+from legendary_engine.base import standins
 from tests.support import CART, LOCKED
 from tests.team.team_support import MEMORIES, answer, change_total, command, contents, hook
 
@@ -107,7 +107,7 @@ def test_no_anchor_leads_outside(shop, tmp_path, file):
     ],
 )
 def test_a_shipped_undo_step_can_only_touch_memories(shop, tmp_path, path):
-    after = files.digest(CART) if path == "cart.py" else None
+    after = standins.digest(CART) if path == "cart.py" else None
     row = json.dumps([path, "before", after, [[0, 99, "planted"]]])
     shop.write(f".legendary/local/undo/{time.time_ns():020}", f'"a step"\n{row}'.encode())
     assert command(shop, "undo").status == 1

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from legendary_engine.base.errors import Refused
-from legendary_engine.base.records import Record
-from legendary_engine.capture.drafts import Draft
+from legendary_engine.base.standins import Record
+from legendary_engine.model.drafts import Draft
 from legendary_engine.service.mining import HeldBack, Miner
 from legendary_hooks import hosts
 from legendary_hooks.hosts.transcripts import listed

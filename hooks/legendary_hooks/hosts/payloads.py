@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.base import fastjson, files
+from legendary_engine.base import files, standins
 from legendary_engine.model.events import Event, FileEdit, FileRead, Run
 
 TYPE_CHECKING = False
@@ -57,7 +57,7 @@ def parse(source: str | bytes) -> Payload:
     if isinstance(source, bytes):
         source = source.decode("utf-8", "replace")
     try:
-        return fastjson.loads(source) if source.lstrip().startswith("{") else {}
+        return standins.json_loads(source) if source.lstrip().startswith("{") else {}
     except (ValueError, RecursionError):
         return {}
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from typing import TYPE_CHECKING, Any
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.sanitize import defused, one_line, visible
+from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
-from legendary_engine.delivery.sanitize import defused, one_line, visible
 from legendary_engine.model.memory import CheckedMemory
 from legendary_engine.model.results import Review, Saved
 from legendary_engine.service.json_shapes import memory_json, review_json, saved_json

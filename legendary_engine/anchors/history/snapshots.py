@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from legendary_engine.anchors.verdicts.judging import check
 from legendary_engine.anchors.verdicts.outline import Outline
-from legendary_engine.base import files
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Excerpt
 from legendary_engine.secrets import redact
@@ -89,11 +89,11 @@ def _safe_copy(outline: Outline, excerpt: Excerpt) -> bytes | None:
 
 
 def _prefix(file: str) -> str:
-    return files.digest(file)[:16]
+    return standins.digest(file)[:16]
 
 
 def _name(file: str, data: bytes) -> str:
-    return f"{_prefix(file)}-{files.digest(data)}"
+    return f"{_prefix(file)}-{standins.digest(data)}"
 
 
 def _newest_first(folder: str, prefix: str = "") -> list[tuple[int, int, str]]:

@@ -9,7 +9,7 @@ from collections import Counter
 from legendary_engine.anchors.history.revisions import Revisions
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.anchors.syntax.text import decode
-from legendary_engine.base import files
+from legendary_engine.base import standins
 from legendary_engine.base.layout import Layout
 
 MAX_FILE_BYTES = 2_000_000
@@ -27,7 +27,7 @@ def words_of(text: str) -> list[bytes]:
 def words_in(data: bytes) -> list[bytes]:
     """A binary or huge file has one word, its digest."""
     text = decode(data) if len(data) <= MAX_FILE_BYTES else None
-    return [files.digest(data).encode()] if text is None else words_of(text)
+    return [standins.digest(data).encode()] if text is None else words_of(text)
 
 
 def _lines_in(data: bytes) -> Counter[bytes]:

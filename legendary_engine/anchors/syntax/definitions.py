@@ -5,7 +5,7 @@ from __future__ import annotations
 from legendary_engine.anchors.syntax.dialects import CONSTRUCTOR, Dialect, Name, text_of
 from legendary_engine.anchors.syntax.languages import Language
 from legendary_engine.anchors.syntax.tokens import directive_in, is_comment
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import Lines
 
 TYPE_CHECKING = False

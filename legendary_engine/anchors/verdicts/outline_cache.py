@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 
 from legendary_engine.anchors.verdicts.outline import Outline
-from legendary_engine.base import files
+from legendary_engine.base import standins
 
 
 class OutlineCache:
@@ -25,7 +25,7 @@ class OutlineCache:
 
     def of(self, file: str, data: bytes, version: str | None = None) -> Outline:
         """A `version`, such as a blob's id, lets `get` find it without the data."""
-        key = file, version or files.digest(data)
+        key = file, version or standins.digest(data)
         with self._lock:
             outline = self._outlines.pop(key, None)
             if outline is None:

@@ -10,12 +10,12 @@ from typing import TypeVar
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
-from legendary_engine.base.records import Record
-from legendary_engine.delivery import log
+from legendary_engine.base.standins import Record
+from legendary_engine.store import logs
 
 CHARS_PER_TOKEN = 4
 
-_MAX_FILES = 2 * log.KEPT_DAYS
+_MAX_FILES = 2 * logs.KEPT_DAYS
 _MAX_CHARS = 1_000_000
 
 Version = tuple[str, int, int]
@@ -66,13 +66,13 @@ def history_of(layout: Layout, memory_id: str) -> list[Delivery]:
 def failures(layout: Layout, limit: int) -> list[Failure]:
     """The latest, newest first."""
     found: list[Failure] = []
-    for path, _, _ in reversed(versions(layout, log.FAILURES_FOLDER)):
+    for path, _, _ in reversed(versions(layout, logs.FAILURES)):
         if len(found) < limit:
             found += _rows(path, Failure)
     return _newest_first(found)[:limit]
 
 
-def versions(layout: Layout, name: str = log.FOLDER) -> list[Version]:
+def versions(layout: Layout, name: str = logs.DELIVERIES) -> list[Version]:
     """Oldest first. It differs whenever the log has grown."""
     try:
         with os.scandir(layout.main_work_tree().local(name, create=False)) as entries:
@@ -97,7 +97,7 @@ def _by_memory(file: Version) -> dict[str, list[Delivery]]:
 
 def _rows(path: str, kind: type[Row]) -> Iterator[Row]:
     try:
-        lines = files.read(path, 2 * log.MAX_BYTES_A_DAY).splitlines()
+        lines = files.read(path, 2 * logs.MAX_BYTES_A_DAY).splitlines()
     except OSError:
         return
     types = {name: type(default) for name, default in kind._defaults.items()}

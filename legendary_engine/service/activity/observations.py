@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 from legendary_engine.capture.drafts import FOR_GOOD, Drafts
 from legendary_engine.capture.failures import covering, draft_id, fires, triggers_of
-from legendary_engine.delivery.shelf import Shelf
+from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.memory import Memory
 from legendary_engine.service.activity.feed import Delivery, Failure, deliveries, failures
 
@@ -134,12 +134,12 @@ def _recurring(workspace: Workspace, failed: list[Failure]) -> tuple[Recurring, 
     for failure in failed:
         for trigger in triggers_of(failure.output)[:1]:
             groups.setdefault(draft_id(trigger), []).append(failure)
-    shelf, drafts = Shelf(workspace.catalogue, workspace.checker), Drafts(workspace.layout)
+    source, drafts = MemorySource(workspace.catalogue, workspace.checker), Drafts(workspace.layout)
     waiting, found = drafts.ids(), []
     for name, group in groups.items():
         last, agents = group[0], tuple(dict.fromkeys(failure.agent for failure in group))
         recurs = len(agents) > 1 or len(group) >= _RECURS_FROM
-        if recurs and drafts.settled_until(name) != FOR_GOOD and not covering(shelf, last.output):
+        if recurs and drafts.settled_until(name) != FOR_GOOD and not covering(source, last.output):
             seen = (last.command, last.output, len(group), agents, last.time)
             found.append(Recurring(triggers_of(last.output), *seen, name * (name in waiting)))
     return tuple(sorted(found, key=lambda one: (-len(one.conversations), -one.times)))

@@ -6,7 +6,7 @@ Those are passed to their adapters, unless their own wiring is going to handle t
 
 from __future__ import annotations
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import number, table, text
 
@@ -51,7 +51,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 def to_reply(context: str, payload: Payload, event_name: str) -> str:
     if guest := _guest(payload):
         return str(guest.to_reply(context, payload, ""))
-    return fastjson.dumps(payloads.nested_reply(context, _event_name(payload, event_name)))
+    return standins.json_dumps(payloads.nested_reply(context, _event_name(payload, event_name)))
 
 
 def finished_call(base: Event, tool: str, arguments: Payload, response: Payload) -> Event | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import number, table, text
 
@@ -42,14 +42,14 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 
 def to_reply(context: str, payload: Payload, event_name: str) -> str:
     name = text(payload, "hook_event_name") or event_name
-    return fastjson.dumps(payloads.nested_reply(context, name))
+    return standins.json_dumps(payloads.nested_reply(context, name))
 
 
 def _recorded_item(transcript: str, call: str) -> Payload:
     """The payload has no exit code, but Codex writes one to its transcript before the hook runs."""
     if not (transcript and call):
         return {}
-    quoted = fastjson.dumps(call).encode()
+    quoted = standins.json_dumps(call).encode()
     for size in _SEARCHED_BYTES:
         for line in reversed(payloads.file_end(transcript, size).split(b"\n")):
             if quoted in line:

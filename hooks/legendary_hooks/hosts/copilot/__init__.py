@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import table, text
@@ -51,7 +51,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 
 
 def to_reply(context: str, payload: Payload, event_name: str) -> str:
-    return fastjson.dumps({"additionalContext": context})
+    return standins.json_dumps({"additionalContext": context})
 
 
 def sessions_folder() -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import number, text
@@ -41,7 +41,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 
 
 def to_reply(context: str, payload: Payload, event_name: str) -> str:
-    return fastjson.dumps({"additional_context": context})
+    return standins.json_dumps({"additional_context": context})
 
 
 def _folder(payload: Payload) -> str:

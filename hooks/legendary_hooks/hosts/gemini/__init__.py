@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import number, table, text
 
@@ -37,7 +37,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 
 def to_reply(context: str, payload: Payload, event_name: str) -> str:
     name = text(payload, "hook_event_name") or event_name
-    return fastjson.dumps(payloads.nested_reply(context, name))
+    return standins.json_dumps(payloads.nested_reply(context, name))
 
 
 def finished_call(

@@ -5,7 +5,7 @@ Its hooks are JavaScript, so `plugin.js` passes a handler's `input` and `output`
 
 from __future__ import annotations
 
-from legendary_engine.base import fastjson
+from legendary_engine.base import standins
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import number, table, text
@@ -33,7 +33,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 
 
 def to_reply(context: str, payload: Payload, event_name: str) -> str:
-    return fastjson.dumps({"additionalContext": context})
+    return standins.json_dumps({"additionalContext": context})
 
 
 def finished_call(base: Event, tool: str, arguments: Payload, result: Payload) -> Event | None:

@@ -6,7 +6,7 @@ program, so that two programs which differ can never share them.
 
 from __future__ import annotations
 
-from legendary_engine.base.records import Record
+from legendary_engine.base.standins import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,28 +1,57 @@
-"""Where the channels get their memories: as the disk has them now, and with today's verdicts."""
+"""Finds the memories that an event may concern, as the disk has them now, and checks them."""
 
 from __future__ import annotations
 
+import time
+
+from legendary_engine.base.layout import Layout
 from legendary_engine.index.catalogue import Catalogue, among
 from legendary_engine.index.checker import Checker
 from legendary_engine.index.gate import Gate
+from legendary_engine.model.events import Run
 from legendary_engine.model.memory import AnchorCheck, Candidate, CheckedMemory, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-MAX_RANKED = 60
-"""More than a reply can hold. Beyond this many, memories are counted but not checked."""
+HOOK_INDEXING_SECONDS = 1.5
+"""Hosts give a hook five seconds or more. The next call goes on with what is not indexed."""
+
+_HOOK_TIMEOUT_SECONDS = 0.2
 
 
-class Shelf:
+class MemorySource:
     def __init__(self, catalogue: Catalogue, checker: Checker, gate: Gate | None = None) -> None:
         self.catalogue = catalogue
         self._checker = checker
         self._gate = gate
         self._is_from_disk = gate is not None
 
-    def fetch(self, tokens_from: Callable[[Gate], set[int]]) -> list[Memory]:
+    @classmethod
+    def for_hook(cls, layout: Layout, gate: Gate | None) -> MemorySource:
+        """Open a source that gives up on waiting and indexing well within a hook's time."""
+        catalogue = Catalogue(
+            layout, _HOOK_TIMEOUT_SECONDS, time.monotonic() + HOOK_INDEXING_SECONDS
+        )
+        return cls(catalogue, Checker(layout, catalogue.database, parallel=False), gate)
+
+    def update_prefilter(self) -> None:
+        """Build the prefilter if it is out of date, so that the next hook call can be silent."""
+        self.for_files([])
+
+    def close(self) -> None:
+        self.catalogue.database.close()
+
+    def for_run(self, run: Run) -> list[Memory]:
+        """The active memories whose triggers could match the output."""
+        return self._fetch(lambda gate: gate.tokens_for_run(run))
+
+    def for_files(self, paths: list[str]) -> list[Memory]:
+        """The active memories whose anchors could cover the files."""
+        return self._fetch(lambda gate: gate.tokens_for_files(paths))
+
+    def _fetch(self, tokens_from: Callable[[Gate], set[int]]) -> list[Memory]:
         """The active memories that the gate names. If their files have changed, it is rebuilt."""
         for last_try in (False, True):
             if self._gate is None:

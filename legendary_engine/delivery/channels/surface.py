@@ -1,29 +1,36 @@
-"""The memories on a file that an agent has read or edited, and word of those that it outdated."""
+"""The surface channel: gives an agent the memories on a file that it has read or edited.
+
+A memory that the edit has put in doubt comes as a notice, logged as `stale`.
+"""
 
 from __future__ import annotations
 
 from legendary_engine.anchors.patterns import covers
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.delivery import wording
-from legendary_engine.delivery.ledger import doubt_entry
-from legendary_engine.delivery.reply import Entry
-from legendary_engine.delivery.shelf import Shelf
-from legendary_engine.model.events import Event, FileEdit
-from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Lines, Memory
+from legendary_engine.delivery.channels import Request
+from legendary_engine.delivery.ledger import doubt_line
+from legendary_engine.delivery.reply import Entry, Offer
+from legendary_engine.model.events import FileEdit
+from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Lines
 
 _MAX_CHECKED = 400
 
 
-def surface_entries(
-    shelf: Shelf, memories: list[Memory], event: Event, told: set[str]
-) -> tuple[list[Entry], int]:
-    """The entries by rank, and how many more apply. `told` holds the ledger's entries."""
+def offer(request: Request) -> Offer:
+    event, source, told = request.event, request.source, request.ledger.lines
+    found = source.for_files(
+        [each.path for each in event.reads] + [each.path for each in event.edits]
+    )
+    memories = [memory for memory in found if memory.id not in request.offered]
+    if not memories:
+        return Offer()
     seen: dict[str, list[Lines | None]] = {}
     for read in event.reads:
         seen.setdefault(read.path, []).append(read.lines)
     edited: dict[str, list[Lines | None]] = {}
     for path in dict.fromkeys(edit.path for edit in event.edits):
-        data = read_source(shelf.catalogue.layout, path) or b""
+        data = read_source(source.catalogue.layout, path) or b""
         text = data.decode("utf-8", "replace").replace("\r\n", "\n")
         edited[path] = [_lines_written(text, edit) for edit in event.edits if edit.path == path]
     seen |= edited
@@ -31,7 +38,7 @@ def surface_entries(
     wanted = [memory for memory in memories if edited or f"surface {memory.id}" not in told]
     wanted.sort(key=lambda memory: not any(anchor.file in seen for anchor in memory.anchors))
     ranked = []
-    for checked in shelf.check(wanted[:_MAX_CHECKED]):
+    for checked in source.check(wanted[:_MAX_CHECKED]):
         places = [
             (_relevance(check, path, parts), path, check)
             for path, parts in seen.items()
@@ -64,7 +71,7 @@ def surface_entries(
         ranked.append((order, entry))
     ranked.sort(key=lambda pair: pair[0], reverse=True)
     unchecked = sum(f"surface {memory.id}" not in told for memory in wanted[_MAX_CHECKED:])
-    return [entry for _, entry in ranked], unchecked
+    return Offer(tuple(entry for _, entry in ranked), unchecked)
 
 
 def _entry(
@@ -77,7 +84,7 @@ def _entry(
 
 
 def _relevance(check: AnchorCheck, path: str, parts: list[Lines | None]) -> int:
-    """Highest for code in the part on show, then the file as a whole, the rest of it, a folder."""
+    """Score an anchor: 3 for the lines shown, 2 the whole file, 1 other lines, 0 a folder."""
     move = check.certain_move
     if (move.file if move else check.anchor.file) != path:
         return 0
@@ -95,7 +102,7 @@ def _is_newly_in_doubt(
 ) -> bool:
     """Whether this edit put the memory in doubt, or it was sound when the agent last heard."""
     doubts = [check for check in checked.checks if check.in_doubt and check.anchor.file in edited]
-    if not doubts or doubt_entry(checked.memory) in told:
+    if not doubts or doubt_line(checked.memory) in told:
         return False
     if not told.isdisjoint(f"{channel} {checked.memory.id}" for channel in ("surface", "guard")):
         return True

@@ -1,17 +1,25 @@
-"""What an agent is told when it starts. The same store gives the same text, so caches hold."""
+"""The brief channel: tells a starting agent the pinned memories and the procedures.
+
+The same store gives the same text, so that the host's prompt cache holds.
+"""
 
 from __future__ import annotations
 
 from legendary_engine.delivery import wording
-from legendary_engine.delivery.reply import Entry, Reply, compose
-from legendary_engine.delivery.shelf import Shelf
+from legendary_engine.delivery.channels import Request
+from legendary_engine.delivery.reply import Entry, Offer, Reply, compose
+from legendary_engine.index.memory_source import MemorySource
 
 _MAX_LISTED = 300
 
 
-def brief(shelf: Shelf, budget: int, max_bytes: int | None = None) -> Reply:
-    shelf.catalogue.refresh()
-    memories = shelf.catalogue.current("active AND in_brief")
+def offer(request: Request) -> Offer:
+    return Offer(briefing=brief(request.source, request.config.brief_budget, request.max_bytes))
+
+
+def brief(source: MemorySource, budget: int, max_bytes: int | None = None) -> Reply:
+    source.catalogue.refresh()
+    memories = source.catalogue.current("active AND in_brief")
     memories.sort(key=lambda memory: (not memory.pinned, memory.created))
     listed = memories[:_MAX_LISTED]
     entries = [
@@ -30,7 +38,7 @@ def brief(shelf: Shelf, budget: int, max_bytes: int | None = None) -> Reply:
             wording.title_line(checked),
             listing="list --type procedure",
         )
-        for checked in shelf.check(listed)
+        for checked in source.check(listed)
     ]
     unranked = len(memories) - len(listed)
     return compose(entries, budget, max_bytes, unranked=unranked, ending=wording.HOW_TO_RECORD)

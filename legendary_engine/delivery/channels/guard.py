@@ -1,0 +1,42 @@
+"""The guard channel: gives an agent the memories about the failure that it has just met."""
+
+from __future__ import annotations
+
+from legendary_engine.delivery import wording
+from legendary_engine.delivery.channels import Request
+from legendary_engine.delivery.reply import Entry, Offer
+from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.triggers.firings import Firing, firings
+
+_MAX_CHECKED = 60
+"""More than a reply can hold. Beyond this many, memories are counted but not checked."""
+
+
+def offer(request: Request) -> Offer:
+    run = request.event.run
+    if run is None:
+        return Offer()
+    told = request.ledger.delivered("guard")
+    untold = [memory for memory in request.source.for_run(run) if memory.id not in told]
+    return ranked_offer(request.source, firings(untold, run))
+
+
+def ranked_offer(source: MemorySource, found: list[Firing]) -> Offer:
+    """Check and word the memories that fired, the closest match first."""
+    fired = [firing for firing in found if not firing.match.held_back]
+    ranked = fired[:_MAX_CHECKED]
+    pairs = zip(ranked, source.check([firing.memory for firing in ranked]), strict=True)
+    entries = [
+        Entry(
+            "guard",
+            checked,
+            wording.GUARD_HEADING,
+            wording.headline(checked) + wording.indented_body(wording.first_step(checked.memory)),
+            firing.match.trigger,
+            "match < OUTPUT",
+        )
+        for firing, checked in sorted(
+            pairs, key=lambda pair: (-pair[0].match.rank, pair[1].in_doubt)
+        )
+    ]
+    return Offer(tuple(entries), len(fired) - len(ranked))
