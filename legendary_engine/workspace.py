@@ -10,10 +10,10 @@ from legendary_engine.service.reader import Reader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Mapping, Sequence
     from typing import Any
 
-    from legendary_engine.model.memory import Anchor, Memory, NewMemory, Progress
+    from legendary_engine.model.memory import Memory, NewMemory, Progress
     from legendary_engine.model.results import Confirmation
     from legendary_engine.service.inbox import Inbox
     from legendary_engine.store.transaction import Store, Transaction
@@ -42,7 +42,7 @@ class Workspace(Reader):
 
         return Inbox(self)
 
-    def remember(self, request: NewMemory, *, joined: bool = False) -> Saved:
+    def remember(self, request: NewMemory | Mapping[str, Any], *, joined: bool = False) -> Saved:
         """With `joined`, it is undone together with this workspace's last change."""
         from legendary_engine.service.saving import save
 
@@ -98,15 +98,17 @@ class Workspace(Reader):
 
         return self._change("tag", ids, tagged)
 
-    def reanchor(self, ids: Ids, to: Anchor | None = None, old: str | None = None) -> list[Memory]:
+    def reanchor(self, ids: Ids, to: object = None, old: str | None = None) -> list[Memory]:
         """Confirm that memories hold for today's code, or move the anchor labelled `old`."""
-        from legendary_engine.service import reanchoring
+        from legendary_engine.service import arguments, reanchoring
 
+        if old and not to:
+            raise Refused("say where that anchor is to move, with `to`")
         ids = [ids] if isinstance(ids, str) else ids
         self._settle_conflicts(only=ids)
         return self.confirm(
             [
-                reanchoring.elsewhere(self.codebase, checked, to, old)
+                reanchoring.elsewhere(self.codebase, checked, arguments.anchor(to), old)
                 if to
                 else reanchoring.in_place(self.codebase, checked)
                 for checked in self.check(self._distinct(ids), follow=True)

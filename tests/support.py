@@ -7,7 +7,6 @@ import textwrap
 from pathlib import Path
 
 from legendary_engine.base.layout import Layout
-from legendary_engine.service.json_shapes import request_from_json
 from legendary_engine.workspace import Workspace
 
 BIN = Path(sys.executable).parent
@@ -78,7 +77,7 @@ class Repo:
         """Saves a memory through the engine. It is an episode if it is given `triggers`."""
         request = {"title": title, "body": body, "anchors": list(anchors), **fields}
         with Workspace(self.path) as workspace:
-            return workspace.remember(request_from_json(request)).memory
+            return workspace.remember(request).memory
 
     def write_memory(self, name, front_matter, body="Typed by hand."):
         """As a person or a pull would leave it: with no index told."""

@@ -14,7 +14,7 @@ from legendary_engine.anchors.verdicts.missing_files import explain, matches_a_f
 from legendary_engine.anchors.verdicts.outline import Definition, Outline
 from legendary_engine.anchors.verdicts.outline_cache import OutlineCache
 from legendary_engine.base import git
-from legendary_engine.base.errors import Refused
+from legendary_engine.base.errors import GitError, Refused
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Anchor, Excerpt, Lines
 
@@ -71,7 +71,10 @@ class Binder:
         found = explain(self._layout, Anchor(file))
         if found.verdict == "unverified":
             return f"{file} cannot be anchored, since {found.reason}; anchor its folder instead"
-        paths = git.work_tree_files(self._layout.root)
+        try:
+            paths = git.work_tree_files(self._layout.root)
+        except GitError:  # they are only needed for suggestions
+            paths = []
         choices = {*paths, *(os.path.dirname(path) + "/" for path in paths if "/" in path)}
         name = os.path.basename(file)
         nearest = sorted(path for path in paths if os.path.basename(path) == name)

@@ -21,5 +21,9 @@ class Conflict(LegendaryError):
     """The code or the memory changed after the caller looked at it."""
 
 
+class GitError(LegendaryError):
+    """Git could not answer. The message gives git's own reason."""
+
+
 class StorageError(LegendaryError):
     """The disk refused a read or a write, or another process held the store too long."""

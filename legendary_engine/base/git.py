@@ -1,23 +1,30 @@
-"""Short questions to the git program."""
+"""Runs read-only git commands. A failure is an error with git's reason, never an empty answer."""
 
 from __future__ import annotations
 
 import os
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+
+from legendary_engine.base.errors import GitError
 
 # A git hook inherits these, and they would point git at another repository than the one named.
 _REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_MAX_REASON_CHARS = 500
+_failures: ContextVar[list[str]] = ContextVar("failures")
 
 
 def environment() -> dict[str, str]:
-    """For a git that only reads: it takes no lock, fetches nothing and reads paths literally."""
+    """Returns variables under which git takes no lock, fetches nothing and expands no path."""
     kept = {name: value for name, value in os.environ.items() if name not in _REDIRECTING}
     quiet = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1"}
     return {**kept, **quiet, "GIT_LITERAL_PATHSPECS": "1"}
 
 
-def ask(root: str, *arguments: str, stdin: bytes = b"", timeout: float = 60) -> bytes | None:
-    """What git prints, or None if it fails or is not installed."""
+def ask(root: str, *arguments: str, stdin: bytes = b"", timeout: float = 60) -> bytes:
+    """Returns what git prints, or raises GitError. A silent exit 1 is git's "no", and is empty."""
     try:
         done = subprocess.run(
             ["git", "-C", root, *arguments],
@@ -26,30 +33,53 @@ def ask(root: str, *arguments: str, stdin: bytes = b"", timeout: float = 60) -> 
             env=environment(),
             timeout=timeout,
         )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
-        return None
-    return done.stdout if done.returncode == 0 else None
+    except subprocess.TimeoutExpired:
+        reason = f"git gave no answer in {timeout:g} seconds"
+    except (OSError, ValueError) as error:
+        reason = f"git cannot be run ({error}); check that it is installed"
+    else:
+        if done.returncode == 0 or (done.returncode == 1 and not done.stderr):
+            return done.stdout
+        said = " ".join(done.stderr.decode(errors="replace").split())[-_MAX_REASON_CHARS:]
+        reason = f"git says: {said or f'exit code {done.returncode}'}"
+    _failures.get([]).append(reason)
+    raise GitError(reason)
+
+
+@contextmanager
+def recording_failures() -> Iterator[list[str]]:
+    """Collects the reason of each failure in this thread, even where a caller goes on without."""
+    token = _failures.set([])
+    try:
+        yield _failures.get()
+    finally:
+        _failures.reset(token)
 
 
 def ask_line(root: str, *arguments: str) -> str | None:
-    return os.fsdecode(ask(root, *arguments) or b"").strip() or None
+    return os.fsdecode(ask(root, *arguments)).strip() or None
 
 
 def ask_paths(root: str, *arguments: str) -> list[str]:
-    """For commands given `-z`."""
-    return [os.fsdecode(path) for path in (ask(root, *arguments) or b"").split(b"\0") if path]
+    """Splits the output of a command that was given `-z`."""
+    return [os.fsdecode(path) for path in ask(root, *arguments).split(b"\0") if path]
 
 
 def head_commit(root: str) -> str | None:
-    return ask_line(root, "rev-parse", "--short", "--verify", "--quiet", "HEAD")
+    """Returns HEAD's short id; None before the first commit, or if git cannot tell."""
+    with suppress(GitError):
+        return ask_line(root, "rev-parse", "--short", "--verify", "--quiet", "HEAD")
+    return None
 
 
 def branch(root: str) -> str | None:
-    """The branch's name, or the commit when HEAD is detached."""
-    return ask_line(root, "symbolic-ref", "--short", "--quiet", "HEAD") or head_commit(root)
+    """Returns the branch's name, or the commit when HEAD is detached; None if git cannot tell."""
+    with suppress(GitError):
+        return ask_line(root, "symbolic-ref", "--short", "--quiet", "HEAD") or head_commit(root)
+    return None
 
 
 def work_tree_files(root: str) -> list[str]:
-    """Tracked files, present or not, and untracked ones that git does not ignore."""
+    """Lists tracked files, present or not, and untracked ones that git does not ignore."""
     listed = ask_paths(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     return sorted(set(listed))

@@ -11,6 +11,7 @@ from legendary_engine.anchors.history.snapshots import Snapshots
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.anchors.verdicts.outline import Definition, Outline
 from legendary_engine.base import git
+from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout
 from legendary_engine.capture.edits import changed_lines
 from legendary_engine.model.events import FileEdit
@@ -40,10 +41,13 @@ def in_work_tree(layout: Layout, path: str, edits: list[FileEdit]) -> list[Ancho
         return []
     outline = Outline(path, data)
     options = ("--no-ext-diff", "--no-textconv", "--no-color", "-U0")
-    diff = git.ask(layout.root, "diff", *options, "HEAD", "--", path, timeout=_GIT_SECONDS)
+    try:
+        diff = git.ask(layout.root, "diff", *options, "HEAD", "--", path, timeout=_GIT_SECONDS)
+    except GitError:  # then the edits' own text has to place the fix
+        diff = b""
     uncommitted = {
         line
-        for start, count in _HUNK.findall(diff or b"")
+        for start, count in _HUNK.findall(diff)
         for line in range(int(start), int(start) + max(int(count or 1), 1))
     }
     return anchored(layout, outline, edits, uncommitted, git.head_commit(layout.root))

@@ -52,7 +52,10 @@ def take_survey(layout: Layout) -> tuple[Survey, dict[str, str]]:
         try:
             folders[folder] = stamp(os.lstat(layout.path(folder)), now)
             entries = list(os.scandir(layout.path(folder)))
-        except OSError:
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError:  # listed like a file, so that it is reported as unreadable
+            stamps[folder] = UNSETTLED
             continue
         for entry in entries:
             name = entry.name
@@ -65,8 +68,10 @@ def take_survey(layout: Layout) -> tuple[Survey, dict[str, str]]:
             ):
                 try:
                     stamps[f"{folder}/{name}"] = stamp(entry.stat(follow_symlinks=False), now)
-                except OSError:  # removed since it was listed
+                except FileNotFoundError:  # removed since it was listed
                     continue
+                except OSError:
+                    stamps[f"{folder}/{name}"] = UNSETTLED
     parts = [*stamps.values(), *folders.values()]
     signature = UNSETTLED if UNSETTLED in parts else standins.digest(" ".join(parts))
     return Survey(signature, len(stamps), folders, now / 1e9), stamps

@@ -124,6 +124,10 @@ class AnchorCheck(Record):
     def in_doubt(self) -> bool:
         return self.verdict in ("stale", "orphaned")
 
+    def noting(self, reason: str) -> AnchorCheck:
+        """Returns a copy with one more reason."""
+        return self.replace(reason=f"{self.reason}; {reason}" if self.reason else reason)
+
     @property
     def certain_move(self) -> Candidate | None:
         return next((candidate for candidate in self.candidates if candidate.certain), None)

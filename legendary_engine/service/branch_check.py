@@ -1,8 +1,7 @@
-"""Which problems a branch is answerable for: `doctor --since REF`."""
+"""Finds the problems that a branch has caused, for `doctor --since REF`."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -10,7 +9,7 @@ from legendary_engine.anchors.patterns import covers, is_glob
 from legendary_engine.anchors.sources import inside
 from legendary_engine.anchors.verdicts.judge import judge
 from legendary_engine.base import git
-from legendary_engine.base.errors import Refused
+from legendary_engine.base.errors import GitError, Refused
 from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.model.memory import (
     WORST_FIRST,
@@ -24,23 +23,26 @@ from legendary_engine.store.reading import read_memory
 
 
 class Branch:
-    """The work tree, committed or not, against the point where it left `ref`."""
+    """The work tree, committed or not, compared with the point where it left `ref`."""
 
     def __init__(self, root: str, ref: str) -> None:
         self._root = root
-        self._base = _fork_point(root, ref)
-        self._changed = _changed_since(root, self._base)
+        self._changed = _changed_since(root, _fork_point(root, ref))
         self._changed_folders = {above for path in self._changed for above in _folders_above(path)}
+        self._unreadable: dict[str, str] = {}  # git's reason, by the file that it could not give
 
     def broke(self, files: Sequence[BrokenFile]) -> list[BrokenFile]:
-        """A fault of the whole folder counts too, since then no memory could be checked."""
+        """Keeps the files that the branch broke, and any fault that hides the whole store."""
         return [f for f in files if f.path in self._changed or MEMORIES.startswith(f.path)]
 
     def caused(self, memories: Sequence[CheckedMemory]) -> list[CheckedMemory]:
-        """Those that this branch put in doubt, or in deeper doubt, or saved with a flaw."""
+        """Keeps the memories that the branch put in doubt, or in deeper doubt, or saved badly.
+
+        Where git cannot give a file's old version, the branch answers for it, with git's reason.
+        """
         worsened = self._worsened([c for one in memories for c in one.checks if c.in_doubt])
         return [
-            checked
+            checked.replace(checks=tuple(self._explained(checked, c) for c in checked.checks))
             for checked in memories
             if (checked.memory.flaws and checked.memory.path in self._changed)
             or any(
@@ -50,12 +52,17 @@ class Branch:
             )
         ]
 
+    def _explained(self, checked: CheckedMemory, check: AnchorCheck) -> AnchorCheck:
+        paths = (inside(Layout(self._root), check.anchor.file) or "", checked.memory.path)
+        reason = check.in_doubt and next(filter(None, map(self._unreadable.get, paths)), None)
+        return check.noting(f"its earlier state is unknown; {reason}") if reason else check
+
     def _is_new(self, memory: Memory, anchor: Anchor) -> bool:
         return memory.path in self._changed and (memory.id, anchor) not in self._old_anchors
 
     @cached_property
     def _old_anchors(self) -> set[tuple[str, Anchor]]:
-        """Of the memory files that changed. Kept by id, since a file may have been moved."""
+        """The anchors that changed memory files had. Keyed by id, since a file may have moved."""
         paths = [path for path in self._changed if path.startswith(f"{MEMORIES}/")]
         old = (read_memory(path, data) for path in paths if (data := self._old(path)))
         return {(m.id, a) for m in old if isinstance(m, Memory) and m.active for a in m.anchors}
@@ -68,25 +75,30 @@ class Branch:
         for file, now in by_file.items():
             anchors = [check.anchor for check in now]
             real = inside(Layout(self._root), file) or file  # it may be reached through a link
-            if real in self._changed and (old := self._old(real)) is not None:
+            if (old := self._old(real)) is not None:
                 worsened.update(
                     today.anchor
                     for then, today in zip(judge(file, old, anchors), now, strict=True)
                     if WORST_FIRST.index(then.verdict) > WORST_FIRST.index(today.verdict)
                 )
-            elif self._changed_around(file):
+            elif real in self._unreadable or self._changed_around(file):
                 worsened.update(anchors)
         return worsened
 
     def _changed_around(self, file: str) -> bool:
-        """A folder or glob that lost its files, or a submodule that moved."""
+        """Tells whether a folder or glob lost files, or the submodule around a file moved."""
         if is_glob(file):
             return any(covers(file, path) for path in self._changed)
-        is_in_submodule = not self._changed.isdisjoint(_folders_above(file))
+        is_in_submodule = not self._changed.keys().isdisjoint(_folders_above(file))
         return is_in_submodule or file.rstrip("/") in self._changed_folders
 
     def _old(self, path: str) -> bytes | None:
-        return git.ask(self._root, "cat-file", "blob", f"{self._base}:{path}")
+        try:
+            blob = self._changed.get(path)
+            return git.ask(self._root, "cat-file", "blob", blob) if blob else None
+        except GitError as error:
+            self._unreadable[path] = str(error)
+            return None
 
 
 def _fork_point(root: str, ref: str) -> str:
@@ -101,12 +113,14 @@ def _fork_point(root: str, ref: str) -> str:
     raise Refused(f"git knows no commit `{ref}`; fetch it, or name another branch or commit")
 
 
-def _changed_since(root: str, base: str) -> set[str]:
-    edited = git.ask(root, "diff", "--name-only", "--no-renames", "-z", base, "--")
-    added = git.ask(root, "ls-files", "--others", "--exclude-standard", "-z")
-    if edited is None or added is None:  # taking that for "nothing changed" would pass the check
-        raise Refused(f"git cannot compare the work tree with {base[:12]}; see `git status`")
-    return set(map(os.fsdecode, filter(None, (edited + added).split(b"\0"))))
+def _changed_since(root: str, base: str) -> dict[str, str | None]:
+    """Maps each changed path to its blob in `base`; None for a new file or a submodule."""
+    added = git.ask_paths(root, "ls-files", "--others", "--exclude-standard", "-z")
+    edited = git.ask_paths(root, "diff", "--raw", "--no-abbrev", "--no-renames", "-z", base, "--")
+    return dict.fromkeys(added) | {
+        path: None if status.startswith((":000000", ":160000")) else status.split()[2]
+        for status, path in zip(edited[::2], edited[1::2], strict=True)
+    }
 
 
 def _folders_above(path: str) -> list[str]:

@@ -15,6 +15,8 @@ from legendary_engine.index.gate import Gate
 from legendary_engine.index.moves import record_moves
 from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt
 
+MOVE_UNKNOWN = "whether it moved is unknown"
+
 
 class Codebase:
     def __init__(self, layout: Layout, database: Database) -> None:
@@ -52,11 +54,16 @@ class Codebase:
             if check.verdict == "orphaned"
         ]
         anchors = list(dict.fromkeys(anchor for _, anchor in orphans))
-        found = dict(zip(anchors, self.follower.candidates(anchors), strict=True))
+        with git.recording_failures() as failures:
+            found = dict(zip(anchors, self.follower.candidates(anchors), strict=True))
 
         def followed(check: AnchorCheck) -> AnchorCheck:
-            is_orphan = check.verdict == "orphaned"
-            return check.replace(candidates=found[check.anchor]) if is_orphan else check
+            if check.verdict != "orphaned":
+                return check
+            check = check.replace(candidates=found[check.anchor])
+            if failures and not check.certain_move:
+                return check.noting(f"{MOVE_UNKNOWN}; {failures[0]}")
+            return check
 
         targets = {
             anchor: self.certain_target(AnchorCheck(anchor, "orphaned", candidates=candidates))

@@ -6,7 +6,7 @@ import os
 from _thread import RLock
 
 from legendary_engine.base import git
-from legendary_engine.base.errors import NotARepository, NotFound, Refused
+from legendary_engine.base.errors import GitError, NotARepository, NotFound, Refused
 from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.checker import Checker
@@ -98,7 +98,10 @@ class Reader:
         from legendary_engine.model.memory import BrokenFile
 
         if os.path.exists(os.path.join(self.layout.git_folder, "info", "sparse-checkout")):
-            listed = git.ask_paths(self.root, "ls-files", "-z", "-t", "--", MEMORIES)
+            try:
+                listed = git.ask_paths(self.root, "ls-files", "-z", "-t", "--", MEMORIES)
+            except GitError as error:
+                return [BrokenFile(MEMORIES, f"the sparse checkout may leave some out; {error}")]
             if any(entry.startswith("S ") for entry in listed):
                 cure = "`git sparse-checkout add .legendary` brings them in"
                 return [BrokenFile(MEMORIES, f"the sparse checkout leaves memories out; {cure}")]

@@ -9,19 +9,21 @@ from legendary_engine.base.errors import Conflict, Refused
 from legendary_engine.base.text import TextFile
 from legendary_engine.capture.drafts import count_drafts
 from legendary_engine.index.documents import gist
-from legendary_engine.model.memory import Anchor, Memory, NewMemory
+from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.model.results import Saved
 from legendary_engine.search.similarity import similar
 from legendary_engine.secrets import redact
-from legendary_engine.service import authoring
+from legendary_engine.service import arguments, authoring
 from legendary_engine.store.transaction import Transaction
 
 if TYPE_CHECKING:
     from legendary_engine.workspace import Workspace
 
 
-def save(workspace: Workspace, request: NewMemory, *, joined: bool) -> Saved:
+def save(workspace: Workspace, given: object, *, joined: bool) -> Saved:
+    request, ignored = arguments.new_memory(given)
     memory, notes = authoring.vetted(authoring.compose(request))
+    notes += ignored
     named = workspace.get(request.supersedes) if request.supersedes else None
     old = workspace.end_of_chain(named) if named else None
     memory = memory.replace(anchors=bound(workspace, request.anchors, kept=()))
@@ -57,7 +59,7 @@ def save(workspace: Workspace, request: NewMemory, *, joined: bool) -> Saved:
 def edit(
     workspace: Workspace, memory: Memory, fields: dict[str, Any], seen: Memory | None
 ) -> Saved:
-    fields = {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
+    fields = arguments.memory_fields(fields)
     with workspace.store.changing(f"edit {memory.id} ({memory.title[:60]})") as transaction:
         old = transaction.load(memory.path)
         if "anchors" in fields:

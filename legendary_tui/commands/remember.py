@@ -6,14 +6,14 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from legendary_engine.base import limits
 from legendary_engine.base.errors import LegendaryError, Refused
 from legendary_engine.model.memory import MEMORY_TYPES, NewMemory
 from legendary_engine.model.results import Saved
 from legendary_engine.secrets import redact
-from legendary_engine.service.json_shapes import request_from_json, saved_json
+from legendary_engine.service.json_shapes import saved_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 
@@ -109,7 +109,7 @@ def _remember_lines(workspace: Workspace, stream: BinaryIO) -> int:
     failed = False
     for line in _lines(stream):
         try:
-            reply = saved_json(workspace.remember(request_from_json(_parsed(line)), joined=True))
+            reply = saved_json(workspace.remember(_parsed(line), joined=True))
         except LegendaryError as error:
             reply, failed = {"error": redact(str(error))}, True
         print(json.dumps(reply), flush=True)
@@ -129,7 +129,7 @@ def _lines(stream: BinaryIO) -> Iterator[bytes | None]:
         yield None
 
 
-def _parsed(line: bytes | None) -> object:
+def _parsed(line: bytes | None) -> Any:
     if line is None:
         raise Refused(f"a memory is limited to {limits.MAX_FILE_BYTES:,} bytes; shorten it")
     try:

@@ -11,7 +11,7 @@ from typing import Any
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
 from legendary_engine.service import authoring
-from legendary_engine.service.json_shapes import request_from_json
+from legendary_engine.service.arguments import new_memory
 from legendary_engine.store.writing import new_file
 from legendary_engine.workspace import Workspace
 from legendary_tui.demo.activity import add_activity
@@ -48,7 +48,7 @@ def _change_files(folder: Path, commit: dict[str, Any]) -> None:
 
 def _write_memory(workspace: Workspace, fields: dict[str, Any]) -> None:
     """Written directly, to keep the story's ids and to leave nothing for `undo`."""
-    request = request_from_json(fields)
+    request = new_memory(fields)[0]
     memory = authoring.vetted(authoring.compose(request, fields["id"]))[0]
     excerpts = [workspace.codebase.binder.bind(place) for place in request.anchors]
     memory = memory.replace(anchors=tuple(workspace.codebase.anchored(excerpts)))

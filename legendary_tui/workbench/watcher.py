@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Collection, Iterable
 
 from legendary_engine.base import git
+from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import STORE, Layout
 
 HEAD = ".git/HEAD"
@@ -176,8 +177,11 @@ class Watcher:
             (kept if is_kept else others).append(path)
         if unknown := [path for path in others if path not in self._ignored]:
             command = ("--no-literal-pathspecs", "check-ignore", "--no-index", "--stdin", "-z")
-            answer = git.ask(self._root, *command, stdin=b"\0".join(map(os.fsencode, unknown)))
-            ignored = set(map(os.fsdecode, (answer or b"").split(b"\0")))
+            try:
+                answer = git.ask(self._root, *command, stdin=b"\0".join(map(os.fsencode, unknown)))
+            except GitError:  # watching too much is harmless
+                answer = b""
+            ignored = set(map(os.fsdecode, answer.split(b"\0")))
             self._ignored |= {path: path in ignored for path in unknown}
         return kept + [path for path in others if not self._ignored[path]]
 

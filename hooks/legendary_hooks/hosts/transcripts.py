@@ -92,7 +92,7 @@ class Repository:
     """Says whether a folder that an agent worked in is one of a repository's."""
 
     def __init__(self, root: str) -> None:
-        listing = git.ask(root, "worktree", "list", "--porcelain") or b""
+        listing = git.ask(root, "worktree", "list", "--porcelain")
         lines = os.fsdecode(listing).split("\n")
         trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
         self.roots = {os.path.realpath(tree) for tree in (root, *trees)}

@@ -8,13 +8,14 @@ from collections.abc import Callable
 from typing import Any, ParamSpec
 
 from mcp.server import MCPServer
+from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import TextContent, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 
 from legendary_engine import __version__
 from legendary_engine.base.errors import LegendaryError
 from legendary_engine.secrets import redact
-from legendary_engine.service.json_shapes import anchor_from_json, request_from_json
+from legendary_engine.service.arguments import match_names
 from legendary_engine.workspace import Workspace
 from legendary_hooks.mcp import answers as mcp_answers
 from legendary_hooks.mcp.answers import Answer
@@ -33,8 +34,27 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(destructive_hint=False, open_world_hint=False)
 
 
+class _Server(MCPServer):
+    """Honours, refuses or notes the arguments that the library would drop as unknown."""
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        schemas = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}
+        try:
+            known = schemas.get(name, arguments)
+            arguments, notes = match_names(arguments, known, moves=name == "reanchor")
+        except LegendaryError as error:
+            raise ToolError(str(error)) from error
+        result = await super().call_tool(name, arguments, context)
+        if notes and isinstance(result, CallToolResult):
+            earlier = [block.text for block in result.content[1:] if block.type == "text"]
+            result.content[1:] = [TextContent(type="text", text="\n".join(earlier + notes))]
+        return result
+
+
 def build_server(workspace: Workspace) -> MCPServer:
-    server = MCPServer(
+    server = _Server(
         "legendary", version=__version__, instructions=INSTRUCTIONS, log_level="WARNING"
     )
 
@@ -64,7 +84,7 @@ def build_server(workspace: Workspace) -> MCPServer:
         {file, symbol?, lines?}. An episode needs triggers: the error line that will recur, not a
         test name. supersedes: the id of a memory that this corrects."""
         fields = {"type": type, "title": title, "body": body, "anchors": anchors, "tags": tags}
-        request = request_from_json({**fields, "supersedes": supersedes, "triggers": triggers})
+        request = {**fields, "supersedes": supersedes, "triggers": triggers}
         return mcp_answers.remembered(workspace.remember(request))
 
     @tool(_READS)
@@ -84,9 +104,11 @@ def build_server(workspace: Workspace) -> MCPServer:
         return mcp_answers.shown(workspace.review(memory_id))
 
     @tool(_WRITES)
-    def reanchor(memory_id: str, to: dict[str, Any] | str | None = None) -> Answer:
-        """Confirm that a stale memory still holds, or move it to another anchor."""
-        memories = workspace.reanchor(memory_id, anchor_from_json(to) if to else None)
+    def reanchor(
+        memory_id: str, to: dict[str, Any] | str | None = None, old: str | None = None
+    ) -> Answer:
+        """Confirm that a stale memory still holds, or move an anchor (old: which)."""
+        memories = workspace.reanchor(memory_id, to, old)
         return mcp_answers.reanchored(workspace.check(memories)[0])
 
     @tool(_WRITES)

@@ -14,6 +14,7 @@ from legendary_engine.anchors.history.upgrading import upgrade
 from legendary_engine.anchors.ranges.realign import realign
 from legendary_engine.anchors.verdicts import judging
 from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Anchor, AnchorCheck, Change, Commit, Excerpt
@@ -57,6 +58,14 @@ class History:
 
     def change(self, check: AnchorCheck, target: Anchor | None = None) -> Change:
         """The anchored code against today's, at its own place or else at `target`."""
+        with git.recording_failures() as failures:
+            change = self._change(check, target)
+        if failures:
+            note = change.note.replace(_OLD_CODE_LOST, "")
+            return change.replace(note=f"{note} The history is unknown; {failures[0]}".strip())
+        return change
+
+    def _change(self, check: AnchorCheck, target: Anchor | None) -> Change:
         anchor = self.upgraded(check.anchor) or check.anchor
         before = self.old_code(anchor)
         committed = self.origins.in_git(anchor)

@@ -6,10 +6,12 @@ import os
 import re
 import threading
 import weakref
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from legendary_engine.base import git
+from legendary_engine.base.errors import GitError
 from legendary_engine.model.memory import Commit
 from legendary_engine.secrets import redact
 
@@ -45,6 +47,8 @@ class Revisions:
     """One repository. Paths in and out begin with `prefix`, which is its place as a submodule.
 
     Every revision given to a method must come from this class, so none can be read as an option.
+    Where git fails, the lists of files raise GitError, and history comes back empty. Callers get
+    the reason from `git.recording_failures`.
     """
 
     def __init__(self, root: str, prefix: str = "") -> None:
@@ -70,7 +74,8 @@ class Revisions:
         return self._objects.find(f"{name}^{{commit}}", "commit")
 
     def submodule_commit(self, commit: str, folder: str) -> str | None:
-        return git.ask_line(self.root, "rev-parse", "-q", "--verify", self._entry(commit, folder))
+        entry = self._entry(commit, folder)
+        return _ask(self.root, "rev-parse", "-q", "--verify", entry).decode().strip() or None
 
     def blob(self, commit: str, file: str) -> str | None:
         return self._objects.find(self._entry(commit, file), "blob")
@@ -93,7 +98,7 @@ class Revisions:
 
     def _renames(self, old: str, new: str) -> dict[str, str]:
         options = ("-r", "-z", "-M", "-l1000", "--diff-filter=R", "--name-status")
-        fields = git.ask_paths(self.root, "diff-tree", *options, old, new, "--")
+        fields = os.fsdecode(_ask(self.root, "diff-tree", *options, old, new, "--")).split("\0")
         pairs = zip(fields[1::3], fields[2::3], strict=False)
         return {self.prefix + source: self.prefix + target for source, target in pairs}
 
@@ -102,15 +107,15 @@ class Revisions:
         options = ("--full-history", "--topo-order", "--no-merges", "--no-renames", "--root")
         span = f"{since}..{head}" if since else head
         arguments = (*_PLAIN_LOG, *options, *_RAW, _LOG_FORMAT, f"-n{MAX_LOG}", span, "--")
-        printed = git.ask(self.root, *arguments, file.removeprefix(self.prefix), timeout=20)
-        return tuple(map(_step, _LOG_ENTRY.finditer(printed or b"")))
+        printed = _ask(self.root, *arguments, file.removeprefix(self.prefix), timeout=20)
+        return tuple(map(_step, _LOG_ENTRY.finditer(printed)))
 
     def _before_hashes(self, folder: str, head: str) -> dict[str, str]:
         """For each hash in a folder's files, the parent of the last commit that wrote it there."""
         options = ("--min-parents=1", "--no-merges", "--no-textconv", "--no-ext-diff", "-U0")
         arguments = (*_PLAIN_LOG, *options, "--format=%x00%P", "-n2000", head, "--", folder)
         found: dict[str, str] = {}
-        for patch in reversed((git.ask(self.root, *arguments, timeout=20) or b"").split(b"\0")):
+        for patch in reversed(_ask(self.root, *arguments, timeout=20).split(b"\0")):
             parent, _, lines = patch.decode("latin-1").partition("\n")
             if _HEX.fullmatch(parent):
                 found |= dict.fromkeys(_ADDED_HASH.findall(lines), parent)
@@ -131,6 +136,12 @@ def _step(entry: re.Match[bytes]) -> Step:
     )
     commit = Commit(sha, author, date, redact(subject))
     return Step(commit, parent or None, _present(old), _present(new))
+
+
+def _ask(root: str, *arguments: str, stdin: bytes = b"", timeout: float = 60) -> bytes:
+    with suppress(GitError):
+        return git.ask(root, *arguments, stdin=stdin, timeout=timeout)
+    return b""
 
 
 def _present(blob: str) -> str | None:
@@ -164,7 +175,8 @@ class _Objects:
             if len(found) != 3 or int(found[2]) > MAX_BLOB_BYTES:
                 return None
             if not self._git:
-                return git.ask(self._root, "cat-file", "blob", blob)
+                data = _ask(self._root, "cat-file", "blob", blob)
+                return data if len(data) == int(found[2]) else None
             try:
                 return self._git.get_object_data(blob)[3]
             except (OSError, ValueError):
@@ -176,13 +188,13 @@ class _Objects:
         if not self._opened:
             self._opened, self._git = True, self._open()
         if not self._git:
-            printed = git.ask(self._root, "cat-file", "--batch-check", stdin=name.encode())
-            return os.fsdecode(printed or b"").split()
-        from git.exc import GitError
+            printed = _ask(self._root, "cat-file", "--batch-check", stdin=name.encode())
+            return os.fsdecode(printed).split()
+        from git.exc import GitError as ReaderError
 
         try:
             sha, kind, size = self._git.get_object_header(name)
-        except (OSError, ValueError, GitError) as error:
+        except (OSError, ValueError, ReaderError) as error:
             if not str(error).endswith("missing'"):
                 self._git.clear_cache()  # it died, or is filling a pipe that nobody reads
             return []
@@ -191,7 +203,7 @@ class _Objects:
     def _open(self) -> Git | None:
         """None where GitPython cannot serve: without git, or where ids are SHA-256."""
         asked = ("--absolute-git-dir", "--git-common-dir", "--show-object-format")
-        answer = (git.ask_line(self._root, "rev-parse", *asked) or "").split("\n")
+        answer = os.fsdecode(_ask(self._root, "rev-parse", *asked)).strip().split("\n")
         if len(answer) != 3 or answer[2] != "sha1":
             return None
         try:

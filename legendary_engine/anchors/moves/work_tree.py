@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, cached_property
 
 from legendary_engine.anchors.history.origins import Origins
@@ -14,6 +15,7 @@ from legendary_engine.anchors.moves.word_index import Tree
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import STORE, Layout
 
 MAX_UNCHANGED_FILES = 5_000
@@ -46,11 +48,16 @@ class Survey:
     @cached_property
     def files(self) -> set[str]:
         """Listed by git, present or not; empty without git."""
-        return {file for file in self.repository.files() if not file.startswith(f"{STORE}/")}
+        with suppress(GitError):
+            return {file for file in self.repository.files() if not file.startswith(f"{STORE}/")}
+        return set()
 
     @cached_property
     def uncommitted(self) -> dict[str, str | None]:
-        return self.repository.uncommitted(self.head) if self.head else dict.fromkeys(self.files)
+        if self.head:
+            with suppress(GitError):
+                return self.repository.uncommitted(self.head)
+        return dict.fromkeys(self.files)
 
     def exists(self, file: str) -> bool:
         return os.path.lexists(self._layout.path(file))
@@ -111,7 +118,10 @@ class Survey:
         """Each file with its blob in that commit, or None if it is new. With no commit, all are."""
         if not (commit and self.head):
             return dict.fromkeys(self.files)
-        changed = self.uncommitted | self.repository.changed_between(commit, self.head)
+        try:
+            changed = self.uncommitted | self.repository.changed_between(commit, self.head)
+        except GitError:  # then any of them may have changed
+            return dict.fromkeys(self.files)
         return {file: blob for file, blob in changed.items() if not file.startswith(f"{STORE}/")}
 
     def _kinship(self, old: str, new: str, commit: str | None) -> float:

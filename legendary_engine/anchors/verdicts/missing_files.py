@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import errno
 import os
 
 from legendary_engine.anchors.patterns import covers, is_glob
 from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, inside
 from legendary_engine.base import files
+from legendary_engine.base.errors import GitError
 from legendary_engine.model.memory import Anchor, AnchorCheck
 
 TYPE_CHECKING = False
@@ -39,8 +41,15 @@ def explain(layout: Layout, anchor: Anchor) -> AnchorCheck:
         return unverified("a glob has no content to check")
     if _in_absent_submodule(layout, relative):
         return unverified("its submodule is not checked out")
-    if _left_out_of_sparse_checkout(layout, anchor.file):
-        return unverified("it is outside the sparse checkout")
+    try:
+        if _left_out_of_sparse_checkout(layout, anchor.file):
+            return unverified("it is outside the sparse checkout")
+        os.stat(path)
+    except GitError as error:
+        return unverified(str(error))
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EIO, errno.ESTALE):
+            return unverified(f"the file cannot be reached ({error.strerror})")
     if is_glob(relative):
         return orphaned("the glob matches no file")
     return orphaned("the folder is gone" if anchor.file.endswith("/") else "the file is gone")
