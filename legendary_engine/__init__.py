@@ -4,13 +4,14 @@ The names in `__all__` are the public API (docs/python-api.md). They load on fir
 every hook call imports this package.
 """
 
+from legendary_engine.base import __version__ as __version__
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.base.errors import LegendaryError
     from legendary_engine.model.memory import Anchor, CheckedMemory, Memory, NewMemory
     from legendary_engine.workspace import Workspace
 
-__version__ = "1.0.0"
 __all__ = ["Anchor", "CheckedMemory", "LegendaryError", "Memory", "NewMemory", "Workspace"]
 
 

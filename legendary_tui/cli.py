@@ -9,7 +9,7 @@ import importlib
 import os
 import sys
 
-from legendary_engine import __version__
+from legendary_engine.base import __version__
 from legendary_engine.base.errors import LegendaryError
 from legendary_tui import output
 

@@ -7,8 +7,7 @@ import os
 import time
 from _thread import RLock
 
-from legendary_engine import __version__
-from legendary_engine.base import files
+from legendary_engine.base import __version__, files
 from legendary_engine.base.layout import Layout
 from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.index.gate import Gate

@@ -17,8 +17,7 @@ import os
 from _bisect import bisect_left
 from zlib import crc32
 
-from legendary_engine import __version__
-from legendary_engine.base import files, standins
+from legendary_engine.base import __version__, files, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.index import CACHE_FORMAT
 from legendary_engine.index.survey import ALWAYS_LIST_UP_TO, Survey

@@ -9,9 +9,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
-    from legendary_engine.triggers.firings import Firing
-    from legendary_engine.triggers.near_misses import NearMiss
-
 
 class Saved(Record):
     memory: Memory
@@ -56,11 +53,3 @@ class AutoResult(Record):
     changes: tuple[Reanchoring, ...] = ()
     merged: tuple[Memory, ...] = ()
     """Those whose merge conflict was only about anchors, and was settled."""
-
-
-class MatchResult(Record):
-    fired: tuple[Firing, ...]
-    near_misses: tuple[tuple[Memory, NearMiss], ...]
-    """Triggers that nearly matched, and those that matched but were held back."""
-    context: str
-    """The text that an agent would be given."""

@@ -8,8 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from legendary_engine.model.matches import MatchResult
     from legendary_engine.model.memory import AnchorCheck, BrokenFile, Change, CheckedMemory
-    from legendary_engine.model.results import MatchResult, Review, Saved
+    from legendary_engine.model.results import Review, Saved
 
     Json = dict[str, Any]
 

@@ -10,7 +10,8 @@ from legendary_engine.base.errors import GitError, NotARepository, NotFound, Ref
 from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.checker import Checker
-from legendary_engine.model.results import MatchResult, Review
+from legendary_engine.model.matches import MatchResult
+from legendary_engine.model.results import Review
 from legendary_engine.settings.loading import Config, config_problems, load_config
 
 TYPE_CHECKING = False

@@ -2,17 +2,10 @@
 
 from __future__ import annotations
 
-from legendary_engine.base.standins import Record
 from legendary_engine.model.events import Run
+from legendary_engine.model.matches import Firing
 from legendary_engine.model.memory import Memory
-from legendary_engine.triggers.matching import TriggerMatch, match
-
-
-class Firing(Record):
-    """A memory, and the best of its triggers that met the output."""
-
-    memory: Memory
-    match: TriggerMatch
+from legendary_engine.triggers.matching import match
 
 
 def firings(memories: list[Memory], run: Run) -> list[Firing]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from legendary_engine.base.standins import Record
+from legendary_engine.model.matches import TriggerMatch
 from legendary_engine.triggers.line_matching import Budget, find_exact, find_signature
 from legendary_engine.triggers.mention_filter import Judge
 from legendary_engine.triggers.output_views import pages
@@ -13,7 +14,6 @@ from legendary_engine.triggers.tokens import WILD
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Literal
 
     from legendary_engine.model.events import Run
     from legendary_engine.triggers.output_views import Page
@@ -29,20 +29,6 @@ _FEWEST_STEPS = 200
 _ENOUGH_LINES = 5
 _LINES_APART = 20
 """How far the lines of a trigger with several may be from each other in the output."""
-
-
-class TriggerMatch(Record):
-    trigger: str
-    line: str
-    line_number: int
-    """From 1, in the output as given."""
-    tier: Literal["exact", "signature"]
-    differences: tuple[str, ...] = ()
-    """What was allowed to differ, in words for people."""
-    held_back: str = ""
-    """Why it does not fire; empty if it does."""
-    rank: int = 0
-    """Higher is better."""
 
 
 class _Hit(Record):

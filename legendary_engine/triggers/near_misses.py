@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz, process
 
-from legendary_engine.base.standins import Record
 from legendary_engine.model.events import Run
+from legendary_engine.model.matches import NearMiss
 from legendary_engine.triggers.line_matching import fits
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.output_views import Page, pages
@@ -23,14 +23,6 @@ _SHORTLIST = 8
 """Triggers compared closely for each near miss that is asked for."""
 _ROWS_TRIED = 5
 _TOKENS_COMPARED = 120
-
-
-class NearMiss(Record):
-    trigger: str
-    line: str
-    line_number: int
-    reason: str
-    """What did not match."""
 
 
 def near_misses(triggers: Iterable[str], run: Run, limit: int = 5) -> list[NearMiss]:

@@ -15,8 +15,8 @@ from textual.widgets import Input, Label, TextArea
 
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.sanitize import one_line, visible
+from legendary_engine.model.matches import MatchResult
 from legendary_engine.model.memory import Memory, NewMemory
-from legendary_engine.model.results import MatchResult
 from legendary_tui.arguments import read_text
 from legendary_tui.output import counted
 from legendary_tui.screens.base import WorkbenchScreen, caught_up, key

@@ -5,8 +5,8 @@ from __future__ import annotations
 from rich.console import RenderableType
 from rich.text import Text
 
+from legendary_engine.model.matches import MatchResult
 from legendary_engine.model.memory import Memory
-from legendary_engine.model.results import MatchResult
 from legendary_tui.workbench.text import clickable, facts, line, with_keys
 
 _MAX_LISTED = 50

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from legendary_engine import __version__
+from legendary_engine.base import __version__
 from tests.support import BIN, LOCKED, Repo
 
 MEMORY_KEYS = {"id", "type", "title", "body", "tags", "triggers", "staleness", "anchors"}

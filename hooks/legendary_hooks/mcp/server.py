@@ -12,7 +12,7 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 
-from legendary_engine import __version__
+from legendary_engine.base import __version__
 from legendary_engine.base.errors import LegendaryError
 from legendary_engine.secrets import redact
 from legendary_engine.service.arguments import match_names

@@ -6,7 +6,8 @@ from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import Request
 from legendary_engine.delivery.reply import Entry, Offer
 from legendary_engine.index.memory_source import MemorySource
-from legendary_engine.triggers.firings import Firing, firings
+from legendary_engine.model.matches import Firing
+from legendary_engine.triggers.firings import firings
 
 _MAX_CHECKED = 60
 """More than a reply can hold. Beyond this many, memories are counted but not checked."""
