@@ -12,16 +12,19 @@ import json
 import os
 import re
 import time
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.locks import FileLock
+from legendary_engine.capture.notes import text_in_work_tree
 from legendary_engine.model.drafts import DeadEnd, Draft
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor
-from legendary_engine.secrets import redact
+from legendary_engine.secrets import REDACTED, redact
+from legendary_engine.secrets.passages import redact_edit
 
 if TYPE_CHECKING:
     from legendary_engine.store.transaction import Transaction
@@ -31,6 +34,7 @@ MAX_DRAFTS = 500
 MAX_DAYS = 90
 FOR_GOOD = float("inf")
 
+_FORMAT = {"format": 2}
 _MAX_BYTES = 1_000_000
 _MAX_SETTLED = 10_000
 _PATIENCE_SECONDS = 1.0
@@ -58,7 +62,8 @@ class Drafts:
 
     def load(self, draft_id: str) -> Draft | None:
         try:
-            return _decoded(draft_id, self._read(f"{draft_id}.json"))
+            draft, is_current = _decoded(draft_id, data := self._read(f"{draft_id}.json"))
+            return draft if is_current else self._cleaned(draft, data)
         except (OSError, ValueError, TypeError, LookupError, RecursionError):
             return None
 
@@ -83,6 +88,26 @@ class Drafts:
             for rank, name in enumerate(sorted(listed, key=listed.__getitem__, reverse=True)):
                 if rank >= limit or (suffix == "json" and name not in current):
                     files.remove(os.path.join(folder, f"{name}.{suffix}"))
+
+    def _cleaned(self, draft: Draft, data: bytes) -> Draft:
+        """Redact a draft of release 1.0.0, whose edits were kept without their surroundings.
+
+        The file is rewritten if it held a secret, or deciding on it would copy that to `undo/`.
+        """
+
+        def safe(edit: FileEdit) -> FileEdit:
+            text = text_in_work_tree(self._layout, edit.path) or ""
+            return FileEdit(edit.path, *redact_edit(edit.old, edit.new, text))
+
+        ends = tuple(end.replace(edits=tuple(map(safe, end.edits))) for end in draft.dead_ends)
+        triggers = tuple(trigger.replace(REDACTED, "<*>") for trigger in draft.triggers)
+        draft = draft.replace(dead_ends=ends, fix=tuple(map(safe, draft.fix)), triggers=triggers)
+        cleaned, mark = _encoded(draft), REDACTED.encode()
+        if cleaned.count(mark) > data.count(mark):
+            with suppress(OSError):
+                path = os.path.join(self._layout.local(FOLDER), f"{draft.id}.json")
+                files.write(path, cleaned, durable=False)
+        return draft
 
     def _read(self, name: str) -> bytes:
         return files.read(os.path.join(self._layout.local(FOLDER, create=False), name), _MAX_BYTES)
@@ -110,7 +135,7 @@ def settle(transaction: Transaction, draft: Draft, *, for_good: bool = False) ->
 
 
 def _encoded(draft: Draft) -> bytes:
-    text = json.dumps(draft, default=vars, indent=1)
+    text = json.dumps({**vars(draft), **_FORMAT}, default=vars, indent=1)
     if redact(text) != text:
         # The undo journal redacts what it keeps, and would take JSON's escapes for part of a value.
         text = _JSON_STRING.sub(lambda found: _spelled_out(json.loads(found[0])), text)
@@ -126,11 +151,12 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 @lru_cache(MAX_DRAFTS)
-def _decoded(draft_id: str, data: bytes) -> Draft:
+def _decoded(draft_id: str, data: bytes) -> tuple[Draft, bool]:
+    """Read a draft, and tell whether it is newer than release 1.0.0."""
     row = json.loads(data)
     if not 0 < row["time"] < 2**33 or type(row["attempts"]) is not int:
         raise ValueError("not a draft")
-    return Draft(
+    draft = Draft(
         draft_id,
         _text(row["title"]),
         tuple(map(_text, row["triggers"])),
@@ -144,6 +170,7 @@ def _decoded(draft_id: str, data: bytes) -> Draft:
         tuple(map(_text, row["conversations"])),
         row["attempts"],
     )
+    return draft, "format" in row
 
 
 def _edits(rows: list[dict[str, Any]]) -> tuple[FileEdit, ...]:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.anchors.sources import read_source
 from legendary_engine.base import files, standins
 from legendary_engine.base.layout import CONFIG
 from legendary_engine.capture import CUES_SUFFIX, TRAILS
-from legendary_engine.capture.notes import Note, notes_of
+from legendary_engine.capture.notes import Note, notes_of, text_in_work_tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,12 +21,14 @@ _TIDIED_FROM_BYTES = 1_500_000
 _TIDIED_FROM_CUE_BYTES = 4_000
 _KEPT_FILES, _KEPT_DAYS = 200, 2
 _PATIENCE_SECONDS = 1.0
-_FIELD_TYPES = [str, float, str, str, str, str, str]
+_FIELD_TYPES = [int, str, float, str, str, str, str, str]
+_FORMAT = 2
+"""Leads each row. Release 1.0.0's rows lack it, and are dropped, as they may hold secrets."""
 
 
 def follow(layout: Layout, event: Event) -> Draft | None:
     """Note an event, and return the draft that it completes."""
-    notes = notes_of(event, lambda path: _text_of(layout, path))
+    notes = notes_of(event, lambda path: text_in_work_tree(layout, path))
     if not notes or not _is_on(layout):
         return None
     try:
@@ -56,11 +57,6 @@ def _is_on(layout: Layout) -> bool:
     from legendary_engine.settings.loading import load_config
 
     return load_config(layout).capture
-
-
-def _text_of(layout: Layout, path: str) -> str | None:
-    data = read_source(layout, path)
-    return None if data is None else data.decode("utf-8", "replace").replace("\r\n", "\n")
 
 
 class _Trail:
@@ -115,7 +111,7 @@ class _Trail:
 
 def _encoded(notes: list[Note]) -> bytes:
     """Each starts a line, so that a torn one does not take the next with it."""
-    rows = [note.replace(time=float(note.time)).astuple() for note in notes]
+    rows = [(_FORMAT, *note.replace(time=float(note.time)).astuple()) for note in notes]
     return "".join("\n" + standins.json_dumps(row) for row in rows).encode()
 
 
@@ -125,4 +121,4 @@ def _decoded(line: str) -> Note | None:
     except (ValueError, RecursionError):
         return None
     is_note = isinstance(row, list) and list(map(type, row)) == _FIELD_TYPES
-    return Note(*row) if is_note and 0 < row[1] < 2**33 else None
+    return Note(*row[1:]) if is_note and 0 < row[2] < 2**33 else None

@@ -5,25 +5,28 @@ from __future__ import annotations
 import os
 import time
 
+from legendary_engine.anchors.sources import read_source
 from legendary_engine.base.standins import Record
 from legendary_engine.commands.outcome import outcome
 from legendary_engine.commands.output_text import is_failure_line, plain_text
-from legendary_engine.secrets import redact
+from legendary_engine.secrets.passages import redact_edit, redact_passage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from legendary_engine.base.layout import Layout
     from legendary_engine.model.events import Event, FileEdit, Run
 
     CurrentText = Callable[[str], str | None]
-    """A file's text just after the event, or None if it is not there."""
+    """A file's text just after the event, or for a past one today's. None if it is not there."""
 
 CUT = "[…]"
 
 _MAX_COMMAND_CHARS = 2_000
 _MAX_EDIT_CHARS = 4_000
 _MAX_EDITS = 30
+_MAX_SEARCHED_CHARS = 400_000
 _HEAD_CHARS, _TAIL_CHARS, _MIDDLE_LINES = 2_000, 4_000, 12
 _CONTEXT_LINES = 2
 _SHORTEST_BARE_SECRET = 8
@@ -58,7 +61,7 @@ class Note(Record):
         )
 
 
-def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
+def notes_of(event: Event, current_text: CurrentText, *, is_live: bool = True) -> list[Note]:
     """Its edits, then how its command ended. The event's paths count from the repository's root."""
     now = event.time or time.time()
     edits = [edit for edit in event.edits[:_MAX_EDITS] if _is_to_code(edit, event.run)]
@@ -66,10 +69,16 @@ def notes_of(event: Event, current_text: CurrentText) -> list[Note]:
         from legendary_engine.commands.inline_edits import with_sed_texts
 
         edits = with_sed_texts(edits, event.run.command)
-    notes = [_edit_note(edit, current_text(edit.path), now) for edit in edits]
+    notes = [_edit_note(edit, current_text(edit.path), now, is_live) for edit in edits]
     if event.run:
         notes.append(_run_note(event.run, event.cwd, now))
     return [note for note in notes if note]
+
+
+def text_in_work_tree(layout: Layout, path: str) -> str | None:
+    """Read a file as an edit's texts spell it. None if it is not there."""
+    data = read_source(layout, path)
+    return None if data is None else data.decode("utf-8", "replace").replace("\r\n", "\n")
 
 
 def _run_note(run: Run, folder: str, now: float) -> Note | None:
@@ -81,16 +90,16 @@ def _run_note(run: Run, folder: str, now: float) -> Note | None:
         return None
     if runs_without_the_edits(run.command):
         return None
-    command = redact(_ends(run.command, _MAX_COMMAND_CHARS // 2, _MAX_COMMAND_CHARS // 2))
+    command = _redacted_ends(run.command, _MAX_COMMAND_CHARS // 2, _MAX_COMMAND_CHARS // 2)
     if ended == "failed":
-        return Note("fail", now, folder, command, redact(_excerpt(run.output)))
-    echo = _ends(echoed(run.command, run.output), _MAX_COMMAND_CHARS, 1)
-    return Note("pass", now, folder, command, redact(echo))
+        return Note("fail", now, folder, command, _excerpt(run))
+    echo = _redacted_ends(echoed(run.command, run.output), _MAX_COMMAND_CHARS, 1)
+    return Note("pass", now, folder, command, echo)
 
 
-def _excerpt(output: str) -> str:
+def _excerpt(run: Run) -> str:
     """Both ends, and the few lines between them that report a failure."""
-    text = plain_text(output).strip("\n")
+    text = plain_text(run.output).strip("\n")
     middle = text[_HEAD_CHARS:-_TAIL_CHARS]
     lines = [
         line
@@ -98,17 +107,28 @@ def _excerpt(output: str) -> str:
         if ("rror" in line or "FAIL" in line or "panic" in line) and len(line) < 400
     ]
     kept = [line for line in lines[: 4 * _MIDDLE_LINES] if is_failure_line(line)]
-    return _ends(text, _HEAD_CHARS, _TAIL_CHARS, kept[:_MIDDLE_LINES])
+    between = "\n".join(kept[:_MIDDLE_LINES])
+    return _redacted_ends(text, _HEAD_CHARS, _TAIL_CHARS, between, run.command[:_HEAD_CHARS])
 
 
-def _ends(text: str, head: int, tail: int, between: list[str] | None = None) -> str:
-    """Cut between lines, or else between words: half a secret would not be recognised."""
+def _redacted_ends(text: str, head: int, tail: int, between: str = "", command: str = "") -> str:
+    """Cut out the middle. What is kept is redacted in its place, as the cut may take a name."""
     if len(text) <= head + tail:
-        return text
+        return redact_passage(text, ("", ""), command)
+    first, last = _ends(text, head, tail)
+    parts = [
+        (first, ("", text[len(first) :])),
+        *[(between, ("", ""))] * bool(between),
+        (last, (text[: len(text) - len(last)], "")),
+    ]
+    return f"\n{CUT}\n".join(redact_passage(part, around, command) for part, around in parts)
+
+
+def _ends(text: str, head: int, tail: int) -> tuple[str, str]:
+    """Cut between lines, or else between words."""
     first, last = text[:head], text[-tail:]
     first = first.rpartition("\n" if "\n" in first else " ")[0]
-    last = last.partition("\n")[2] if "\n" in last else " ".join(last.split(" ")[3:])
-    return "\n".join([first, CUT, *([*between, CUT] if between else []), last])
+    return first, last.partition("\n" if "\n" in last else " ")[2]
 
 
 def _is_to_code(edit: FileEdit, run: Run | None) -> bool:
@@ -129,23 +149,26 @@ def _is_to_code(edit: FileEdit, run: Run | None) -> bool:
     )
 
 
-def _edit_note(edit: FileEdit, text: str | None, now: float) -> Note | None:
+def _edit_note(edit: FileEdit, text: str | None, now: float, is_live: bool) -> Note | None:
     old, new = edit.old.replace("\r\n", "\n"), edit.new.replace("\r\n", "\n")
     if old == new and (old or text is None):  # no change, or a file that was only removed
         return None
     if edit.path.endswith(_KEY_FILES) or os.path.basename(edit.path).startswith(".env"):
         return Note("edit", now, edit.path)
-    if text and new and text.count(new) == 1:
+    if is_live and text and new and text.count(new) == 1:
         # The rest of the line may be what shows a value to be a password.
         before, _, after = text.partition(new)
         before = before.rpartition("\n")[2]
         after = "" if new.endswith("\n") else after.partition("\n")[0]
         if old:
             old, new = before + old + after, before + new + after
-    if _may_be_a_bare_secret(new):
+    if _may_be_a_bare_secret(new) or len(old) + len(new) > _MAX_SEARCHED_CHARS:
         return Note("edit", now, edit.path)
     half = _MAX_EDIT_CHARS // 2
-    old, new = (redact(_ends(side, half, half)) for side in _differing(old, new))
+    old, new = (
+        side if len(side) <= _MAX_EDIT_CHARS else f"\n{CUT}\n".join(_ends(side, half, half))
+        for side in _differing(*redact_edit(old, new, text or ""))
+    )
     # If only a secret changed, all that can be kept is that the file did.
     return Note("edit", now, edit.path, **({"old": old, "new": new} if old != new else {}))
 

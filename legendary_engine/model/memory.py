@@ -166,7 +166,7 @@ class Commit(Record):
 
 
 class Change(Record):
-    """An anchor's code, then against now. Either side is None if it cannot be found."""
+    """An anchor's code, then against now, redacted. A side is None if it cannot be found."""
 
     before: Excerpt | None
     after: Excerpt | None

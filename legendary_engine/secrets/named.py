@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from legendary_engine.secrets.cues import (
+from legendary_engine.secrets.screening import (
     LINKING_WORDS,
     NAME_ENDINGS,
     QUALIFIERS,

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from legendary_engine.secrets.cues import LOGIN_CALLS, PASSWORD_FLAGS, SHORTEST_TOKEN, Vendor
 from legendary_engine.secrets.named import (
     arguments,
     assignments,
@@ -17,6 +16,7 @@ from legendary_engine.secrets.named import (
     stands_out,
     value_at,
 )
+from legendary_engine.secrets.screening import LOGIN_CALLS, PASSWORD_FLAGS, SHORTEST_TOKEN, Vendor
 from legendary_engine.secrets.values import is_code, is_random, is_stand_in
 
 TYPE_CHECKING = False
@@ -28,18 +28,10 @@ if TYPE_CHECKING:
 _SAME_COMMAND = r"(?:[^\n|;&]|(?<=\\)\n){0,400}?"
 
 
-def spans(text: str, rules: list[str], vendors: list[Vendor]) -> list[Span]:
-    """Each secret's start, end and kind, in order. Secrets that overlap are one."""
+def run_rules(text: str, rules: list[str], vendors: list[Vendor]) -> list[Span]:
+    """Collect what the named rules and the vendors' formats find, the most specific first."""
     found = [span for vendor in vendors for span in _vendor_tokens(text, vendor)]
-    found += [span for name, rule in RULES.items() if name in rules for span in rule(text)]
-    merged: list[Span] = []
-    # The sort is stable, so the kind comes from the most specific rule.
-    for start, end, kind in sorted(found, key=lambda span: span[0]):
-        if merged and start <= merged[-1][1]:
-            start, earlier_end, kind = merged.pop()
-            end = max(end, earlier_end)
-        merged.append((start, end, kind))
-    return merged
+    return found + [span for name, rule in RULES.items() if name in rules for span in rule(text)]
 
 
 def _vendor_tokens(text: str, vendor: Vendor) -> Iterator[Span]:

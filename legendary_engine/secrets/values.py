@@ -4,7 +4,12 @@ from __future__ import annotations
 
 import re
 
-from legendary_engine.secrets.cues import QUALIFIERS, REDACTED, SHORTEST_PASSWORD, SHORTEST_TOKEN
+from legendary_engine.secrets.screening import (
+    QUALIFIERS,
+    REDACTED,
+    SHORTEST_PASSWORD,
+    SHORTEST_TOKEN,
+)
 
 
 def _set(words: str) -> frozenset[str]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 from typing import Literal
 
+from legendary_engine.anchors.history.redaction import redacted
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.anchors.syntax.text import decode, split_lines
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import AnchorCheck, Change, Excerpt
-from legendary_engine.secrets import redact
 
 _MAX_COMPARED_LINES = 4_000
 
@@ -28,7 +28,8 @@ def unchanged(layout: Layout, check: AnchorCheck) -> Change:
     """Just today's code of a fresh anchor, which takes neither git nor a parser."""
     lines = split_lines(decode(read_source(layout, check.anchor.file) or b"") or "")
     first, last = check.lines or (1, len(lines))
-    return Change(None, Excerpt("\n".join(lines[first - 1 : last]), first, check.anchor))
+    code = Excerpt("\n".join(lines[first - 1 : last]), first, check.anchor)
+    return Change(None, redacted(code, lines))
 
 
 def hunks(change: Change, context: int = 3) -> list[list[DiffLine]]:
@@ -56,7 +57,7 @@ def hunks(change: Change, context: int = 3) -> list[list[DiffLine]]:
 
 
 def unified_diff(change: Change) -> str:
-    """Without secrets, as it goes to agents and into pull requests. Empty if `before` is lost."""
+    """Write a change as `diff -u` would. Empty if `before` is lost."""
     if change.before is None:
         return ""
     text = []
@@ -64,7 +65,7 @@ def unified_diff(change: Change) -> str:
         old, new = _span([line.old for line in hunk]), _span([line.new for line in hunk])
         text.append(f"@@ -{old} +{new} @@")
         text += [line.sign + line.text for line in hunk]
-    return redact("\n".join(text))
+    return "\n".join(text)
 
 
 def _span(numbers: list[int | None]) -> str:

@@ -7,6 +7,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from legendary_engine.base import files, standins
@@ -18,7 +19,7 @@ from legendary_engine.capture.drafts import Drafts
 from legendary_engine.capture.failures import draft_id, triggers_of
 from legendary_engine.capture.hindsight import Hindsight, path_here
 from legendary_engine.capture.lessons import lesson_of
-from legendary_engine.capture.notes import Note, notes_of
+from legendary_engine.capture.notes import Note, notes_of, text_in_work_tree
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.drafts import Draft
 from legendary_engine.model.events import Event, FileEdit
@@ -122,11 +123,8 @@ class Miner:
     def _notes(self, event: Event, agent: _Agent) -> list[Note]:
         placed = ((path_here(self._layout, e.path, event.cwd, agent.start), e) for e in event.edits)
         edits = tuple(edit.replace(path=path) for path, edit in placed if path)
-        # What a file held at the time is not known, only whether there is such a file.
-        return notes_of(
-            event.replace(edits=edits),
-            lambda path: "" if os.path.isfile(self._layout.path(path)) else None,
-        )
+        text_today = partial(text_in_work_tree, self._layout)
+        return notes_of(event.replace(edits=edits), text_today, is_live=False)
 
     def _file(self, struggle: Struggle, event: Event, agent: _Agent) -> None:
         workspace, lesson = self._workspace, lesson_of(struggle)

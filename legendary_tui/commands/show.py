@@ -7,7 +7,6 @@ import argparse
 from legendary_engine.base.sanitize import one_line, visible
 from legendary_engine.model.memory import Change
 from legendary_engine.model.results import Review
-from legendary_engine.secrets import redact
 from legendary_engine.service.diffs import unified_diff
 from legendary_engine.service.json_shapes import review_json
 from legendary_engine.workspace import Workspace
@@ -73,6 +72,6 @@ def _print_change(change: Change) -> None:
     if change.note:
         output.say((f"  {change.note}", "dim"))
     if change.before is None and change.after:
-        output.say(redact(change.after.text))
+        output.say(change.after.text)
     for line in unified_diff(change).splitlines():
         output.say((line, _DIFF_STYLES.get(line[:1], "")))

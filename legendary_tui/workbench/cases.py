@@ -126,7 +126,8 @@ class Fault:
 
     @classmethod
     def gather(cls, workspace: Workspace, file: BrokenFile) -> Fault:
-        lines = redact(TextFile.decode(read_source(workspace.layout, file.path) or b"").unix_text)
+        text = TextFile.decode(read_source(workspace.layout, file.path) or b"").unix_text
+        lines = redact(text, keep_lines=True)
         first = max(1, (file.line or 1) - _LINES_AROUND_A_PROBLEM)
         shown = "\n".join(lines.split("\n")[first - 1 : first + 100])
         about: list[RenderableType] = [

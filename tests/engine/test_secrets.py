@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from legendary_engine.secrets import Secret, find_secrets, redact
-from legendary_engine.secrets.cues import VENDORS, cued_rules, cued_vendors
-from legendary_engine.secrets.rules import RULES, spans
+from legendary_engine.secrets.rules import RULES, run_rules
+from legendary_engine.secrets.screening import VENDORS
+from legendary_engine.secrets.spans import find_spans, merged
 
 HEX = "0123456789abcdef"
 UPPER = string.ascii_uppercase + "234567"
@@ -326,8 +327,7 @@ def test_redacting_twice_changes_nothing_more(text):
 
 def test_the_cheap_check_hides_nothing_that_the_rules_would_find():
     for text in LINES:
-        cued = spans(text, cued_rules(text), cued_vendors(text))
-        assert cued == spans(text, list(RULES), list(VENDORS)), text
+        assert find_spans(text) == merged(run_rules(text, list(RULES), list(VENDORS))), text
 
 
 def test_talk_of_secrets_does_not_load_regular_expressions():

@@ -9,6 +9,7 @@ from functools import cache
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.history.origins import MAX_VERSIONS_TRIED, Origins
+from legendary_engine.anchors.history.redaction import redacted_change
 from legendary_engine.anchors.history.snapshots import Snapshots
 from legendary_engine.anchors.history.upgrading import upgrade
 from legendary_engine.anchors.ranges.realign import realign
@@ -42,6 +43,7 @@ class History:
             self._snapshots.keep(outline, excerpt)
 
     def old_code(self, anchor: Anchor) -> Excerpt | None:
+        """Find the code as it was anchored. It is not redacted: to show it, ask `change`."""
         origin = self.origins.find(anchor)
         return origin.outline.excerpt(anchor) if origin else None
 
@@ -57,7 +59,7 @@ class History:
         return {anchor: new for anchor in ordered if (new := self.upgraded(anchor))}
 
     def change(self, check: AnchorCheck, target: Anchor | None = None) -> Change:
-        """The anchored code against today's, at its own place or else at `target`."""
+        """The anchored code against today's, at its own place or else at `target`; redacted."""
         with git.recording_failures() as failures:
             change = self._change(check, target)
         if failures:
@@ -89,7 +91,8 @@ class History:
         since = committed.commit if committed else self.origins.commit_before(anchor)
         moved_to = after.anchor if after and target else None
         commits = self._commits(anchor, old, moved_to, since) if since else ()
-        return Change(before, after, commits, " ".join(notes))
+        today = self._binder.outline(after.anchor.file) if after else None
+        return redacted_change(Change(before, after, commits, " ".join(notes)), old, today)
 
     def _place_today(
         self, check: AnchorCheck, anchor: Anchor, old: Outline | None

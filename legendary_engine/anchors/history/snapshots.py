@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from legendary_engine.anchors.history.redaction import redacted
 from legendary_engine.anchors.verdicts.judging import check
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base import files, standins
@@ -75,15 +76,15 @@ def _safe_copy(outline: Outline, excerpt: Excerpt) -> bytes | None:
     if outline.is_binary:
         return None
     fits = len(outline.data) <= MAX_BYTES
-    redacted = redact(outline.text) if fits else ""
-    if fits and redacted == outline.text and outline.language:
+    safe = redact(outline.text, keep_lines=True) if fits else ""
+    if fits and safe == outline.text and outline.language:
         return outline.data
     # The rules miss some secrets, and a file with one, or one like `.env`, is where those live.
-    alone = "\n" * (excerpt.first_line - 1) + excerpt.text + "\n"
-    for text in (redact(alone) if len(alone) <= MAX_BYTES else "", redacted):
+    alone = "\n" * (excerpt.first_line - 1) + redacted(excerpt, outline.lines).text + "\n"
+    for text in (alone, safe):
         data = text.encode()
-        matches = data and check(Outline(outline.file, data), excerpt.anchor).verdict == "fresh"
-        if matches and len(data) <= MAX_BYTES:
+        fits = 0 < len(data) <= MAX_BYTES
+        if fits and check(Outline(outline.file, data), excerpt.anchor).verdict == "fresh":
             return data
     return None
 

@@ -11,12 +11,15 @@ from typing import TypeVar
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
+from legendary_engine.secrets import redact
 from legendary_engine.store import logs
 
 CHARS_PER_TOKEN = 4
 
 _MAX_FILES = 2 * logs.KEPT_DAYS
 _MAX_CHARS = 1_000_000
+# An earlier release, which knew fewer secrets, may have written a row.
+_redacted = lru_cache(2_000)(redact)
 
 Version = tuple[str, int, int]
 """A log file's path, size and time of change."""
@@ -69,7 +72,10 @@ def failures(layout: Layout, limit: int) -> list[Failure]:
     for path, _, _ in reversed(versions(layout, logs.FAILURES)):
         if len(found) < limit:
             found += _rows(path, Failure)
-    return _newest_first(found)[:limit]
+    return [
+        row.replace(command=_redacted(row.command), output=_redacted(row.output))
+        for row in _newest_first(found)[:limit]
+    ]
 
 
 def versions(layout: Layout, name: str = logs.DELIVERIES) -> list[Version]:
@@ -84,7 +90,8 @@ def versions(layout: Layout, name: str = logs.DELIVERIES) -> list[Version]:
 
 @lru_cache(2 * _MAX_FILES)
 def _deliveries_in(file: Version) -> tuple[Delivery, ...]:
-    return tuple(row for row in _rows(file[0], Delivery) if 0 <= row.chars < _MAX_CHARS)
+    rows = (row for row in _rows(file[0], Delivery) if 0 <= row.chars < _MAX_CHARS)
+    return tuple(r if (cue := _redacted(r.cue)) == r.cue else r.replace(cue=cue) for r in rows)
 
 
 @lru_cache(2 * _MAX_FILES)

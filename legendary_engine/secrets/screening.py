@@ -102,14 +102,14 @@ _PHRASES = {
 }
 
 
-def cued_vendors(text: str) -> list[Vendor]:
+def likely_vendors(text: str) -> list[Vendor]:
     """The formats whose prefix begins a word that is long enough to be a token."""
     words = " ".join([word for word in text.split() if len(word) >= _SHORTEST_VENDOR_TOKEN])
     cued = [vendor for prefix, vendor in _PREFIXES if prefix in words and _begins(prefix, words)]
     return list(dict.fromkeys(cued))
 
 
-def cued_rules(text: str) -> list[str]:
+def likely_rules(text: str) -> list[str]:
     """The names of the rules, other than vendors' formats, that are worth running."""
     lower = text.lower()
     cued = [rule for rule, phrases in _PHRASES.items() for phrase in phrases if phrase in lower]
@@ -128,6 +128,11 @@ def cued_rules(text: str) -> list[str]:
                 cued.append(rule)
             is_nearby = is_nearby or _has_odd_word_near(lower, index + len(ending))
     return list(dict.fromkeys(cued + ["nearby"] * is_nearby))
+
+
+def may_reach_far(text: str) -> bool:
+    """Tell whether the text has a mark that makes secrets of lines far away from it."""
+    return any(map(text.__contains__, ("PRIVATE KEY", "kind: Secret", ": |", ": >")))
 
 
 def _rule_for_name(text: str, start: int, end: int, shortest: int) -> str | None:
