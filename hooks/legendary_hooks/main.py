@@ -9,10 +9,11 @@ import gc
 import os
 import sys
 
-from legendary_engine.base import files, standins
+from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
 from legendary_engine.respond import respond
 from legendary_hooks import hosts
+from legendary_hooks.hosts import payloads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,32 +42,28 @@ def main() -> None:
 
 
 def run_hook(host_name: str, event_name: str, stdin: BinaryIO, repo: str | None = None) -> str:
-    """The host's reply, or nothing. `repo` stands in for a payload that names no folder."""
+    """Answer one hook call. `repo` stands in for a payload that names no folder."""
     layout = None
     try:
         raw = _read_payload(stdin)  # even when switched off, or the host's write would fail
         if os.environ.get("LEGENDARY_OFF", "0") not in ("", "0"):
             return ""
-        payload = _parsed(raw)
-        host = hosts.load(host_name)
-        event = host.to_event(payload, event_name) if isinstance(payload, dict) else None
-        if not isinstance(payload, dict) or event is None:
+        host, payload = hosts.load(host_name), payloads.parse(raw.removeprefix(b"\xef\xbb\xbf"))
+        if not payload or not (event := host.to_event(payload, event_name)):
             return ""
         text = ""
         for layout, part in _by_store(event.replace(cwd=event.cwd or repo or os.getcwd()), repo):
-            _note(layout, f"{host_name}.ran", "")
-            said = respond(
-                layout, part, host.MAX_CONTEXT_BYTES - len(text.encode("utf-8", "replace"))
-            )
-            text = f"{text}\n{said}".strip()
+            _record(layout, f"{host_name}.ran", "")
+            room = host.max_context_bytes - len(text.encode("utf-8", "replace"))
+            text = f"{text}\n{respond(layout, part, room)}".strip()
         return host.to_reply(text, payload, event_name) if text else ""
     except Exception:
-        _note_failure(layout, host_name)
+        _record_failure(layout, host_name)
         return ""
 
 
 def _read_payload(stdin: BinaryIO) -> bytes:
-    """Only a string of output makes a payload huge, so joining its ends leaves valid JSON."""
+    """Read a payload, less the middle of a huge one: that is output, so the JSON stays valid."""
     head, tail = files.read_both_ends(stdin, PAYLOAD_END_BYTES)
     if not tail:
         return head
@@ -76,15 +73,8 @@ def _read_payload(stdin: BinaryIO) -> bytes:
     return head + b"\\n" + tail.lstrip(b'\\"')
 
 
-def _parsed(raw: bytes) -> object:
-    try:
-        return standins.json_loads(raw.decode("utf-8", "replace").removeprefix("\ufeff"))
-    except (ValueError, RecursionError):
-        return None
-
-
 def _by_store(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
-    """Each file is judged by the checkout that it is in, which need not be the agent's own."""
+    """Split an event by the checkout that each file is in, which need not be the agent's own."""
     home = Layout.find_store(event.cwd) or (Layout.find_store(repo) if repo else None)
     layouts = {home.root: home} if home else {}
     places: dict[str, tuple[str, str]] = {}
@@ -105,8 +95,8 @@ def _by_store(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
         )
 
 
-def _note(layout: Layout, name: str, text: str) -> None:
-    """Leaves a file for `legendary hosts` to read."""
+def _record(layout: Layout, name: str, text: str) -> None:
+    """Record a run or a failure, for `legendary hosts` to show."""
     try:
         path = os.path.join(layout.local("hosts"), name)
         if text or not os.path.lexists(path):
@@ -117,10 +107,10 @@ def _note(layout: Layout, name: str, text: str) -> None:
         pass
 
 
-def _note_failure(layout: Layout | None, host_name: str) -> None:
+def _record_failure(layout: Layout | None, host_name: str) -> None:
     import traceback
 
     from legendary_engine.secrets import redact
 
     if layout := layout or Layout.find_store("."):
-        _note(layout, f"{host_name}.failure", redact(traceback.format_exc())[-4000:])
+        _record(layout, f"{host_name}.failure", redact(traceback.format_exc())[-4000:])

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     return 1 if report.refused else 0
 
 
-def print_changes(report: install.Report, args: argparse.Namespace, by_hand: str) -> None:
+def print_changes(report: install.InstallReport, args: argparse.Namespace, by_hand: str) -> None:
     if args.json:
         output.print_json({**asdict(report), "dry_run": args.dry_run})
     for change in report.changes:
@@ -51,7 +51,7 @@ def print_changes(report: install.Report, args: argparse.Namespace, by_hand: str
             output.say((verb, _STYLES[change.action]), f" {change.path}")
 
 
-def _print_outcome(report: install.Report, dry_run: bool) -> None:
+def _print_outcome(report: install.InstallReport, dry_run: bool) -> None:
     titles = ", ".join(hosts.load(name).wiring.title for name in report.hosts)
     if not report.changes:
         output.say((f"Already wired: {titles}.", "bold"))

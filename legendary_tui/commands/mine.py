@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from legendary_engine.base.sanitize import one_line
 from legendary_engine.service.inbox import Waiting
 from legendary_engine.workspace import Workspace
-from legendary_hooks.hosts.mining import Mined, mine
+from legendary_hooks.hosts.mining import MiningReport, mine
 from legendary_tui import output
 from legendary_tui.commands import inbox
 
@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     return int(bool(args.paths and mined.unreadable))
 
 
-def _report(mined: Mined, waiting: Sequence[Waiting]) -> None:
+def _report(mined: MiningReport, waiting: Sequence[Waiting]) -> None:
     if not (mined.read or mined.unchanged):
         output.say("Found no transcripts of this repository; name one with `legendary mine PATH`.")
         return

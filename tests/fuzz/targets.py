@@ -22,7 +22,8 @@ from legendary_engine.store import writing
 from legendary_engine.store.journal import Reversal
 from legendary_engine.store.reading import read_memory
 from legendary_hooks import hosts
-from legendary_hooks.main import _parsed, _read_payload
+from legendary_hooks.hosts.payloads import parse
+from legendary_hooks.main import _read_payload
 from tests.support import FIXTURES
 
 NOWHERE = "/no/such/folder"
@@ -119,7 +120,7 @@ def patches(data):
 
 
 def payloads(data):
-    payload = _parsed(_read_payload(io.BytesIO(_confined(data))))
+    payload = parse(_read_payload(io.BytesIO(_confined(data))))
     for host in map(hosts.load, hosts.NAMES):
         if isinstance(payload, dict) and (event := host.to_event(payload, "")):
             _check_event(event)

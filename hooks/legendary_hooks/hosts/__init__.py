@@ -1,7 +1,8 @@
-"""The agents that legendary serves. Each has a package here, and nothing else knows it. Light.
+"""The agents that legendary serves: one package each, holding all that is particular to it.
 
-A host's `__init__` reads payloads and words replies, and is all that a hook call imports. Its
-`wiring` says what `init` writes, and its `transcripts` reads past conversations.
+A host's `__init__` turns payloads into events and text into replies. Every hook call imports it,
+so it imports nothing slow. Its `wiring` says what `init` writes, and its `transcripts` reads past
+conversations.
 """
 
 from __future__ import annotations
@@ -20,19 +21,24 @@ NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
 
 
 class Host:
-    to_event: Callable[[dict[str, Any], str], Event | None]
-    """(payload, event name or ""). None if there is nothing to do, or no reply would arrive."""
-    to_reply: Callable[[str, dict[str, Any], str], str]
-    """(our text, payload, event name or "")."""
-    MAX_CONTEXT_BYTES: int
-    """The longest text that reaches the model whole, in UTF-8: safe however a host counts."""
+    """One agent's package, whose modules are imported as they are needed."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        module = self._module("")
-        self.to_event, self.to_reply = module.to_event, module.to_reply
-        self.MAX_CONTEXT_BYTES = module.MAX_CONTEXT_BYTES
-        self._has_transcripts: bool = getattr(module, "HAS_TRANSCRIPTS", True)
+        self._adapter = self._module("")
+        self.max_context_bytes: int = self._adapter.MAX_CONTEXT_BYTES
+        """The longest text that reaches the model whole, in UTF-8: safe however a host counts."""
+        self.has_transcripts: bool = getattr(self._adapter, "HAS_TRANSCRIPTS", True)
+        self.hooks_file: str = getattr(self._adapter, "HOOKS_FILE", "")
+
+    def to_event(self, payload: dict[str, Any], event_name: str) -> Event | None:
+        """Read a hook's payload. None if there is nothing to do, or no reply would arrive."""
+        event: Event | None = self._adapter.to_event(payload, _name_in(payload) or event_name)
+        return event
+
+    def to_reply(self, text: str, payload: dict[str, Any], event_name: str) -> str:
+        """Wrap text in the reply that this host passes to its model."""
+        return str(self._adapter.to_reply(text, payload, _name_in(payload) or event_name))
 
     @property
     def wiring(self) -> Wiring:
@@ -40,22 +46,27 @@ class Host:
         return wiring
 
     def find_transcripts(self, root: str) -> Iterable[str]:
-        """Those made in this repository, its subfolders and its worktrees.
+        """List the transcripts made in this repository, its subfolders and its worktrees.
 
-        Where a host keeps them all in one database, each is named `FILE#CONVERSATION`, which is
-        not a path on disk: ask `transcript_revision`, not the file system, whether it has changed.
+        One that is kept in a database is named `FILE#CONVERSATION`, which is not a path on disk.
         """
-        return self._module(".transcripts").find(root) if self._has_transcripts else ()
+        from legendary_hooks.hosts.transcripts import RepositoryFolders
+
+        ours = RepositoryFolders(root).holds
+        found = self._module(".transcripts").find() if self.has_transcripts else ()
+        return (path for path, folder in found if ours(folder))
 
     def recognises(self, path: str) -> bool:
-        return self._has_transcripts and bool(self._module(".transcripts").recognises(path))
+        return self.has_transcripts and bool(self._module(".transcripts").recognises(path))
 
     def transcript_revision(self, path: str) -> str:
         """A short text that changes whenever the transcript does. Raises OSError."""
-        return str(self._module(".transcripts").revision(path))
+        from legendary_hooks.hosts.transcripts import file_revision
+
+        return str(getattr(self._module(".transcripts"), "revision", file_revision)(path))
 
     def read_transcript(self, path: str, skipped: Callable[[], None]) -> Iterator[Event]:
-        """Its tool events, streamed. Raises OSError if it cannot be opened.
+        """Stream a transcript's events. Raises OSError if it cannot be opened.
 
         `skipped` is called for each row that is cut short, too long or of an unknown type. An
         event's `cwd` is empty where the host did not record one; paths then count from the root.
@@ -63,7 +74,7 @@ class Host:
         yield from self._module(".transcripts").read(path, skipped)
 
     def _module(self, part: str) -> Any:
-        __import__(name := f"{__name__}.{self.name}{part}")  # importlib is an import of its own
+        __import__(name := f"{__name__}.{self.name}{part}")  # importlib is slow to import
         return sys.modules[name]
 
 
@@ -71,3 +82,7 @@ def load(name: str) -> Host:
     if name not in NAMES:
         raise ValueError(f"unknown host {name!r}; choose from {', '.join(NAMES)}")
     return Host(name)
+
+
+def _name_in(payload: dict[str, Any]) -> str:
+    return name if isinstance(name := payload.get("hook_event_name"), str) else ""

@@ -1,29 +1,21 @@
 """Finds a repository's transcripts, whichever hosts wrote them, and has the engine mine them."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
 
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.standins import Record
 from legendary_engine.model.drafts import Draft
+from legendary_engine.model.events import Event
 from legendary_engine.service.mining import HeldBack, Miner
+from legendary_engine.workspace import Workspace
 from legendary_hooks import hosts
-from legendary_hooks.hosts.transcripts import listed
-
-if TYPE_CHECKING:
-    from legendary_engine.model.events import Event
-    from legendary_engine.model.memory import Progress
-    from legendary_engine.workspace import Workspace
-
-Transcript = tuple[hosts.Host, str]
+from legendary_hooks.hosts.transcripts import matching_files
 
 _EVENTS_BETWEEN_REPORTS = 500
 
 
-class Mined(Record):
+class MiningReport(Record):
     drafts: tuple[Draft, ...]
     """The new ones, best first."""
     held_back: tuple[HeldBack, ...]
@@ -39,12 +31,13 @@ def mine(
     paths: Sequence[str] = (),
     *,
     everything: bool = False,
-    progress: Progress | None = None,
-) -> Mined:
-    """A transcript that is named is always read; one that is found, only if it has changed."""
-    report = progress or (lambda *_: None)
-    report("Finding transcripts", 0, 1)
-    transcripts = _named(paths) if paths else _found(workspace.root)
+    progress: Callable[[str, int, int], None] = lambda *_: None,
+) -> MiningReport:
+    """Mine the named transcripts, or else those of the repository that have changed."""
+    progress("Finding transcripts", 0, 1)
+    adapters = list(map(hosts.load, hosts.NAMES))
+    found = ((host, path) for host in adapters for path in host.find_transcripts(workspace.root))
+    transcripts = _named(paths, adapters) if paths else list(found)
     miner = Miner(workspace, everything=everything)
     read = skipped_rows = 0
     unreadable = []
@@ -57,7 +50,7 @@ def mine(
         for count, event in enumerate(host.read_transcript(path, skipped)):
             if count % _EVENTS_BETWEEN_REPORTS == 0:
                 so_far = f" ({count:,} tool calls into this one)" if count else ""
-                report(f"Reading transcripts{so_far}", done, len(transcripts))
+                progress(f"Reading transcripts{so_far}", done, len(transcripts))
             yield event
 
     try:
@@ -73,22 +66,16 @@ def mine(
         drafts = miner.finish()
     unchanged = len(transcripts) - read - len(unreadable)
     held_back = tuple(miner.held_back.values())
-    return Mined(tuple(drafts), held_back, read, unchanged, skipped_rows, tuple(unreadable))
+    return MiningReport(tuple(drafts), held_back, read, unchanged, skipped_rows, tuple(unreadable))
 
 
-def _found(root: str) -> list[Transcript]:
-    adapters = map(hosts.load, hosts.NAMES)
-    return [(host, path) for host in adapters for path in host.find_transcripts(root)]
-
-
-def _named(paths: Sequence[str]) -> list[Transcript]:
-    """A folder stands for the transcripts in it."""
-    adapters = list(map(hosts.load, hosts.NAMES))
+def _named(paths: Sequence[str], adapters: list[hosts.Host]) -> list[tuple[hosts.Host, str]]:
+    """Pair each path with its host. A folder stands for the transcripts in it."""
     found: dict[str, hosts.Host] = {}
     for typed in paths:
         path = os.path.abspath(typed)
-        is_folder = os.path.isdir(path)
-        files = [*listed(path, "**/*.jsonl"), *listed(path, "**/*.db")] if is_folder else [path]
+        inside = [*matching_files(path, "**/*.jsonl"), *matching_files(path, "**/*.db")]
+        files = inside if os.path.isdir(path) else [path]
         known = {file: host for file in files for host in adapters[::-1] if host.recognises(file)}
         if not known:
             raise Refused(_why_not(typed))
@@ -99,6 +86,6 @@ def _named(paths: Sequence[str]) -> list[Transcript]:
 def _why_not(path: str) -> str:
     if not os.path.exists(path):
         return f"{path} does not exist; name a transcript, or none to have them found"
-    names = ", ".join(name for name in hosts.NAMES if name != "cursor")
+    names = ", ".join(name for name in hosts.NAMES if hosts.load(name).has_transcripts)
     what = "holds no transcript" if os.path.isdir(path) else "is not a readable transcript"
     return f"{path} {what}; those of {names} can be mined"

@@ -1,6 +1,4 @@
-"""What every adapter needs to read a payload, in which any field may be of any type. Light."""
-
-from __future__ import annotations
+"""Reads a payload's fields, which may be of any type, and builds events from them."""
 
 import os
 
@@ -11,7 +9,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    Payload = dict[str, Any]
+Payload = dict[str, "Any"]
+"""A JSON object from a host: a hook's payload, a transcript's row, or a part of either."""
+
+# What the hosts' file tools call their arguments.
+_PATH = ("file_path", "filePath", "notebook_path", "path", "target_file")
+_FIRST_LINE, _LAST_LINE = ("offset", "start_line"), ("end_line",)
+_OLD_TEXT = ("old_string", "oldString", "old_str")
+_NEW_TEXT = ("new_string", "newString", "new_str", "content", "contents", "file_text")
 
 _TAIL_BYTES = 64_000
 _NOTES = (
@@ -42,18 +47,21 @@ def table(fields: Payload, *keys: str) -> Payload:
     return {}
 
 
+def items(fields: Payload, key: str) -> list[object]:
+    return value if isinstance(value := fields.get(key), list) else []
+
+
 def tables(fields: Payload, key: str) -> list[Payload]:
-    items = fields.get(key)
-    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+    return [item for item in items(fields, key) if isinstance(item, dict)]
 
 
 def decoded(fields: Payload, *keys: str) -> Payload:
-    """A table that may have been sent as JSON inside a string."""
+    """A field that holds an object, or an object as JSON inside a string."""
     return table(fields, *keys) or parse(text(fields, *keys))
 
 
 def parse(source: str | bytes) -> Payload:
-    """Empty for anything but a JSON object."""
+    """Parse a JSON object. Anything else gives an empty one."""
     if isinstance(source, bytes):
         source = source.decode("utf-8", "replace")
     try:
@@ -74,43 +82,49 @@ def base_event(host: str, payload: Payload) -> Event:
     return Event("tool", host, cwd, session, agent, transcript=transcript)
 
 
-def started(base: Event, source: str) -> Event:
-    return base.replace(kind="restart" if source in ("compact", "clear") else "start")
+def session_event(base: Event, payload: Payload, event_name: str) -> Event | None:
+    """The start of a conversation or its compaction, by the names that most hosts share."""
+    if event_name in ("SessionStart", "SubagentStart"):
+        was_dropped = text(payload, "source") in ("compact", "clear")
+        return base.replace(kind="restart" if was_dropped else "start")
+    return base.replace(kind="compact") if event_name in ("PreCompact", "PostCompact") else None
 
 
-def within(base: Event, folder: str) -> Event:
-    """For a shell tool that is told which folder to run in."""
+def in_folder(base: Event, folder: str) -> Event:
+    """Move an event to the folder that a shell tool was told to run in."""
     return base.replace(cwd=os.path.normpath(os.path.join(base.cwd, folder))) if folder else base
 
 
-def viewed(
-    base: Event, path: str, first: int | None, *, last: int | None = None, count: int | None = None
-) -> Event | None:
+def read_event(base: Event, arguments: Payload) -> Event | None:
     """A read tool's call. Lines count from 1, and a bound that is absent or below 1 is open."""
-    first = max(first or 1, 1)
-    last = first + count - 1 if count else last or 0
+    first, count = max(number(arguments, *_FIRST_LINE) or 1, 1), number(arguments, "limit")
+    last = first + count - 1 if count else number(arguments, *_LAST_LINE) or 0
     if last < first and first > 1:
         from legendary_engine.commands.file_access import LAST_LINE
 
         last = LAST_LINE
-    lines = (first, last) if last >= first else None
+    path, lines = text(arguments, *_PATH), (first, last) if last >= first else None
     return base.replace(reads=(FileRead(path, lines),)) if path else None
 
 
-def edited(base: Event, path: str, *changes: tuple[str, str]) -> Event | None:
-    """An edit tool's call, with the old and new text of each change."""
-    edits = tuple(FileEdit(path, old, new) for old, new in changes or [("", "")])
+def edit_event(base: Event, arguments: Payload, overwritten: str = "") -> Event | None:
+    """An edit or write tool's call. `overwritten` is what the file held before a write."""
+    path = text(arguments, *_PATH)
+    edits = tuple(
+        FileEdit(path, text(change, *_OLD_TEXT) or overwritten, text(change, *_NEW_TEXT))
+        for change in tables(arguments, "edits") or [arguments]
+    )
     return base.replace(edits=edits) if path else None
 
 
-def patched(base: Event, patch: str) -> Event | None:
+def patch_event(base: Event, patch: str) -> Event | None:
     from legendary_engine.commands.patches import patch_edits
 
     edits = patch_edits(patch)
     return base.replace(edits=edits) if edits else None
 
 
-def ran(base: Event, command: str, output: str, exit_code: int | None) -> Event:
+def run_event(base: Event, command: str, output: str, exit_code: int | None) -> Event:
     """A shell tool's call, with the files that its command line reads and writes."""
     from legendary_engine.commands.file_access import files_touched
 
@@ -121,7 +135,7 @@ def ran(base: Event, command: str, output: str, exit_code: int | None) -> Event:
 
 
 def without_notes(output: str) -> str:
-    """Our own notes quote failures, and must never be taken for one."""
+    """Remove our own notes from output: they quote failures, and must not be taken for one."""
     for opening, closing in _NOTES:
         if opening in output:
             kept, *framed = output.split(opening)
@@ -141,12 +155,19 @@ def file_end(path: str, size: int = _TAIL_BYTES) -> bytes:
 
 
 def with_saved_end(shown: str, saved_to: str) -> str:
-    """Output that the host cut short, completed from the file where it saved the whole."""
+    """Complete output that the host cut short, from the file where it saved the whole."""
     end = file_end(saved_to).decode("utf-8", "replace") if saved_to else ""
     if not end:
         return shown
     return end if shown.strip() in end else f"{shown}\n{end}"
 
 
-def nested_reply(context: str, event_name: str) -> Payload:
-    return {"hookSpecificOutput": {"hookEventName": event_name, "additionalContext": context}}
+def nested_reply(context: str, payload: Payload, event_name: str) -> str:
+    """The reply that Claude Code, Codex and Gemini CLI read."""
+    output = {"hookEventName": event_name, "additionalContext": context}
+    return standins.json_dumps({"hookSpecificOutput": output})
+
+
+def flat_reply(context: str, payload: Payload, event_name: str) -> str:
+    """The reply that Copilot CLI and our opencode plugin read."""
+    return standins.json_dumps({"additionalContext": context})

@@ -1,6 +1,4 @@
-"""What every transcript reader needs: rows in bounded memory, and the folders of a repository."""
-
-from __future__ import annotations
+"""What the transcript readers share: rows in bounded memory, and a repository's folders."""
 
 import json
 import os
@@ -9,38 +7,35 @@ from contextlib import closing
 from datetime import datetime
 from glob import glob
 from itertools import islice
-from typing import Any
+from math import inf
 
 from legendary_engine.base import files, git
 from legendary_engine.base.layout import Layout
-from legendary_hooks.hosts.payloads import parse
+from legendary_hooks.hosts.payloads import Payload, parse
 
-Row = dict[str, Any]
 Skipped = Callable[[], None]
 
 MAX_ROW_BYTES = 4_000_000
-_MAX_WAITING_CALLS = 200
-_MAX_WAITING_BYTES = 8_000_000
+_MAX_PENDING_CALLS = 200
+_MAX_PENDING_BYTES = 8_000_000
 _OPENING_ROWS = 200
 _OPENING_BYTES = 16_000_000
 
 
-def rows(path: str, skipped: Skipped, limit: float = float("inf")) -> Generator[Row, None, None]:
+def rows(path: str, skipped: Skipped, limit: float = inf) -> Generator[Payload]:
     """The objects of a JSON Lines file, or of about its first `limit` bytes."""
     with open(files.open_regular(os.path.realpath(path)), "rb") as file:
         while file.tell() < limit and (line := file.readline(MAX_ROW_BYTES)):
-            if len(line) < MAX_ROW_BYTES:
-                if row := parse(line):
-                    yield row
-                elif line.strip():
-                    skipped()
-                continue
-            while line and not line.endswith(b"\n") and file.tell() < limit:
+            fits = len(line) < MAX_ROW_BYTES
+            if fits and (row := parse(line)):
+                yield row
+            elif line.strip():
+                skipped()
+            while not fits and line and not line.endswith(b"\n") and file.tell() < limit:
                 line = file.readline(MAX_ROW_BYTES)
-            skipped()
 
 
-def opening_row(path: str, wanted: Callable[[Row], object]) -> Row:
+def opening_row(path: str, wanted: Callable[[Payload], object]) -> Payload:
     """The first wanted row near the top of a file. Empty if there is none, or no such file."""
     try:
         with closing(rows(path, lambda: None, _OPENING_BYTES)) as found:
@@ -49,12 +44,12 @@ def opening_row(path: str, wanted: Callable[[Row], object]) -> Row:
         return {}
 
 
-def revision(path: str) -> str:
+def file_revision(path: str) -> str:
     status = os.stat(path)
     return f"{status.st_size}-{status.st_mtime_ns}"
 
 
-def seconds(row: Row) -> float:
+def seconds(row: Payload) -> float:
     """When a row was written. Never 0, which would mean "now"."""
     try:
         return datetime.fromisoformat(row["timestamp"]).timestamp()
@@ -62,34 +57,34 @@ def seconds(row: Row) -> float:
         return 1.0
 
 
-def listed(folder: str, pattern: str) -> list[str]:
+def matching_files(folder: str, pattern: str) -> list[str]:
     names = glob(pattern, root_dir=folder, recursive=True)
     return sorted(os.path.join(folder, name) for name in names)
 
 
-class WaitingCalls:
-    """Tool calls whose results have not come yet. Some never do, so the oldest are let go."""
+class PendingCalls:
+    """Tool calls whose results have not come yet. Some never do, so the oldest are dropped."""
 
     def __init__(self) -> None:
         self._calls: dict[str, str] = {}
         self._size = 0
 
-    def put(self, call_id: str, call: Row) -> None:
+    def put(self, call_id: str, call: Payload) -> None:
         self.take(call_id)
         self._calls[call_id] = encoded = json.dumps(call)
         self._size += len(encoded) + len(call_id)
-        while len(self._calls) > _MAX_WAITING_CALLS or self._size > _MAX_WAITING_BYTES:
+        while len(self._calls) > _MAX_PENDING_CALLS or self._size > _MAX_PENDING_BYTES:
             self.take(next(iter(self._calls)))
 
-    def take(self, call_id: str) -> Row:
+    def take(self, call_id: str) -> Payload:
         if (encoded := self._calls.pop(call_id, None)) is None:
             return {}
         self._size -= len(encoded) + len(call_id)
         return parse(encoded)
 
 
-class Repository:
-    """Says whether a folder that an agent worked in is one of a repository's."""
+class RepositoryFolders:
+    """A repository's worktrees, for telling its transcripts from other projects'."""
 
     def __init__(self, root: str) -> None:
         listing = git.ask(root, "worktree", "list", "--porcelain")
@@ -98,7 +93,7 @@ class Repository:
         self.roots = {os.path.realpath(tree) for tree in (root, *trees)}
 
     def holds(self, folder: str) -> bool:
-        """True too for a subfolder that is gone, but not for another clone kept inside."""
+        """Whether it is ours. A deleted subfolder is; another clone kept inside is not."""
         if not os.path.isabs(folder) or "\0" in folder:
             return False
         layout = Layout.find_store(folder) or Layout.find(folder)

@@ -1,7 +1,5 @@
 """Wires legendary into the hosts of a repository, takes it out again, and reports on it."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Sequence
@@ -13,10 +11,8 @@ from legendary_engine.base import files
 from legendary_engine.base.errors import Refused, StorageError
 from legendary_engine.base.layout import STORE, Layout
 from legendary_hooks import hosts
-from legendary_hooks.install.settings_files import Change, Checkout
-from legendary_hooks.wiring.entries import HOOK_PROGRAM, Piece, Unmergeable, Wiring
-
-__all__ = ["Change", "HostStatus", "Report", "detect", "init", "status", "uninstall"]
+from legendary_hooks.install.settings_files import FileChange, SettingsFiles
+from legendary_hooks.wiring.entries import HOOK_PROGRAM, SettingsEntry, UnsafeToEdit, Wiring
 
 DEFAULT_HOST = "claude"
 
@@ -30,15 +26,15 @@ that work in this repository. Commit them with the code. Run `legendary` to look
 
 
 @dataclass(frozen=True)
-class Report:
+class InstallReport:
     hosts: tuple[str, ...]
-    changes: tuple[Change, ...]
+    changes: tuple[FileChange, ...]
     defaulted: bool = False
     """No host was named or detected, so `DEFAULT_HOST` was wired."""
     next_steps: tuple[str, ...] = ()
 
     @property
-    def refused(self) -> tuple[Change, ...]:
+    def refused(self) -> tuple[FileChange, ...]:
         return tuple(change for change in self.changes if change.action == "refuse")
 
 
@@ -60,50 +56,46 @@ class HostStatus:
     last_failure: str
 
 
-def detect(layout: Layout) -> tuple[str, ...]:
-    """The hosts that this repository or this machine shows signs of."""
-    return tuple(name for name, wiring in _wirings(hosts.NAMES) if _in_use(layout, wiring))
-
-
-def init(layout: Layout, names: Sequence[str] = (), *, dry_run: bool = False) -> Report:
+def init(layout: Layout, names: Sequence[str] = (), *, dry_run: bool = False) -> InstallReport:
     """Creates the store and wires the named hosts, or else those in use.
 
     A file that cannot be changed safely is left alone and reported, and the rest are still done.
     """
-    chosen = tuple(dict.fromkeys(names)) or detect(layout)
+    in_use = (name for name, wiring in _wirings(hosts.NAMES) if _in_use(layout, wiring))
+    chosen = tuple(dict.fromkeys(names or in_use))
     wirings = _wirings(chosen or (DEFAULT_HOST,))
-    checkout = Checkout(layout)
-    _create_store(layout, checkout, dry_run)
+    settings = SettingsFiles(layout)
+    _create_store(layout, settings, dry_run)
     steps = []
     if not shutil.which(HOOK_PROGRAM):
         steps.append(f"Put {HOOK_PROGRAM} on PATH: until then the hooks do nothing.")
     for _, wiring in wirings:
-        checkout.add(wiring.hooks)
-        checkout.add(wiring.server)
+        settings.add(wiring.hooks)
+        settings.add(wiring.server)
         steps += [f"{wiring.title}: {wiring.next_step}"] if wiring.next_step else []
     wired = tuple(name for name, _ in wirings)
-    return Report(wired, checkout.save(dry_run=dry_run), not chosen, tuple(steps))
+    return InstallReport(wired, settings.save(dry_run=dry_run), not chosen, tuple(steps))
 
 
-def uninstall(layout: Layout, names: Sequence[str] = (), *, dry_run: bool = False) -> Report:
+def uninstall(layout: Layout, names: Sequence[str] = (), *, dry_run: bool = False) -> InstallReport:
     """Removes the wiring of the named hosts, or else of all. Memories are never touched."""
-    chosen = tuple(dict.fromkeys(names)) or hosts.NAMES
-    checkout = Checkout(layout)
+    chosen = tuple(dict.fromkeys(names or hosts.NAMES))
+    settings = SettingsFiles(layout)
     staying = _wirings([name for name in hosts.NAMES if name not in chosen])
-    shared = [wiring.server for _, wiring in staying if _look(checkout, wiring.hooks)[0]]
+    shared = [wiring.server for _, wiring in staying if _presence(settings, wiring.hooks)[0]]
     for _, wiring in _wirings(chosen):
-        checkout.remove(wiring.hooks)
+        settings.remove(wiring.hooks)
         if wiring.server not in shared:
-            checkout.remove(wiring.server)
-    return Report(chosen, checkout.save(dry_run=dry_run))
+            settings.remove(wiring.server)
+    return InstallReport(chosen, settings.save(dry_run=dry_run))
 
 
 def status(layout: Layout) -> list[HostStatus]:
-    checkout, found = Checkout(layout), []
+    settings, found = SettingsFiles(layout), []
     for name, wiring in _wirings(hosts.NAMES):
-        wired, hooks_problem = _look(checkout, wiring.hooks)
-        mcp, server_problem = _look(checkout, wiring.server)
-        last_failed, last_failure = _trace(layout, f"{name}.failure")
+        wired, hooks_problem = _presence(settings, wiring.hooks)
+        mcp, server_problem = _presence(settings, wiring.server)
+        last_failed, last_failure = _hook_record(layout, f"{name}.failure")
         found.append(
             HostStatus(
                 host=name,
@@ -113,7 +105,7 @@ def status(layout: Layout) -> list[HostStatus]:
                 mcp=mcp,
                 on_path=bool(shutil.which(HOOK_PROGRAM)),
                 problem=hooks_problem or server_problem,
-                last_ran=_trace(layout, f"{name}.ran")[0],
+                last_ran=_hook_record(layout, f"{name}.ran")[0],
                 last_failed=last_failed,
                 last_failure=last_failure,
             )
@@ -133,13 +125,13 @@ def _in_use(layout: Layout, wiring: Wiring) -> bool:
     return any(map(os.path.lexists, signs)) or any(map(shutil.which, wiring.programs))
 
 
-def _create_store(layout: Layout, checkout: Checkout, dry_run: bool) -> None:
+def _create_store(layout: Layout, settings: SettingsFiles, dry_run: bool) -> None:
     for folder in (layout.store, layout.memories):
         if os.path.lexists(folder) and not files.is_folder(folder):
             raise StorageError(f"{folder} must be a folder, not a link or a file. Move it away.")
     readme = f"{STORE}/README.md"
     if not (glob("*.md", root_dir=layout.memories) or os.path.lexists(layout.path(readme))):
-        checkout.put(readme, _STORE_README)
+        settings.put(readme, _STORE_README)
     try:
         if not dry_run:
             os.makedirs(layout.memories, exist_ok=True)
@@ -147,21 +139,20 @@ def _create_store(layout: Layout, checkout: Checkout, dry_run: bool) -> None:
         raise StorageError(f"Cannot create {layout.memories}: {error.strerror}.") from error
 
 
-def _look(checkout: Checkout, piece: Piece) -> tuple[bool, str]:
-    """Whether a piece is in place, and what is wrong with its file."""
+def _presence(settings: SettingsFiles, entry: SettingsEntry) -> tuple[bool, str]:
+    """Whether a entry is in place, and what is wrong with its file."""
     try:
-        return checkout.holds(piece), ""
-    except Unmergeable as problem:
-        return False, f"{piece.paths[0]}: {problem}"
+        return settings.holds(entry), ""
+    except UnsafeToEdit as problem:
+        return False, f"{entry.paths[0]}: {problem}"
 
 
-def _trace(layout: Layout, name: str) -> tuple[str | None, str]:
+def _hook_record(layout: Layout, name: str) -> tuple[str | None, str]:
     """When the hook last wrote one of its files, and what it says."""
     try:
         path = os.path.join(layout.local("hosts", create=False), name)
         written = datetime.fromtimestamp(os.lstat(path).st_mtime, UTC)
-        return f"{written:%Y-%m-%dT%H:%M:%SZ}", files.read(path, 1_000_000).decode(
-            errors="replace"
-        ).strip()
+        text = files.read(path, 1_000_000).decode(errors="replace")
+        return f"{written:%Y-%m-%dT%H:%M:%SZ}", text.strip()
     except OSError:
         return None, ""

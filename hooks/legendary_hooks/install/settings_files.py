@@ -1,6 +1,4 @@
-"""The hosts' files in one checkout: edited in memory, then written together."""
-
-from __future__ import annotations
+"""The hosts' settings files in one checkout: edited in memory, then written together."""
 
 import json
 import os
@@ -10,16 +8,16 @@ from typing import Literal
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import STORE, Layout
-from legendary_hooks.wiring.entries import Hollows, Piece, Unmergeable
+from legendary_hooks.wiring.entries import EmptyContainers, SettingsEntry, UnsafeToEdit
 
-HOLLOWS_FILE = f"{STORE}/uninstall.json"
-"""Exists only if `init` filled something that was empty. It is committed, for other clones."""
+EMPTIES_FILE = f"{STORE}/uninstall.json"
+"""Records the empty containers that `init` filled, if any. It is committed, for other clones."""
 
 _MAX_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
-class Change:
+class FileChange:
     path: str
     action: Literal["create", "update", "delete", "refuse"]
     reason: str = ""
@@ -28,36 +26,36 @@ class Change:
     """What to add to a refused file, or take out of it, by hand."""
 
 
-class Checkout:
+class SettingsFiles:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._on_disk: dict[str, str | None] = {}
         self._edited: dict[str, str | None] = {}
         self._snippets: dict[str, dict[str, None]] = {}
         self._refusals: dict[str, str] = {}
-        self._hollows = self._read_hollows()
+        self._empties = self._read_empties()
 
-    def holds(self, piece: Piece) -> bool:
-        """Whether adding the piece would change nothing. Raises Unmergeable."""
-        text = self._text(self._path_of(piece))
-        return text is not None and piece.add(text, {}) == text
+    def holds(self, entry: SettingsEntry) -> bool:
+        """Whether adding the entry would change nothing. Raises UnsafeToEdit."""
+        text = self._text(self._path_of(entry))
+        return text is not None and entry.add(text, {}) == text
 
-    def add(self, piece: Piece) -> None:
-        path = self._path_of(piece)
-        self._snippets.setdefault(path, {})[piece.snippet] = None
+    def add(self, entry: SettingsEntry) -> None:
+        path = self._path_of(entry)
+        self._snippets.setdefault(path, {})[entry.snippet] = None
         try:
             text = self._text(path)
-            self._edited[path] = piece.add(text, self._hollows.setdefault(path, {}))
-        except Unmergeable as problem:
+            self._edited[path] = entry.add(text, self._empties.setdefault(path, {}))
+        except UnsafeToEdit as problem:
             self._refusals[path] = str(problem)
 
-    def remove(self, piece: Piece) -> None:
-        for path in piece.paths:
-            self._snippets.setdefault(path, {})[piece.snippet] = None
+    def remove(self, entry: SettingsEntry) -> None:
+        for path in entry.paths:
+            self._snippets.setdefault(path, {})[entry.snippet] = None
             try:
                 if (text := self._text(path)) is not None:
-                    self._edited[path] = piece.remove(text, self._hollows.get(path, {}))
-            except Unmergeable as problem:
+                    self._edited[path] = entry.remove(text, self._empties.get(path, {}))
+            except UnsafeToEdit as problem:
                 if self._mentions_us(path):
                     self._refusals[path] = str(problem)
 
@@ -65,11 +63,11 @@ class Checkout:
         try:
             self._text(path)
             self._edited[path] = text
-        except Unmergeable as problem:
+        except UnsafeToEdit as problem:
             self._refusals[path] = str(problem)
 
-    def save(self, *, dry_run: bool) -> tuple[Change, ...]:
-        self._update_hollows()
+    def save(self, *, dry_run: bool) -> tuple[FileChange, ...]:
+        self._update_empties()
         changes = []
         for path, text in self._edited.items():
             before = self._on_disk[path]
@@ -82,19 +80,20 @@ class Checkout:
                 self._refusals[path] = f"it cannot be written ({error.strerror or error})"
             else:
                 kept: Literal["create", "update"] = "create" if before is None else "update"
-                changes.append(Change(path, "delete" if text is None else kept))
+                changes.append(FileChange(path, "delete" if text is None else kept))
         for path, reason in self._refusals.items():
-            changes.append(Change(path, "refuse", reason, "".join(self._snippets.get(path, ()))))
+            snippet = "".join(self._snippets.get(path, ()))
+            changes.append(FileChange(path, "refuse", reason, snippet))
         return tuple(changes)
 
-    def _path_of(self, piece: Piece) -> str:
-        existing = (path for path in piece.paths if os.path.lexists(self._layout.path(path)))
-        return next(existing, piece.paths[0])
+    def _path_of(self, entry: SettingsEntry) -> str:
+        existing = (path for path in entry.paths if os.path.lexists(self._layout.path(path)))
+        return next(existing, entry.paths[0])
 
     def _location(self, path: str) -> str:
         relative = self._layout.relative(path)
         if relative is None or ".git" in relative.lower().split("/"):
-            raise Unmergeable("a link leads from it out of the repository")
+            raise UnsafeToEdit("a link leads from it out of the repository")
         return self._layout.path(relative)
 
     def _text(self, path: str) -> str | None:
@@ -104,9 +103,9 @@ class Checkout:
             except FileNotFoundError:
                 self._on_disk[path] = None
             except UnicodeDecodeError:
-                raise Unmergeable("it is not UTF-8 text") from None
+                raise UnsafeToEdit("it is not UTF-8 text") from None
             except OSError as error:
-                raise Unmergeable(f"it cannot be read ({error.strerror or error})") from None
+                raise UnsafeToEdit(f"it cannot be read ({error.strerror or error})") from None
         return self._edited.get(path, self._on_disk[path])
 
     def _mentions_us(self, path: str) -> bool:
@@ -122,21 +121,21 @@ class Checkout:
         with suppress(OSError):  # it stops at the first folder that holds something
             os.removedirs(os.path.dirname(location))
 
-    def _read_hollows(self) -> dict[str, Hollows]:
+    def _read_empties(self) -> dict[str, EmptyContainers]:
         try:
-            found = json.loads(self._text(HOLLOWS_FILE) or "{}")
+            found = json.loads(self._text(EMPTIES_FILE) or "{}")
             return {
                 path: {name: text for name, text in parts.items() if isinstance(text, str)}
                 for path, parts in found.items()
             }
-        except (Unmergeable, ValueError, AttributeError, RecursionError):
+        except (UnsafeToEdit, ValueError, AttributeError, RecursionError):
             return {}  # at worst, `uninstall` then drops something that was empty
 
-    def _update_hollows(self) -> None:
+    def _update_empties(self) -> None:
         needed = {
             path: parts
-            for path, parts in sorted(self._hollows.items())
+            for path, parts in sorted(self._empties.items())
             if parts and (path not in self._on_disk or self._mentions_us(path))
         }
-        if needed != self._read_hollows():
-            self.put(HOLLOWS_FILE, json.dumps(needed, indent=2) + "\n" if needed else None)
+        if needed != self._read_empties():
+            self.put(EMPTIES_FILE, json.dumps(needed, indent=2) + "\n" if needed else None)

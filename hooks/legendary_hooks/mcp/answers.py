@@ -1,19 +1,15 @@
-"""What the MCP tools answer: the command line's JSON, less what an agent cannot act on."""
-
-from __future__ import annotations
+"""Builds the MCP tools' answers: the command line's JSON, less what an agent cannot act on."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from legendary_engine.base.sanitize import defused, one_line, visible
 from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
 from legendary_engine.model.memory import CheckedMemory
 from legendary_engine.model.results import Review, Saved
+from legendary_engine.search.ranking import Hit
 from legendary_engine.service.json_shapes import memory_json, review_json, saved_json
-
-if TYPE_CHECKING:
-    from legendary_engine.search.ranking import Hit
 
 NOTHING_RECORDED = "Nothing is recorded about this. Do not guess at history: read the code, or ask."
 OTHERS_IN_FOCUS = "The files in focus do have other notes; `recall` a file's path to read them."
@@ -36,22 +32,22 @@ def remembered(saved: Saved) -> Answer:
             f"Saved, but it resembles {', '.join(memory.id for memory in saved.similar)}. If it"
             f' replaces one, repeat this call with supersedes="{other}".'
         )
-    return Answer(_inert(shape), tuple(notes))
+    return Answer(_sanitized(shape), tuple(notes))
 
 
 def recalled(hits: list[Hit], budget: int) -> Answer:
-    """Whole memories by rank. Only a first one that is too long by itself is cut."""
+    """Fit whole memories into the budget, best first. Only the first is ever cut short."""
     shapes: list[dict[str, Any]] = []
     room = budget - 200  # for the note
     for hit in hits:
         memory = hit.checked.memory
-        shape = _slim(memory_json(hit.checked), _RECALLED)
+        shape = _trimmed(memory_json(hit.checked), _RECALLED)
         shape.update(title=one_line(memory.title, 300), body=wording.first_step(memory))
         if memory.created:  # of two that disagree, an agent can then tell the later
             shape["created"] = memory.created[:10]
         if hit.folded:
             shape["older_copies"] = len(hit.folded)
-        shape = _inert(shape)
+        shape = _sanitized(shape)
         if not shapes and _size(shape) > room:
             shape = _cut_to(shape, room)
         if _size(shape) <= room or not shapes:
@@ -75,15 +71,15 @@ def shown(review: Review) -> Answer:
         notes.append("This is deprecated; do not rely on it.")
     elif review.checked.in_doubt:
         notes.append("If it still holds, `reanchor` it; if not, supersede or deprecate it.")
-    return Answer(_inert(_slim(shape, tuple(shape))), tuple(notes))
+    return Answer(_sanitized(_trimmed(shape, tuple(shape))), tuple(notes))
 
 
 def reanchored(checked: CheckedMemory) -> Answer:
-    return Answer(_inert(_slim(memory_json(checked), ("id", "staleness", "anchors"))))
+    return Answer(_sanitized(_trimmed(memory_json(checked), ("id", "staleness", "anchors"))))
 
 
-def _slim(shape: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
-    """Hashes mean nothing to an agent, and a commit only once there is a change to look up."""
+def _trimmed(shape: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    """Keep only `keys`. Anchors lose their hashes, and their commit unless the code changed."""
     anchors = []
     for anchor in shape["anchors"]:
         commit, now = anchor.pop("commit"), anchor.pop("current_lines")
@@ -95,12 +91,12 @@ def _slim(shape: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: shape[key] for key in keys} | {"anchors": anchors}
 
 
-def _inert(value: Any) -> Any:
+def _sanitized(value: Any) -> Any:
     if isinstance(value, dict):
         # A diff must show code as it is; it is the repository's code, not a memory's words.
-        return {k: visible(v) if k == "diff" else _inert(v) for k, v in value.items()}
+        return {k: visible(v) if k == "diff" else _sanitized(v) for k, v in value.items()}
     if isinstance(value, (list, tuple)):
-        return [_inert(item) for item in value]
+        return [_sanitized(item) for item in value]
     return defused(visible(value)) if isinstance(value, str) else value
 
 

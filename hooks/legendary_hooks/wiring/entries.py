@@ -1,6 +1,4 @@
-"""How a host describes its wiring: pieces that can be put in a file and taken out again."""
-
-from __future__ import annotations
+"""Describes a host's wiring: entries that can be put in its settings, and taken out again."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -11,41 +9,44 @@ HOOK_SECONDS = 10
 
 SERVER_NAME = "legendary"
 SERVER_COMMAND = ("legendary", "mcp")
+STDIO_SERVER = {"command": SERVER_COMMAND[0], "args": list(SERVER_COMMAND[1:])}
 
-Hollows = dict[str, str]
+EmptyContainers = dict[str, str]
 """The parts of a file that were there but empty before `init`, with their text; "" is the whole.
 
 Once filled, they look just like the parts that `init` made and `uninstall` should delete.
 """
 
 
-class Unmergeable(Exception):
+class UnsafeToEdit(Exception):
     """A file cannot be changed without risk to what it holds. The message says why."""
 
 
-class Piece(Protocol):
-    """Something of ours in one of a host's files. A text of None is a file that does not exist."""
+class SettingsEntry(Protocol):
+    """Our hooks or our server in one of a host's files. A text of None is a missing file."""
 
     @property
     def paths(self) -> tuple[str, ...]:
-        """From the repository's root. The first that exists is used, or else the first."""
+        """The files it may go in, from the root. The first that exists is used, or the first."""
 
     @property
     def snippet(self) -> str:
         """What to add by hand."""
 
-    def add(self, text: str | None, hollows: Hollows) -> str:
-        """The text with this piece in it. Notes in `hollows` what it fills."""
+    def add(self, text: str | None, empties: EmptyContainers) -> str:
+        """The text with this entry in it. Notes in `empties` what it fills."""
 
-    def remove(self, text: str, hollows: Hollows) -> str | None:
+    def remove(self, text: str, empties: EmptyContainers) -> str | None:
         """The text as it was before `add`."""
 
 
 @dataclass(frozen=True)
 class Wiring:
+    """What `init` writes for one host, and how to tell that the host is in use."""
+
     title: str
-    hooks: Piece
-    server: Piece
+    hooks: SettingsEntry
+    server: SettingsEntry
     programs: tuple[str, ...]
     """The host is in use if one of these is on PATH,"""
     signs: tuple[str, ...]
@@ -54,7 +55,7 @@ class Wiring:
 
 
 def hook_command(*arguments: str) -> str:
-    """Silent and successful where legendary is not installed, or some hosts block the tool."""
+    """The hook's shell line. It succeeds without legendary too, or some hosts block the tool."""
     return f"{HOOK_PROGRAM} {' '.join(arguments)} 2>/dev/null || true"
 
 
@@ -64,18 +65,14 @@ def hook_group(host: str, matcher: str = "", timeout: int = HOOK_SECONDS) -> dic
     return {"matcher": matcher, "hooks": [handler]} if matcher else {"hooks": [handler]}
 
 
-def stdio_server() -> dict[str, object]:
-    return {"command": SERVER_COMMAND[0], "args": list(SERVER_COMMAND[1:])}
-
-
 def is_our_server(entry: object) -> bool:
-    """As opposed to one that someone set up under our name, to run it in their own way."""
+    """Whether `init` wrote this entry, and not someone who runs legendary in their own way."""
     command = entry.get("command") if isinstance(entry, dict) else None
     return command in (SERVER_COMMAND[0], list(SERVER_COMMAND)) or is_outdated_server(entry)
 
 
 def is_outdated_server(entry: object) -> bool:
-    """One that runs legendary-mcp, or is tied to the path of one person's clone."""
+    """Whether it runs legendary-mcp, or is tied to the path of one person's clone."""
     return "'legendary-mcp'" in repr(entry) or "'--repo'" in repr(entry)
 
 

@@ -1,6 +1,7 @@
 """Adds and removes items in JSON text and leaves every other byte alone, comments included.
 
-`remove` exactly undoes `append`, so nothing needs to be kept of the file as it was.
+`remove` exactly undoes `append`, so nothing needs to be kept of the file as it was. `json` does the
+parsing; the edits are ours, since no library writes a file back with its layout and comments.
 """
 
 from __future__ import annotations
@@ -10,24 +11,24 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from legendary_hooks.wiring.entries import Unmergeable, newline_of
+from legendary_hooks.wiring.entries import UnsafeToEdit, newline_of
 
 _STRING = r'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = r"//[^\r\n]*|/\*.*?\*/"
-_GAP = re.compile(rf"(?:[ \t\r\n]+|{_COMMENT})*+", re.DOTALL)
-_SPACE = re.compile(r"[ \t\r\n]*")
-_SCALAR = re.compile(rf"{_STRING}|[-+.\w]+")
+_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*(?s:.*?)\*/")
+_TRAILING_COMMA = re.compile(rf"({_STRING}|[\[{{]\s*+,)|,(?=\s*+[\]}}])")
+_TOKEN = re.compile(r"\S")
+_DECODER = json.JSONDecoder()
 _BLANKS = " \t\r\n"
 
-Address = tuple[str | int, ...]
+JsonPath = tuple[str | int, ...]
 
 
 @dataclass
-class Node:
+class JsonNode:
     start: int
-    end: int = 0
-    value: Any = None
-    items: list[Node] = field(default_factory=list)
+    end: int
+    value: Any
+    items: list[JsonNode] = field(default_factory=list)
     key: str = ""
     head: int = 0
     """Where the item begins: at its key, if it has one."""
@@ -35,14 +36,13 @@ class Node:
     """Where the comma after it is."""
 
 
-class Document:
+class JsonDocument:
     def __init__(self, text: str, *, comments: bool) -> None:
-        """`comments` also allows trailing commas. Raises Unmergeable for anything not allowed."""
-        self._gap = _GAP if comments else _SPACE
+        """Parse the text, or raise UnsafeToEdit. `comments` also allows trailing commas."""
         self._lenient = comments
         self._load(text)
 
-    def find(self, address: Address) -> Node | None:
+    def find(self, address: JsonPath) -> JsonNode | None:
         node = self.root
         for step in address:
             if isinstance(step, int):
@@ -50,20 +50,20 @@ class Document:
                 continue
             matches = [item for item in node.items if item.key == step]
             if len(matches) > 1:
-                raise Unmergeable(f'it has the key "{step}" twice')
+                raise UnsafeToEdit(f'it has the key "{step}" twice')
             if not matches:
                 return None
             node = matches[0]
         return node
 
-    def source(self, node: Node) -> str:
+    def source(self, node: JsonNode) -> str:
         return self.text[node.start : node.end]
 
-    def is_hollow(self, node: Node) -> bool:
+    def is_empty(self, node: JsonNode) -> bool:
         """True for a list or object with nothing in it, not even a comment."""
         return isinstance(node.value, dict | list) and not self.source(node)[1:-1].strip()
 
-    def append(self, container: Node, value: object, key: str = "") -> None:
+    def append(self, container: JsonNode, value: object, key: str = "") -> None:
         text, close = self.text, container.end - 1
         last = container.items[-1] if container.items else None
         at = len(text[:close].rstrip(_BLANKS))
@@ -77,14 +77,14 @@ class Document:
             lines = (label + json.dumps(value, indent=step)).split("\n")
             item = "".join(newline_of(text) + inner + line for line in lines)
             closing = newline_of(text) + outer
-        if self.is_hollow(container):
+        if self.is_empty(container):
             self._load(text[:at] + item + closing + text[close:])
         elif last and last.comma is None:
             self._load(text[: last.end] + "," + text[last.end : at] + item + text[at:])
         else:
             self._load(text[:at] + item + "," * bool(last) + text[at:])
 
-    def remove(self, address: Address) -> None:
+    def remove(self, address: JsonPath) -> None:
         container, node = self.find(address[:-1]), self.find(address)
         assert container and node
         text, position = self.text, container.items.index(node)
@@ -96,9 +96,9 @@ class Document:
         self._load(before + after)
         left = self.find(address[:-1])
         if not left or len(left.items) != len(container.items) - 1:
-            raise Unmergeable("a comment stands in the way")
+            raise UnsafeToEdit("a comment stands in the way")
 
-    def replace(self, node: Node, source: str) -> None:
+    def replace(self, node: JsonNode, source: str) -> None:
         self._load(self.text[: node.start] + source + self.text[node.end :])
 
     def _indent_at(self, position: int) -> str:
@@ -109,58 +109,43 @@ class Document:
         return (self._indent_at(self.root.items[0].head) if self.root.items else "") or "  "
 
     def _load(self, text: str) -> None:
-        self.text = text
         if text.startswith("\ufeff"):
-            raise Unmergeable("it begins with a byte order mark, which JSON does not allow")
+            raise UnsafeToEdit("it begins with a byte order mark, which JSON does not allow")
+        self.text, self._uncommented = text, _blanked(_COMMENT, text)
+        self._strict = _blanked(_TRAILING_COMMA, self._uncommented)
         try:
-            self.root = self._value(self._skip(0))
+            json.loads(self._strict)
+            self.root = self._node(self._next_token(0))
         except RecursionError:
-            raise Unmergeable("it is nested too deeply") from None
-        if (end := self._skip(self.root.end)) != len(text):
-            raise self._invalid(end)
+            raise UnsafeToEdit("it is nested too deeply") from None
+        except ValueError as error:
+            raise self._invalid(getattr(error, "pos", 0), "an error") from None
+        if self._strict != text and not self._lenient:
+            at = next(at for at, letter in enumerate(text) if letter != self._strict[at])
+            raise self._invalid(at, "a trailing comma" if text[at] == "," else "a comment")
 
-    def _skip(self, at: int) -> int:
-        gap = self._gap.match(self.text, at)
-        return gap.end() if gap else at
+    def _next_token(self, at: int) -> int:
+        return next(_TOKEN.finditer(self._uncommented, at)).start()
 
-    def _value(self, at: int) -> Node:
-        if self.text.startswith(("{", "["), at):
-            return self._container(at)
-        token = _SCALAR.match(self.text, at)
-        try:
-            return Node(at, token.end() if token else at, json.loads(token[0] if token else ""))
-        except ValueError:
-            raise self._invalid(at) from None
-
-    def _container(self, start: int) -> Node:
-        node, is_object = Node(start), self.text[start] == "{"
-        closer = "}" if is_object else "]"
-        at = self._skip(start + 1)
-        while not self.text.startswith(closer, at):
-            if node.items and node.items[-1].comma is None:
-                raise self._invalid(at)
-            item = self._member(at) if is_object else self._value(at)
-            item.head, at = at, self._skip(item.end)
-            node.items.append(item)
-            if self.text.startswith(",", at):
-                item.comma, at = at, self._skip(at + 1)
-        if node.items and (comma := node.items[-1].comma) and not self._lenient:
-            raise self._invalid(comma, "a trailing comma")
-        node.end = at + 1
-        values = [item.value for item in node.items]
-        node.value = {item.key: item.value for item in node.items} if is_object else values
+    def _node(self, start: int) -> JsonNode:
+        value, end = _DECODER.raw_decode(self._strict, start)
+        node, at = JsonNode(start, end, value), start + 1
+        while isinstance(value, dict | list) and (head := self._next_token(at)) < end - 1:
+            key, at = "", head
+            if isinstance(value, dict):
+                key, at = _DECODER.raw_decode(self._strict, head)
+                at = self._next_token(self._next_token(at) + 1)  # past the colon
+            node.items.append(item := self._node(at))
+            item.key, item.head, at = key, head, self._next_token(item.end)
+            if self.text[at] == ",":
+                item.comma, at = at, at + 1
         return node
 
-    def _member(self, at: int) -> Node:
-        key = self._value(at)
-        colon = self._skip(key.end)
-        if not isinstance(key.value, str) or not self.text.startswith(":", colon):
-            raise self._invalid(at)
-        item = self._value(self._skip(colon + 1))
-        item.key = key.value
-        return item
-
-    def _invalid(self, at: int, what: str = "") -> Unmergeable:
-        what = what or ("a comment" if self.text.startswith(("//", "/*"), at) else "an error")
+    def _invalid(self, at: int, what: str) -> UnsafeToEdit:
         line = self.text.count("\n", 0, at) + 1
-        return Unmergeable(f"it is not valid JSON ({what} on line {line})")
+        return UnsafeToEdit(f"it is not valid JSON ({what} on line {line})")
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """Turn matches into spaces, so that positions hold. What the first group matches is kept."""
+    return pattern.sub(lambda found: found[1] or " " * len(found[0]), text)

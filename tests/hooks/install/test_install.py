@@ -117,17 +117,17 @@ SETTINGS_VALUES = st.fixed_dictionaries(
 
 @given(SETTINGS_VALUES, st.sampled_from([None, 0, 3, "\t"]), st.sampled_from(["", "\n", "// x\n"]))
 def test_any_layout_of_settings_comes_back(settings, indent, ending):
-    wiring, hollows = hosts.load("gemini").wiring, {}
+    wiring, empties = hosts.load("gemini").wiring, {}
     original = json.dumps(settings, indent=indent) + ending
-    wired = wiring.server.add(wiring.hooks.add(original, hollows), hollows)
+    wired = wiring.server.add(wiring.hooks.add(original, empties), empties)
     assert "legendary" in json.loads(wired.removesuffix(ending))["mcpServers"]
-    assert wiring.server.remove(wiring.hooks.remove(wired, hollows), hollows) == original
+    assert wiring.server.remove(wiring.hooks.remove(wired, empties), empties) == original
 
 
 @pytest.mark.parametrize("original", ["", "a = 1", "a = 1\n", "a = 1\n\n", "# only\r\n", "\n"])
 def test_any_ending_of_a_toml_file_comes_back(original):
-    server, hollows = hosts.load("codex").wiring.server, {}
-    assert server.remove(server.add(original, hollows), hollows) == original
+    server, empties = hosts.load("codex").wiring.server, {}
+    assert server.remove(server.add(original, empties), empties) == original
 
 
 def test_what_was_added_since_init_survives_uninstall(repo):

@@ -1,21 +1,13 @@
-"""Claude Code. Light.
+"""Claude Code's hook payloads and replies.
 
 Copilot and Cursor run Claude Code's hooks as well as their own, with payloads of their own making.
 Those are passed to their adapters, unless their own wiring is going to handle the same event.
 """
 
-from __future__ import annotations
-
-from legendary_engine.base import standins
-from legendary_hooks.hosts import payloads
-from legendary_hooks.hosts.payloads import number, table, text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from legendary_engine.model.events import Event
-    from legendary_hooks.hosts.payloads import Payload
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.events import Event
+from legendary_hooks.hosts import load, payloads
+from legendary_hooks.hosts.payloads import Payload, number, table, text
 
 MAX_CONTEXT_BYTES = 10_000
 
@@ -24,17 +16,13 @@ SHELL_TOOLS = ("Bash", "PowerShell")
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
-    if guest := _guest(payload):
-        event: Event | None = guest.to_event(payload, "")
-        return None if event and _has_own_wiring(guest.HOOKS_FILE, event) else event
-    base, name = payloads.base_event("claude", payload), _event_name(payload, event_name)
+    if sender := _other_sender(payload):
+        event = load(sender).to_event(payload, "")
+        return None if event and _has_own_wiring(event) else event
+    base, name = payloads.base_event("claude", payload), event_name or _guess_name(payload)
     tool, arguments = text(payload, "tool_name"), table(payload, "tool_input")
-    if name in ("SessionStart", "SubagentStart"):
-        return payloads.started(base, text(payload, "source"))
-    if name in ("PreCompact", "PostCompact"):
-        return base.replace(kind="compact")
     if name == "PreToolUse" and tool in (*FILE_TOOLS, ""):  # nothing is edited yet
-        return _viewed(base, arguments)
+        return payloads.read_event(base, arguments)
     if name == "PostToolUseFailure":
         return failed_call(base, tool, arguments, text(payload, "error"))
     if name == "PostToolUse":
@@ -45,32 +33,25 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 
             base = base.replace(cwd=starting_folder(text(arguments, "command"), base.cwd))
         return finished_call(base, tool, arguments, response)
-    return None
+    return payloads.session_event(base, payload, name)
 
 
 def to_reply(context: str, payload: Payload, event_name: str) -> str:
-    if guest := _guest(payload):
-        return str(guest.to_reply(context, payload, ""))
-    return standins.json_dumps(payloads.nested_reply(context, _event_name(payload, event_name)))
+    if sender := _other_sender(payload):
+        return load(sender).to_reply(context, payload, "")
+    return payloads.nested_reply(context, payload, event_name or _guess_name(payload))
 
 
 def finished_call(base: Event, tool: str, arguments: Payload, response: Payload) -> Event | None:
-    path = text(arguments, "file_path", "notebook_path")
     if tool in SHELL_TOOLS:
         output = "\n".join(filter(None, (text(response, "stdout"), text(response, "stderr"))))
         output = payloads.with_saved_end(output, text(response, "persistedOutputPath"))
         code = _exit_code(arguments, response)
-        return payloads.ran(base, text(arguments, "command"), output, code)
+        return payloads.run_event(base, text(arguments, "command"), output, code)
     if tool == "Read":
-        return _viewed(base, arguments)
-    if tool == "Write":
-        change = text(response, "originalFile"), text(arguments, "content")
-        return payloads.edited(base, path, change)
-    if tool in FILE_TOOLS:
-        edits = payloads.tables(arguments, "edits") or [arguments]
-        changes = [(text(edit, "old_string"), text(edit, "new_string")) for edit in edits]
-        return payloads.edited(base, path, *changes)
-    return None
+        return payloads.read_event(base, arguments)
+    overwritten = text(response, "originalFile") if tool == "Write" else ""
+    return payloads.edit_event(base, arguments, overwritten) if tool in FILE_TOOLS else None
 
 
 def failed_call(base: Event, tool: str, arguments: Payload, error: str) -> Event | None:
@@ -78,50 +59,35 @@ def failed_call(base: Event, tool: str, arguments: Payload, error: str) -> Event
         return None
     heading, _, output = error.partition("\n")
     code = payloads.integer(heading.removeprefix("Exit code")) if "Exit code" in heading else None
-    event = payloads.ran(base, text(arguments, "command"), error if code is None else output, code)
+    command = text(arguments, "command")
+    event = payloads.run_event(base, command, error if code is None else output, code)
     # With no exit code it may have been refused, and never have touched its files.
     return event.replace(reads=(), edits=()) if code is None else event
 
 
-def _viewed(base: Event, arguments: Payload) -> Event | None:
-    path = text(arguments, "file_path", "notebook_path")
-    return payloads.viewed(
-        base, path, number(arguments, "offset"), count=number(arguments, "limit")
-    )
-
-
 def _exit_code(arguments: Payload, response: Payload) -> int | None:
-    """Success means 0, except for a command that has not ended or whose status was excused."""
+    """0 for a call that succeeded, unless it has not ended or the host excused its status."""
     unsure = ("interrupted", "backgroundTaskId", "returnCodeInterpretation")
     if arguments.get("run_in_background") or any(map(response.get, unsure)):
         return None
     return number(response, "exit_code", "exitCode") or 0
 
 
-def _event_name(payload: Payload, given: str) -> str:
-    if name := text(payload, "hook_event_name") or given:
-        return name
+def _guess_name(payload: Payload) -> str:
     if "error" in payload:
         return "PostToolUseFailure"
     return "PostToolUse" if "tool_response" in payload else "PreToolUse"
 
 
-def _guest(payload: Payload) -> Any:
-    """The adapter of the other host that sent this payload, if one did."""
+def _other_sender(payload: Payload) -> str:
+    """The name of the other host that sent this payload, if one did."""
     if "cursor_version" in payload:
-        from legendary_hooks.hosts import cursor
-
-        return cursor
-    if "timestamp" in payload and "tool_use_id" not in payload and "tool_response" not in payload:
-        from legendary_hooks.hosts import copilot
-
-        return copilot
-    return None
+        return "cursor"
+    is_claudes = "tool_use_id" in payload or "tool_response" in payload
+    return "copilot" if "timestamp" in payload and not is_claudes else ""
 
 
-def _has_own_wiring(hooks_file: str, event: Event) -> bool:
-    from legendary_engine.base.layout import Layout
-
+def _has_own_wiring(event: Event) -> bool:
     layout = None if "\0" in event.cwd else Layout.find(event.cwd)
-    wiring = payloads.file_end(layout.path(hooks_file)) if layout else b""
+    wiring = payloads.file_end(layout.path(load(event.host).hooks_file)) if layout else b""
     return f"legendary-hook {event.host}".encode() in wiring

@@ -1,16 +1,12 @@
-"""One JSON Lines file a session, and one for each of its subagents in a folder beside it."""
-
-from __future__ import annotations
+"""Reads Claude Code's transcripts: a JSON Lines file for each session and each subagent."""
 
 import os
 from collections.abc import Iterator
 
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import claude, transcripts
-from legendary_hooks.hosts.payloads import table, tables, text
-from legendary_hooks.hosts.transcripts import Row, Skipped
-
-revision = transcripts.revision
+from legendary_hooks.hosts.payloads import Payload, table, tables, text
+from legendary_hooks.hosts.transcripts import Skipped
 
 _OTHER_ROWS = (
     *("attachment", "system", "summary", "progress", "queue-operation", "last-prompt"),
@@ -19,13 +15,11 @@ _OTHER_ROWS = (
 )
 
 
-def find(root: str) -> Iterator[str]:
+def find() -> Iterator[tuple[str, str]]:
     home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-    repository = transcripts.Repository(root)
     # A project folder's name cannot tell `/src/shop/api` from `/src/shop-api`, but its rows can.
-    for path in transcripts.listed(os.path.join(home, "projects"), "*/**/*.jsonl"):
-        if repository.holds(text(transcripts.opening_row(path, _is_message), "cwd")):
-            yield path
+    for path in transcripts.matching_files(os.path.join(home, "projects"), "*/**/*.jsonl"):
+        yield path, text(transcripts.opening_row(path, _is_message), "cwd")
 
 
 def recognises(path: str) -> bool:
@@ -33,7 +27,7 @@ def recognises(path: str) -> bool:
 
 
 def read(path: str, skipped: Skipped) -> Iterator[Event]:
-    calls = transcripts.WaitingCalls()
+    calls = transcripts.PendingCalls()
     for row in transcripts.rows(path, skipped):
         if not _is_message(row):
             if not text(row, "type").startswith(_OTHER_ROWS):
@@ -49,11 +43,11 @@ def read(path: str, skipped: Skipped) -> Iterator[Event]:
                 yield event
 
 
-def _is_message(row: Row) -> bool:
+def _is_message(row: Payload) -> bool:
     return row.get("type") in ("user", "assistant") and bool(table(row, "message"))
 
 
-def _event(path: str, row: Row, call: Row, result: Row) -> Event | None:
+def _event(path: str, row: Payload, call: Payload, result: Payload) -> Event | None:
     session, agent = text(row, "sessionId"), text(row, "agentId")
     if row.get("isSidechain") and not agent:
         agent = "sidechain"

@@ -1,34 +1,25 @@
-"""Codex CLI, which reads files through the shell and edits them with patches. Light."""
-
-from __future__ import annotations
+"""Codex's hook payloads. It reads files through the shell, and edits them with patches."""
 
 from legendary_engine.base import standins
+from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
-from legendary_hooks.hosts.payloads import number, table, text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.model.events import Event
-    from legendary_hooks.hosts.payloads import Payload
+from legendary_hooks.hosts.payloads import Payload, number, table, text
 
 MAX_CONTEXT_BYTES = 10_000
 
 _CUT = "Warning: truncated output"
 _SEARCHED_BYTES = (64_000, 4_000_000)
 
+to_reply = payloads.nested_reply
+
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
     base = payloads.base_event("codex", payload)
-    name = text(payload, "hook_event_name") or event_name
-    if name in ("SessionStart", "SubagentStart"):
-        return payloads.started(base, text(payload, "source"))
-    if name in ("PreCompact", "PostCompact"):
-        return base.replace(kind="compact")
     tool, command = text(payload, "tool_name"), text(table(payload, "tool_input"), "command")
-    if name != "PostToolUse":
-        return None
+    if event_name != "PostToolUse":
+        return payloads.session_event(base, payload, event_name)
     if tool == "apply_patch":
-        return payloads.patched(base, command)
+        return payloads.patch_event(base, command)
     if tool != "Bash":
         return None
     output = text(payload, "tool_response")
@@ -37,16 +28,11 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         output = output.partition("\n\n")[2]
     # The payload lacks the middle of long output, and the start of a command that was polled.
     output = max(output, text(item, "aggregated_output"), key=len)
-    return payloads.ran(base, command, output, number(item, "exit_code"))
-
-
-def to_reply(context: str, payload: Payload, event_name: str) -> str:
-    name = text(payload, "hook_event_name") or event_name
-    return standins.json_dumps(payloads.nested_reply(context, name))
+    return payloads.run_event(base, command, output, number(item, "exit_code"))
 
 
 def _recorded_item(transcript: str, call: str) -> Payload:
-    """The payload has no exit code, but Codex writes one to its transcript before the hook runs."""
+    """Find a call in the transcript, for the exit code that the payload lacks."""
     if not (transcript and call):
         return {}
     quoted = standins.json_dumps(call).encode()

@@ -1,10 +1,8 @@
-"""One `rollout-*.jsonl` file a thread.
+"""Reads Codex's transcripts: one `rollout-*.jsonl` file for each thread.
 
 Models call tools from JavaScript, so what happened is read from the `item_completed` rows.
 Older versions wrote none; there it is read from the model's own calls and their outputs.
 """
-
-from __future__ import annotations
 
 import os
 import re
@@ -13,14 +11,11 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from legendary_engine.commands import patches
-from legendary_engine.commands import shell_syntax as syntax
+from legendary_engine.commands import patches, shell_syntax
 from legendary_engine.model.events import Event, FileEdit
 from legendary_hooks.hosts import payloads, transcripts
-from legendary_hooks.hosts.payloads import number, table, text
-from legendary_hooks.hosts.transcripts import Row, Skipped
-
-revision = transcripts.revision
+from legendary_hooks.hosts.payloads import Payload, number, table, text
+from legendary_hooks.hosts.transcripts import Skipped
 
 _EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
 _ROWS = (
@@ -29,13 +24,11 @@ _ROWS = (
 )
 
 
-def find(root: str) -> Iterator[str]:
+def find() -> Iterator[tuple[str, str]]:
     home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
-    repository = transcripts.Repository(root)
-    for path in transcripts.listed(home, "*sessions/**/rollout-*.jsonl"):  # archived ones too
+    for path in transcripts.matching_files(home, "*sessions/**/rollout-*.jsonl"):  # archives too
         opening = transcripts.opening_row(path, lambda row: "cwd" in table(row, "payload"))
-        if repository.holds(text(table(opening, "payload"), "cwd")):
-            yield path
+        yield path, text(table(opening, "payload"), "cwd")
 
 
 def recognises(path: str) -> bool:
@@ -44,7 +37,7 @@ def recognises(path: str) -> bool:
 
 def read(path: str, skipped: Skipped) -> Iterator[Event]:
     base = Event("tool", "codex", "", transcript=path)
-    calls, has_items = transcripts.WaitingCalls(), False
+    calls, has_items = transcripts.PendingCalls(), False
     for row in transcripts.rows(path, skipped):
         body, event = table(row, "payload"), None
         kind = text(body, "type")
@@ -67,15 +60,15 @@ def read(path: str, skipped: Skipped) -> Iterator[Event]:
             yield event.replace(time=transcripts.seconds(row))
 
 
-def _is_known(row: Row) -> bool:
+def _is_known(row: Payload) -> bool:
     return row.get("type") in _ROWS and "payload" in row
 
 
-def _from_item(base: Event, item: Row) -> Event | None:
+def _from_item(base: Event, item: Payload) -> Event | None:
     if item.get("type") == "CommandExecution" and item.get("status") != "declined":
-        base = payloads.within(base, _folder(text(item, "cwd")))
+        base = payloads.in_folder(base, _folder(text(item, "cwd")))
         output, code = text(item, "aggregated_output"), number(item, "exit_code")
-        return payloads.ran(base, _command_line(item), output, code)
+        return payloads.run_event(base, _command_line(item), output, code)
     if item.get("type") == "FileChange" and item.get("status") == "completed":
         changes = table(item, "changes")
         edits = [edit for path in changes for edit in _edits(path, table(changes, path))]
@@ -83,31 +76,31 @@ def _from_item(base: Event, item: Row) -> Event | None:
     return None
 
 
-def _from_call(base: Event, call: Row, result: str) -> Event | None:
+def _from_call(base: Event, call: Payload, result: str) -> Event | None:
     heading, _, output = result.partition("\nOutput:\n")
     status = _EXIT_CODE.search(heading)
     if not status:  # refused, or still running
         return None
     if call.get("name") == "apply_patch":
-        return payloads.patched(base, text(call, "input")) if status[1] == "0" else None
+        return payloads.patch_event(base, text(call, "input")) if status[1] == "0" else None
     arguments = payloads.decoded(call, "arguments")
     command = text(arguments, "cmd", "command")
-    base = payloads.within(base, text(arguments, "workdir"))
-    return payloads.ran(base, command, output, int(status[1]))
+    base = payloads.in_folder(base, text(arguments, "workdir"))
+    return payloads.run_event(base, command, output, int(status[1]))
 
 
 def _folder(place: str) -> str:
     return url2pathname(urlsplit(place).path) if place.startswith("file:///") else place
 
 
-def _command_line(item: Row) -> str:
+def _command_line(item: Payload) -> str:
     if not isinstance(item.get("command"), list):
         return text(item, "command")
     words = tuple(map(str, item["command"]))
-    return syntax.inline_script(words) or shlex.join(words)
+    return shell_syntax.inline_script(words) or shlex.join(words)
 
 
-def _edits(path: str, change: Row) -> tuple[FileEdit, ...]:
+def _edits(path: str, change: Payload) -> tuple[FileEdit, ...]:
     if change.get("type") == "add":
         return (FileEdit(path, new=text(change, "content")),)
     return patches.diff_edits(text(change, "unified_diff"), text(change, "move_path") or path)

@@ -1,28 +1,20 @@
-"""GitHub Copilot CLI. Light.
+"""GitHub Copilot CLI's hook payloads.
 
-It words a payload in one of two ways: its own, or close to Claude Code's when it runs a hook from
-Claude Code's settings. Both are read here.
+They come in two forms: its own, and one close to Claude Code's for hooks in Claude Code's settings.
 """
-
-from __future__ import annotations
 
 import os
 
-from legendary_engine.base import standins
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
-from legendary_hooks.hosts.payloads import table, text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_hooks.hosts.payloads import Payload
+from legendary_hooks.hosts.payloads import Payload, items, table, text
 
 MAX_CONTEXT_BYTES = 10_000
 HOOKS_FILE = ".github/hooks/legendary.json"
 
 _SHELL_TOOLS = ("bash", "powershell", "read_bash", "read_powershell")
 _RESULT_KEYS = ("textResultForLlm", "text_result_for_llm")
-_TELLTALE_FIELDS = (
+_EVENT_BY_FIELD = (
     ("toolResult", "postToolUse"),
     ("stopReason", "subagentStop"),
     ("agentName", "subagentStart"),
@@ -31,9 +23,11 @@ _TELLTALE_FIELDS = (
 )
 _CUT = "Output too large to read at once"
 
+to_reply = payloads.flat_reply
+
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
-    name = (text(payload, "hook_event_name") or event_name or _guess_name(payload)).lower()
+    name = (event_name or _guess_name(payload)).lower()
     # A subagent's id is also its session's, though its start is announced in its parent's.
     session = text(payload, "agentId", "agent_id", "sessionId", "session_id")
     base = Event("tool", "copilot", text(payload, "cwd"), session)
@@ -50,10 +44,6 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     return finished_call(base, tool, arguments_of(payload, "toolArgs", "tool_input"), content)
 
 
-def to_reply(context: str, payload: Payload, event_name: str) -> str:
-    return standins.json_dumps({"additionalContext": context})
-
-
 def sessions_folder() -> str:
     home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
     return os.path.join(home, "session-state")
@@ -66,25 +56,22 @@ def arguments_of(call: Payload, *keys: str) -> Payload:
 
 
 def finished_call(base: Event, tool: str, arguments: Payload, content: str) -> Event | None:
-    tool, path = tool.lower(), text(arguments, "path")
+    tool = tool.lower()
     if tool in _SHELL_TOOLS:
-        return payloads.ran(base, text(arguments, "command"), *_unwrap(content))
+        return payloads.run_event(base, text(arguments, "command"), *_unwrap(content))
     if tool in ("view", "read"):
-        span = arguments.get("view_range")
-        bounds = dict(zip(("first", "last"), span, strict=False)) if isinstance(span, list) else {}
-        first, last = payloads.number(bounds, "first"), payloads.number(bounds, "last")
-        return payloads.viewed(base, path, first, last=last)
-    if tool in ("edit", "create", "write") and path:
-        change = text(arguments, "old_str"), text(arguments, "new_str", "file_text")
-        return payloads.edited(base, path, change)
+        bounds = zip(("start_line", "end_line"), items(arguments, "view_range"), strict=False)
+        return payloads.read_event(base, arguments | dict(bounds))
+    if tool in ("edit", "create", "write") and text(arguments, "path"):
+        return payloads.edit_event(base, arguments)
     if tool in ("apply_patch", "edit"):
-        return payloads.patched(base, text(arguments, "input", "patch"))
+        return payloads.patch_event(base, text(arguments, "input", "patch"))
     return None
 
 
 def _guess_name(payload: Payload) -> str:
-    """Some payloads name no event, even to a hook that could not be given one as an argument."""
-    return next((name for field, name in _TELLTALE_FIELDS if field in payload), "")
+    """Tell the event from the payload's fields, where neither it nor the hook's line names one."""
+    return next((name for field, name in _EVENT_BY_FIELD if field in payload), "")
 
 
 def _unwrap(content: str) -> tuple[str, int | None]:

@@ -1,15 +1,11 @@
-"""One `events.jsonl` a session, which holds its subagents' tool calls too."""
-
-from __future__ import annotations
+"""Reads Copilot CLI's transcripts: one `events.jsonl` for a session and its subagents."""
 
 from collections.abc import Iterator
 
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import copilot, transcripts
-from legendary_hooks.hosts.payloads import table, text
-from legendary_hooks.hosts.transcripts import Row, Skipped
-
-revision = transcripts.revision
+from legendary_hooks.hosts.payloads import Payload, table, text
+from legendary_hooks.hosts.transcripts import Skipped
 
 _ROWS = (
     *("session.", "user.", "system.", "assistant.", "tool."),
@@ -17,11 +13,9 @@ _ROWS = (
 )
 
 
-def find(root: str) -> Iterator[str]:
-    repository = transcripts.Repository(root)
-    for path in transcripts.listed(copilot.sessions_folder(), "*/events.jsonl"):
-        if repository.holds(_folder(transcripts.opening_row(path, _folder))):
-            yield path
+def find() -> Iterator[tuple[str, str]]:
+    for path in transcripts.matching_files(copilot.sessions_folder(), "*/events.jsonl"):
+        yield path, _folder(transcripts.opening_row(path, _folder))
 
 
 def recognises(path: str) -> bool:
@@ -30,7 +24,7 @@ def recognises(path: str) -> bool:
 
 def read(path: str, skipped: Skipped) -> Iterator[Event]:
     base = Event("tool", "copilot", "", transcript=path)
-    calls = transcripts.WaitingCalls()
+    calls = transcripts.PendingCalls()
     for row in transcripts.rows(path, skipped):
         data = table(row, "data")
         if not _is_known(row):
@@ -46,16 +40,16 @@ def read(path: str, skipped: Skipped) -> Iterator[Event]:
                 yield event
 
 
-def _is_known(row: Row) -> bool:
+def _is_known(row: Payload) -> bool:
     return text(row, "type").startswith(_ROWS) and "data" in row
 
 
-def _folder(row: Row) -> str:
+def _folder(row: Payload) -> str:
     data = table(row, "data") if text(row, "type").startswith("session.") else {}
     return text(table(data, "context") or data, "cwd")
 
 
-def _event(base: Event, row: Row, call: Row) -> Event | None:
+def _event(base: Event, row: Payload, call: Payload) -> Event | None:
     # A subagent is a session of its own, as it is to the hook.
     session = text(row, "agentId") or text(call, "parentToolCallId") or base.session
     tool = text(call, "toolName")

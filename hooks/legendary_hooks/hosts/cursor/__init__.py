@@ -1,15 +1,9 @@
-"""Cursor, built from its documentation and never run. Light."""
-
-from __future__ import annotations
+"""Cursor's hook payloads and replies, as documented. They have not been seen in a real run."""
 
 from legendary_engine.base import standins
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
-from legendary_hooks.hosts.payloads import number, text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_hooks.hosts.payloads import Payload
+from legendary_hooks.hosts.payloads import Payload, number, text
 
 MAX_CONTEXT_BYTES = 10_000
 """Cursor documents no cap, so this is the smallest of the other hosts'."""
@@ -18,7 +12,7 @@ HOOKS_FILE = ".cursor/hooks.json"
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
-    name = (text(payload, "hook_event_name") or event_name).lower()
+    name = event_name.lower()
     session = text(payload, "conversation_id", "session_id")
     transcript = text(payload, "transcript_path")
     base = Event("tool", "cursor", _folder(payload), session, transcript=transcript)
@@ -28,15 +22,12 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         return base.replace(kind="compact")
     tool, arguments = text(payload, "tool_name"), payloads.decoded(payload, "tool_input")
     if tool in ("Shell", "Bash") and name in ("posttooluse", "posttoolusefailure"):
-        base = payloads.within(base, text(arguments, "working_directory", "cwd"))
-        return payloads.ran(base, text(arguments, "command"), *_outcome(payload))
-    path = text(arguments, "file_path", "path", "target_file")
+        base = payloads.in_folder(base, text(arguments, "working_directory", "cwd"))
+        return payloads.run_event(base, text(arguments, "command"), *_outcome(payload))
     if name == "posttooluse" and tool == "Read":
-        first, count = number(arguments, "offset"), number(arguments, "limit")
-        return payloads.viewed(base, path, first, count=count)
+        return payloads.read_event(base, arguments)
     if name == "posttooluse" and tool in ("Write", "Edit", "Delete"):
-        change = text(arguments, "old_string"), text(arguments, "new_string", "content", "contents")
-        return payloads.edited(base, path, change)
+        return payloads.edit_event(base, arguments)
     return None
 
 
@@ -45,8 +36,7 @@ def to_reply(context: str, payload: Payload, event_name: str) -> str:
 
 
 def _folder(payload: Payload) -> str:
-    roots = payload.get("workspace_roots")
-    first = roots[0] if isinstance(roots, list) and roots else None
+    first = next(iter(payloads.items(payload, "workspace_roots")), None)
     return text(payload, "cwd") or (first if isinstance(first, str) else "")
 
 

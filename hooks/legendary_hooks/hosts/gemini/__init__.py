@@ -1,15 +1,8 @@
-"""Gemini CLI. Light."""
+"""Gemini CLI's hook payloads."""
 
-from __future__ import annotations
-
-from legendary_engine.base import standins
+from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
-from legendary_hooks.hosts.payloads import number, table, text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.model.events import Event
-    from legendary_hooks.hosts.payloads import Payload
+from legendary_hooks.hosts.payloads import Payload, table, text
 
 MAX_CONTEXT_BYTES = 60_000
 
@@ -17,48 +10,35 @@ TOOLS = ("read_file", "replace", "write_file", "run_shell_command")
 
 _STATUS_LINES = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")
 
+to_reply = payloads.nested_reply
+
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
     base = payloads.base_event("gemini", payload)
-    name = text(payload, "hook_event_name") or event_name
-    if name == "SessionStart":
-        return payloads.started(base, text(payload, "source"))
     # With the trigger `auto` this fires before every model call, even if nothing is dropped.
-    if name == "PreCompress" and payload.get("trigger") == "manual":
+    if event_name == "PreCompress" and payload.get("trigger") == "manual":
         return base.replace(kind="compact")
     response = table(payload, "tool_response")
-    if name != "AfterTool" or response.get("error"):  # a reply to a tool's error is thrown away
-        return None
+    if event_name != "AfterTool" or response.get("error"):  # a reply to an error is dropped
+        return payloads.session_event(base, payload, event_name)
     tool, arguments = text(payload, "tool_name"), table(payload, "tool_input")
     base = base.replace(agent=_running_subagent(base.transcript, tool, arguments))
     result, display = text(response, "llmContent"), table(response, "returnDisplay")
     return finished_call(base, tool, arguments, result, display)
 
 
-def to_reply(context: str, payload: Payload, event_name: str) -> str:
-    name = text(payload, "hook_event_name") or event_name
-    return standins.json_dumps(payloads.nested_reply(context, name))
-
-
 def finished_call(
     base: Event, tool: str, arguments: Payload, result: str, display: Payload
 ) -> Event | None:
-    path = text(arguments, "file_path")
     if tool == "run_shell_command":
-        base = payloads.within(base, text(arguments, "dir_path"))
+        base = payloads.in_folder(base, text(arguments, "dir_path"))
         output, code = _unwrap(result)
         code = None if arguments.get("is_background") else code
-        return payloads.ran(base, text(arguments, "command"), output, code)
+        return payloads.run_event(base, text(arguments, "command"), output, code)
     if tool == "read_file":
-        first, last = number(arguments, "start_line"), number(arguments, "end_line")
-        return payloads.viewed(base, path, first, last=last)
-    if tool == "replace":
-        change = text(arguments, "old_string"), text(arguments, "new_string")
-        return payloads.edited(base, path, change)
-    if tool == "write_file":
-        change = text(display, "originalContent"), text(arguments, "content")
-        return payloads.edited(base, path, change)
-    return None
+        return payloads.read_event(base, arguments)
+    overwritten = text(display, "originalContent") if tool == "write_file" else ""
+    return payloads.edit_event(base, arguments, overwritten) if tool in TOOLS else None
 
 
 def _running_subagent(transcript: str, tool: str, arguments: Payload) -> str:

@@ -1,27 +1,21 @@
-"""One JSON Lines file a session, in which a row is written again each time that it grows."""
-
-from __future__ import annotations
+"""Reads Gemini CLI's transcripts: JSON Lines, where a row is written again whenever it grows."""
 
 import os
 from collections.abc import Iterator
 
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import gemini, payloads, transcripts
-from legendary_hooks.hosts.payloads import table, tables, text
-from legendary_hooks.hosts.transcripts import Row, Skipped
-
-revision = transcripts.revision
+from legendary_hooks.hosts.payloads import Payload, table, tables, text
+from legendary_hooks.hosts.transcripts import Skipped
 
 _ROWS = ("user", "gemini", "info", "warning", "error")
 _MAX_REMEMBERED_CALLS = 100_000
 
 
-def find(root: str) -> Iterator[str]:
+def find() -> Iterator[tuple[str, str]]:
     home = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
-    repository = transcripts.Repository(root)
-    for path in transcripts.listed(os.path.join(home, ".gemini", "tmp"), "*/chats/**/*.jsonl"):
-        if repository.holds(_project_root(path)):
-            yield path
+    for path in transcripts.matching_files(home, ".gemini/tmp/*/chats/**/*.jsonl"):
+        yield path, _project_root(path)
 
 
 def recognises(path: str) -> bool:
@@ -46,18 +40,18 @@ def read(path: str, skipped: Skipped) -> Iterator[Event]:
                     yield event
 
 
-def _calls(row: Row) -> list[Row]:
+def _calls(row: Payload) -> list[Payload]:
     return tables(row, "toolCalls") if row.get("type") == "gemini" else []
 
 
 def _project_root(path: str) -> str:
-    """No row names the folder, but a file beside `chats/` does."""
+    """Read the session's folder from a file beside `chats/`, since no row names it."""
     project, found, _ = os.path.abspath(path).rpartition(f"{os.sep}chats{os.sep}")
     marker = payloads.file_end(os.path.join(project, ".project_root")) if found else b""
     return os.fsdecode(marker).strip()
 
 
-def _event(base: Event, call: Row) -> Event | None:
+def _event(base: Event, call: Payload) -> Event | None:
     answers = (
         table(table(part, "functionResponse"), "response") for part in tables(call, "result")
     )

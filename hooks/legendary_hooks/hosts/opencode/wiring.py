@@ -2,13 +2,13 @@ from importlib.resources import files
 
 from legendary_hooks.wiring.entries import SERVER_COMMAND, Wiring
 from legendary_hooks.wiring.json_entries import JsonServer
-from legendary_hooks.wiring.text_entries import WholeFile
+from legendary_hooks.wiring.text_entries import PluginFile
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
 
 WIRING = Wiring(
     title="opencode",
-    hooks=WholeFile(
+    hooks=PluginFile(
         paths=(".opencode/plugins/legendary.js",),
         snippet=files("legendary_hooks.hosts.opencode").joinpath("plugin.js").read_text("utf-8"),
     ),
