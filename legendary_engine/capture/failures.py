@@ -28,7 +28,7 @@ def triggers_of(output: str) -> tuple[str, ...]:
 def draft_id(trigger: str) -> str:
     """The same wherever the failure recurs, whatever its paths, ports and line numbers."""
     phrases = signature(trigger).phrases
-    parts = [phrase.text if phrase.vague else sorted(phrase.keys) for phrase in phrases]
+    parts = [phrase.text if phrase.only_numbers else sorted(phrase.keys) for phrase in phrases]
     return f"draft-{standins.digest(repr(parts))[:8]}"
 
 

@@ -1,4 +1,4 @@
-"""Which files a command line reads and writes. Light.
+"""Finds the files that a command line reads and writes.
 
 Reading means putting a file's text before the agent. Listing, counting and searching are not.
 """
@@ -26,7 +26,7 @@ _MAX_GLOB_MATCHES = 20
 
 
 def files_touched(line: str, cwd: str) -> tuple[tuple[FileRead, ...], tuple[FileEdit, ...]]:
-    """What `line` reads and writes when begun in `cwd`. Paths are absolute, or relative to that."""
+    """The reads and edits of `line` when run in `cwd`, with paths absolute or relative to it."""
     if "\0" in line + cwd or not _may_touch_files(line):  # no shell was ever given a NUL
         return (), ()
     from legendary_engine.commands import file_programs as programs
@@ -44,7 +44,7 @@ def files_touched(line: str, cwd: str) -> tuple[tuple[FileRead, ...], tuple[File
 
 
 def starting_folder(line: str, final: str) -> str:
-    """Where `line` began, given where it left the shell.
+    """Works out the folder that `line` began in, from the one that it left the shell in.
 
     That is `final` itself if the two disagree, or the line went to an absolute path. A folder that
     was left by `cd ..` cannot be named, so the result then holds a name that stands in for it.
@@ -64,7 +64,7 @@ def starting_folder(line: str, final: str) -> str:
 
 
 def _may_touch_files(line: str) -> bool:
-    """Most commands name no file, and this spares them the import of the parser."""
+    """A quick test that spares most commands, which name no file, the import of the parser."""
     line = line.replace("2>&1", "").replace(">/dev/null", "").replace("> /dev/null", "")
     if "<" in line or ">" in line:
         return True
@@ -73,32 +73,32 @@ def _may_touch_files(line: str) -> bool:
 
 
 def _only_trims(words: list[str]) -> bool:
-    """As in `make | tail -n 5`."""
+    """Whether a stage only shortens its input, as in `make | tail -n 5`."""
     counts = (word.removeprefix("-n").removeprefix("-") for word in words[1:])
     return words[0] in ("head", "tail") and not "".join(counts).strip("0123456789")
 
 
 def _follow_cd(line: str) -> tuple[list[tuple[Pipeline, str]], str]:
-    """Each pipeline with the folder that it ran in, and the folder at the end, from the start."""
+    """Pairs each pipeline with its folder, and gives the final one, all relative to the first."""
     from legendary_engine.commands.shell_syntax import pipelines
 
     located = []
-    trails: dict[tuple[int, ...], list[str]] = {(): [""]}
+    visited: dict[tuple[int, ...], list[str]] = {(): [""]}
     for pipeline in pipelines(line):
         command = pipeline[0]
         scope = command.scope
-        while scope not in trails:
+        while scope not in visited:
             scope = scope[:-1]
-        trail = trails.setdefault(command.scope, list(trails[scope]))
+        folders = visited.setdefault(command.scope, list(visited[scope]))
         targets = [word for word in command.words[1:] if word not in ("-L", "-P", "--")]
         if command.program == "popd" or command.words == ("cd", "-"):
-            if len(trail) > 1:
-                trail.pop()
+            if len(folders) > 1:
+                folders.pop()
         elif command.program in ("cd", "pushd"):
-            trail.append(os.path.join(trail[-1], _folder_named(targets[0] if targets else "~")))
+            folders.append(os.path.join(folders[-1], _folder_named(targets[0] if targets else "~")))
         else:
-            located.append((pipeline, trail[-1]))
-    return located, trails[()][-1]
+            located.append((pipeline, folders[-1]))
+    return located, visited[()][-1]
 
 
 def _folder_named(word: str) -> str:

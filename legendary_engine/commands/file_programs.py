@@ -1,19 +1,14 @@
-"""What the common file programs do with their arguments. Light."""
-
-from __future__ import annotations
+"""Knows which files and lines `cat`, `sed`, `mv` and their like read or write."""
 
 import os
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
 from legendary_engine.commands.file_access import LAST_LINE, VIEWERS
+from legendary_engine.commands.shell_syntax import Pipeline, ShellCommand
 from legendary_engine.model.events import FileEdit, FileRead
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.commands.shell_syntax import Command, Pipeline
-
-    Span = tuple[int, int]
+Span = tuple[int, int]
 
 _WHOLE = (1, LAST_LINE)
 _MAX_COUNTED_BYTES = 2_000_000
@@ -33,10 +28,10 @@ _OPTIONS_WITH_A_VALUE = {
 }
 
 
-class _Call:
+class _Arguments:
     """A command's arguments, sorted into switches, options with a value, and operands."""
 
-    def __init__(self, command: Command) -> None:
+    def __init__(self, command: ShellCommand) -> None:
         self.program = command.program
         self.switches: set[str] = set()
         self.values: dict[str, list[str]] = {}
@@ -92,7 +87,7 @@ def reads(pipeline: Pipeline, folder: str) -> list[FileRead]:
     """The files that a pipeline shows, each narrowed to the lines that come through it."""
     if any(not target.startswith("/dev/std") for target in pipeline[-1].writes):
         return []
-    calls = [_Call(command) for command in pipeline]
+    calls = [_Arguments(command) for command in pipeline]
     found = []
     for stage, (command, call) in enumerate(zip(pipeline, calls, strict=True)):
         for path in _shown(call, folder) or ([command.stdin] if command.stdin else []):
@@ -106,7 +101,7 @@ def reads(pipeline: Pipeline, folder: str) -> list[FileRead]:
     return found
 
 
-def _shown(call: _Call, folder: str) -> list[str]:
+def _shown(call: _Arguments, folder: str) -> list[str]:
     if call.program == "git blame":
         return [os.path.join(call.folder, path) for path in call.operands[-1:]]
     if call.program == "git show":
@@ -116,14 +111,13 @@ def _shown(call: _Call, folder: str) -> list[str]:
 
 
 def _git_object_path(path: str, folder: str, git_folder: str) -> str:
-    """In `REV:path`, git counts from the top of the work tree unless the path opens with a dot."""
-    layout = (
-        None if path.startswith(("./", "../")) else Layout.find(os.path.join(folder, git_folder))
-    )
+    """Locates the path in `REV:path`: from the work tree's top, unless it opens with a dot."""
+    is_relative = path.startswith(("./", "../"))
+    layout = None if is_relative else Layout.find(os.path.join(folder, git_folder))
     return layout.path(path) if layout else os.path.join(git_folder, path)
 
 
-def _narrow(span: Span, call: _Call, path: str) -> list[Span]:
+def _narrow(span: Span, call: _Arguments, path: str) -> list[Span]:
     first, last = span
     count = "".join(call.given("-n", "--lines")[-1:]) or "10"
     if call.program in ("head", "tail") and call.given("-c", "--bytes"):
@@ -137,7 +131,7 @@ def _narrow(span: Span, call: _Call, path: str) -> list[Span]:
     return [(start, end) for start, end in parts if start <= end] or [span]
 
 
-def _lines_wanted(call: _Call, count: str) -> list[Span]:
+def _lines_wanted(call: _Arguments, count: str) -> list[Span]:
     if call.program == "head":
         return [(1, _number(count))]
     if call.program == "tail":
@@ -173,8 +167,8 @@ def _line_count(path: str) -> int:
     return content.count(b"\n") + (content[-1:] not in b"\n")
 
 
-def edits(command: Command, folder: str) -> list[FileEdit]:
-    call = _Call(command)
+def edits(command: ShellCommand, folder: str) -> list[FileEdit]:
+    call = _Arguments(command)
     text = command.heredoc if call.program in ("cat", "tee") else ""
     found = [FileEdit(path, new=text) for path in command.writes]
     if call.program in ("apply_patch", "patch", "git apply"):
@@ -192,13 +186,13 @@ def edits(command: Command, folder: str) -> list[FileEdit]:
     return found + [FileEdit(os.path.join(call.folder, path), new=text) for path in paths]
 
 
-def sed_scripts(command: Command) -> tuple[list[str], list[str]]:
-    """Those of an edit in place, and the files that it names."""
-    call = _Call(command)
+def sed_scripts(command: ShellCommand) -> tuple[list[str], list[str]]:
+    """The scripts and files of a `sed -i`; both are empty for any other command."""
+    call = _Arguments(command)
     return (call.scripts, call.operands) if call.program == "sed" and call.in_place else ([], [])
 
 
-def _written(call: _Call, folder: str) -> list[str]:
+def _written(call: _Arguments, folder: str) -> list[str]:
     if call.in_place or call.program in ("tee", "touch"):
         return call.operands
     if call.program in ("rm", "git rm"):

@@ -1,6 +1,4 @@
-"""Git commands that take edits out of the work tree. Light."""
-
-from __future__ import annotations
+"""Recognises the git commands that discard or stash edits."""
 
 from legendary_engine.commands.shell_syntax import pipelines
 
@@ -25,7 +23,7 @@ def takes_back(line: str, path: str) -> bool:
 
 
 def runs_without_the_edits(line: str) -> bool:
-    """As `git stash && pytest; git stash pop` does, to see how things stood before."""
+    """Whether a line stashes the edits while it runs: `git stash && pytest; git stash pop`."""
     calls = _git_calls(line)
     is_restored = any(call[:2] == ("stash", action) for call in calls for action in _UNSTASHING)
     return is_restored and any(_is_stashing(action, arguments) for action, *arguments in calls)

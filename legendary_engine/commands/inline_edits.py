@@ -1,16 +1,10 @@
-"""Edits that a command spells out in a language of its own: sed's, or an inline script's. Light."""
-
-from __future__ import annotations
+"""Reads the edits that `sed -i`, or a script in a here-document, makes to files."""
 
 import os
 
 from legendary_engine.commands.file_programs import sed_scripts
-from legendary_engine.commands.shell_syntax import pipelines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.commands.shell_syntax import Command
-    from legendary_engine.model.events import FileEdit
+from legendary_engine.commands.shell_syntax import ShellCommand, pipelines
+from legendary_engine.model.events import FileEdit
 
 _INTERPRETERS = ("python", "node")
 _WRITING = ("write_text(", ".write(", "writeFileSync(")
@@ -18,7 +12,7 @@ _OPENERS = ("Path(", "open(", "FileSync(", "=")
 _MAX_NAMES = 20
 
 
-def rewritten_by_script(command: Command, folder: str) -> list[str]:
+def rewritten_by_script(command: ShellCommand, folder: str) -> list[str]:
     """The files that a here-document reads, replaces text in and writes back."""
     is_run = any(os.path.basename(word).startswith(_INTERPRETERS) for word in command.words[:3])
     if not is_run or not any(map(command.heredoc.__contains__, _WRITING)):
@@ -49,7 +43,7 @@ def with_sed_texts(edits: list[FileEdit], line: str) -> list[FileEdit]:
 
 
 def _substitution(script: str) -> tuple[str, str] | None:
-    """None for a pattern that may match more than it spells. A dot is taken for a dot."""
+    """The old and new text of `s/OLD/NEW/`, or None if either is a pattern. A dot is literal."""
     script = script.lstrip("0123456789")
     parts = script[2:].split(script[1]) if script[:1] == "s" and script[1:] else []
     if len(parts) != 3 or parts[2] not in ("", "g"):

@@ -1,4 +1,4 @@
-"""What a command line sets out to do, however it is spelled. Light.
+"""Reduces a command line to its programs and targets, so that two runs can be compared.
 
 `uv run pytest -x tests/test_cart.py 2>&1 | tail` and `python -m pytest tests` run the same program,
 and a pass of the second settles a failure of the first.
@@ -44,13 +44,15 @@ _cache: dict[tuple[str, str], list[Invocation]] = {}
 
 
 class Invocation(Record):
+    """One run of a program, apart from how it was launched."""
+
     name: tuple[str, ...]
     """The program or script, and its subcommand."""
     targets: tuple[str, ...]
-    """Its arguments, options aside. None means all that there is."""
+    """Its arguments other than options. With none, it runs on everything."""
     folder: str
     filters: tuple[str, ...]
-    """What picks among its tests, as after `-k`."""
+    """The patterns that select tests, as after `-k`."""
     excluded: tuple[str, ...]
 
     @property
@@ -58,7 +60,7 @@ class Invocation(Record):
         return any(word in " ".join(self.name).lower() for word in _TEST_WORDS)
 
     def settles(self, failed: Invocation, output: str) -> bool:
-        """Whether a pass of this shows that the other's failure, with that output, is gone.
+        """Whether a pass of this run shows that an earlier failure is gone.
 
         Running a part of what failed counts only if the output blames that part.
         """
@@ -83,7 +85,7 @@ class Invocation(Record):
 
 
 def echoed(line: str, output: str) -> str:
-    """What a script runner says that it runs: `> jest` under `npm test`, or a recipe under make."""
+    """The command that a script runner echoed: `> jest` under `npm test`, or a make recipe."""
     runners = _SCRIPT_RUNNERS.intersection(map(program_name, line.split()))
     rows = [row for row in output.split("\n", _ECHO_LINES)[:_ECHO_LINES] if row] if runners else []
     if runners.isdisjoint(PACKAGE_MANAGERS):
@@ -110,7 +112,7 @@ def tests_behind(runs: list[Invocation], echo: str) -> list[Invocation]:
 
 
 def invocations(line: str, folder: str) -> list[Invocation]:
-    """Those that do some work, in order. Reading, tidying up and asking for help do none."""
+    """The commands of a line that do work, in order: not reading, tidying or asking for help."""
     if (line, folder) not in _cache:
         if len(_cache) > _CACHED:
             _cache.clear()
@@ -163,7 +165,7 @@ def _operands(words: list[str]) -> list[str]:
 
 
 def _blames(output: str, parts: set[str]) -> bool:
-    """Whether it names one as having failed, and not merely as having been run."""
+    """Whether the output names one of the parts as having failed, not merely as having run."""
     names = [part.rpartition("/")[2] for part in parts]
     return any(
         name in line and (f"{name}:" in line or any(map(line.lower().__contains__, _BLAME)))
@@ -173,7 +175,7 @@ def _blames(output: str, parts: set[str]) -> bool:
 
 
 def _within(path: str, other: str) -> bool:
-    """Either may count from a different folder."""
+    """Whether `path` is inside `other`, allowing that they start from different folders."""
     return f"/{other}/" in f"/{path}/" or other.endswith(f"/{path}")
 
 

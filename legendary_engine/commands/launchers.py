@@ -1,7 +1,7 @@
 """Finds the program that a command runs behind wrappers, launchers and interpreters."""
 
 from legendary_engine.base.word_sets import word_set
-from legendary_engine.commands.shell_syntax import Command
+from legendary_engine.commands.shell_syntax import ShellCommand
 
 PACKAGE_MANAGERS = word_set("npm pnpm yarn bun")
 
@@ -33,7 +33,7 @@ def after_options(words: list[str]) -> list[str]:
     return words[at:]
 
 
-def unwrapped(command: Command) -> list[str]:
+def unwrapped(command: ShellCommand) -> list[str]:
     """The program behind `timeout`, `xargs`, `find -exec` or `python -m`, and its arguments.
 
     A project's own program keeps its path, so that `./test` is not taken for the system's `test`.
@@ -53,7 +53,7 @@ def unwrapped(command: Command) -> list[str]:
         words = rest
 
 
-def launched(command: Command) -> list[str]:
+def launched(command: ShellCommand) -> list[str]:
     """The program or script behind `uv run`, `npx`, `npm run` or `node`, and its arguments."""
     words = unwrapped(command)
     while True:

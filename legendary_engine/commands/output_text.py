@@ -33,7 +33,7 @@ def plain_text(output: str) -> str:
 
 
 def ends(output: str) -> tuple[str, str]:
-    """The head and tail of a long output. Half a line could read as another failure."""
+    """The head and tail of a long output, cut at line ends: half a line could mislead."""
     size = MAX_OUTPUT_CHARS // 2 - 1
     head, tail = output[:size], output[-size:]
     last_break = head.rfind("\n", size - 1000)

@@ -1,6 +1,4 @@
-"""Reads the edits out of a patch: the `*** Begin Patch` format, or a unified diff. Light."""
-
-from __future__ import annotations
+"""Reads the edits out of a patch: the `*** Begin Patch` format, or a unified diff."""
 
 from legendary_engine.model.events import FileEdit
 
@@ -8,7 +6,7 @@ _FILE_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "**
 
 
 def patch_edits(patch: str) -> tuple[FileEdit, ...]:
-    """One edit a hunk, context included. A file that is deleted or moved gets an empty one."""
+    """Reads a `*** Begin Patch` as one edit a hunk; a deleted or moved file gets an empty one."""
     sections: list[tuple[str, list[str]]] = []
     for line in _lines(patch):
         if line.startswith(_FILE_HEADERS):
@@ -19,7 +17,7 @@ def patch_edits(patch: str) -> tuple[FileEdit, ...]:
 
 
 def diff_edits(diff: str, path: str = "") -> tuple[FileEdit, ...]:
-    """The same for a unified diff. `path` names the file for one that has no header."""
+    """Reads a unified diff as one edit a hunk. `path` names the file if no header does."""
     lines = _lines(diff)
     sections: list[tuple[str, list[str]]] = [(path, [])]
     for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):

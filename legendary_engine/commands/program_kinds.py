@@ -2,7 +2,7 @@
 
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands.launchers import after_options, launched, program_name, unwrapped
-from legendary_engine.commands.shell_syntax import Command, pipelines
+from legendary_engine.commands.shell_syntax import ShellCommand, pipelines
 
 _READERS = word_set("""
     cat tac bat batcat less more head tail nl grep egrep fgrep zgrep zcat bzcat xzcat rg ag ack
@@ -46,22 +46,22 @@ def only_shows_text(line: str) -> bool:
     return bool(found) and all(is_ours(each[-1]) or all(map(shows_text, each)) for each in found)
 
 
-def is_ours(command: Command) -> bool:
+def is_ours(command: ShellCommand) -> bool:
     return program_name(launched(command)[0]) in _OURS
 
 
-def quotes_memories(command: Command) -> bool:
+def quotes_memories(command: ShellCommand) -> bool:
     """Whether one of legendary's commands may print a memory's text on lines without its id."""
     arguments = launched(command)[1:]
     return "--json" in arguments or not _HOUSEKEEPING.issuperset(after_options(arguments)[:1])
 
 
-def shows_text(command: Command) -> bool:
+def shows_text(command: ShellCommand) -> bool:
     """Whether a command prints only text that already existed, apart from its own errors."""
     return unwrapped(command)[0] in _UTILITIES or reads_text(command) or is_ours(command)
 
 
-def reads_text(command: Command) -> bool:
+def reads_text(command: ShellCommand) -> bool:
     """Whether a command prints what is in files, in their history or in a tracker."""
     program, *arguments = unwrapped(command)
     if program in _READERS:

@@ -4,8 +4,6 @@ This runs on the hook's silent path, so it is one pass with no `shlex` (which im
 expands nothing, and accepts any text: what a shell would reject is read as far as it goes.
 """
 
-from __future__ import annotations
-
 from legendary_engine.base.standins import Record
 
 MAX_COMMAND_CHARS = 20_000
@@ -17,7 +15,9 @@ _KEYWORDS = frozenset(("if", "then", "elif", "else", "fi", "while", "until", "do
 _WRAPPERS = _KEYWORDS | {"{", "}", "!", "time", "env", "command", "exec", "nohup", "sudo"}
 
 
-class Command(Record):
+class ShellCommand(Record):
+    """One simple command of a pipeline."""
+
     words: tuple[str, ...]
     """The program and its arguments, unquoted, without leading `VAR=x`, `env`, `sudo` or such."""
     stdin: str = ""
@@ -33,22 +33,18 @@ class Command(Record):
         return self.words[0].rpartition("/")[2] if self.words else ""
 
 
-Pipeline = tuple[Command, ...]
+Pipeline = tuple[ShellCommand, ...]
 
 
-def pipelines(line: str) -> list[Pipeline]:
-    """The pipelines in order, whatever joins them. Those inside `bash -c '...'` are taken out."""
-    return _pipelines(line, (), depth=0)
-
-
-def _pipelines(line: str, scope: tuple[int, ...], depth: int) -> list[Pipeline]:
+def pipelines(line: str, scope: tuple[int, ...] = (), depth: int = 0) -> list[Pipeline]:
+    """Parses a line into its pipelines, in order, with those inside `bash -c '...'` among them."""
     found: list[Pipeline] = []
     for pipeline in _assemble(_Scanner(line[:MAX_COMMAND_CHARS]).scan(), scope):
         script = inline_script(pipeline[0].words) if len(pipeline) == 1 and depth < 3 else None
         if script is None:
             found.append(pipeline)
         else:
-            found += _pipelines(script, (*pipeline[0].scope, -1 - len(found)), depth + 1)
+            found += pipelines(script, (*pipeline[0].scope, -1 - len(found)), depth + 1)
     return found
 
 
@@ -63,7 +59,7 @@ def inline_script(words: tuple[str, ...]) -> str | None:
 
 def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]:
     found: list[Pipeline] = []
-    stages: list[Command] = []
+    stages: list[ShellCommand] = []
     words: list[str] = []
     writes: list[str] = []
     stdin = heredoc = ""
@@ -81,7 +77,7 @@ def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]
         elif kind in "|;":
             if words or writes:
                 scope = (*outer, *opened[:_MAX_NESTING])
-                stages.append(Command(tuple(words), stdin, tuple(writes), heredoc, scope))
+                stages.append(ShellCommand(tuple(words), stdin, tuple(writes), heredoc, scope))
             words, writes, stdin, heredoc = [], [], "", ""
             if kind == ";" and stages:
                 found.append(tuple(stages))
@@ -99,7 +95,7 @@ def _is_assignment(word: str) -> bool:
 
 
 class _Scanner:
-    """Yields [kind, text]: a word, a redirection with its target, `|`, or `;` for any separator."""
+    """Cuts a line into [kind, text]: a word, a redirection, `|`, or `;` for any separator."""
 
     def __init__(self, line: str) -> None:
         self.line = line

@@ -1,1 +1,1 @@
-"""Recognising a failure in a command's output."""
+"""Picks triggers from a failure's output, checks them, and matches them against later output."""

@@ -1,4 +1,4 @@
-"""The words that tools print all the time, sorted by how little they say about a failure."""
+"""Lists of the words that tools print all the time, and that say little about a failure."""
 
 from legendary_engine.base.word_sets import word_set
 
@@ -6,11 +6,11 @@ SEVERE_LEVELS = word_set("error err fatal panic critical crit severe e failed fa
 MILD_LEVELS = word_set("warning warn notice note info debug trace hint help")
 LEVELS = SEVERE_LEVELS | MILD_LEVELS
 
-LEAD_WORDS = LEVELS | word_set("""
+PREFIX_WORDS = LEVELS | word_set("""
     line near at in on col column exception thread caused by uncaught unhandled thrown parse
     runtime syntax npm yarn pnpm remote stderr stdout php panicked utc gmt am pm stdin anonymous
 """)
-"""What stands between the start of a line and its message."""
+"""Words that may stand between the start of a line and its message."""
 
 RUNNERS = word_set("bash sh zsh dash ash ksh make gmake ld vet go env python node")
 """Programs that put their own name before somebody else's complaint."""

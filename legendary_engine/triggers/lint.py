@@ -1,25 +1,27 @@
-"""Judges a trigger before it is saved."""
-
-from __future__ import annotations
+"""Checks a trigger before it is saved: refuses a generic one, and suggests a better one."""
 
 from legendary_engine.base.standins import Record
 from legendary_engine.commands.output_text import without_colour
-from legendary_engine.triggers import prefixes as leads
+from legendary_engine.triggers import prefixes
+from legendary_engine.triggers.line_tokens import WILD, Token, tokenize
 from legendary_engine.triggers.signatures import (
     EXACT_PREFIX,
     MAX_TRIGGER_CHARS,
     STOCK_WORDS,
     WILDCARD,
-    Phrase,
+    TriggerLine,
     signature,
 )
-from legendary_engine.triggers.tokens import WILD, Token, tokenize
 
 _CURE = "Use the line of the error that names its cause, such as \"KeyError: 'region'\"."
+_INCIDENTAL = (
+    "It holds a number, id or location from one occurrence, which is allowed to differ."
+    f" Start it with {EXACT_PREFIX} if that matters."
+)
 _REGEX_SIGNS = (".*", ".+", "\\d", "\\w+", "\\s+", "[0-9]", "[a-z]")
 
 
-class Lint(Record):
+class LintResult(Record):
     refusal: str = ""
     """Why the trigger cannot be saved; empty if it can."""
     advice: str = ""
@@ -27,29 +29,31 @@ class Lint(Record):
     """A better trigger, where one can be made from this one."""
 
 
-def lint(trigger: str) -> Lint:
+def lint(trigger: str) -> LintResult:
     wanted = signature(trigger)
     text = without_colour(trigger).strip()
     if not text.removeprefix(EXACT_PREFIX).strip():
-        return Lint(refusal=f"The trigger is empty. {_CURE}")
+        return LintResult(refusal=f"The trigger is empty. {_CURE}")
     if wanted.generic:
         shown = text if len(text) < 80 else text[:79] + "…"
         problem = f"The trigger {shown!r} is too generic: it would fire on unrelated output."
-        return Lint(refusal=f"{problem} {_CURE}")
+        return LintResult(refusal=f"{problem} {_CURE}")
     if len(text) > MAX_TRIGGER_CHARS:
-        return Lint(advice=f"Only the first {MAX_TRIGGER_CHARS} characters are matched. {_CURE}")
+        return LintResult(
+            advice=f"Only the first {MAX_TRIGGER_CHARS} characters are matched. {_CURE}"
+        )
     if len(wanted.phrases) > 3:
-        return Lint(advice=f"Every one of its lines has to come back for it to fire. {_CURE}")
+        return LintResult(advice=f"Every one of its lines has to come back for it to fire. {_CURE}")
     if wanted.exact or len(wanted.phrases) > 1:
-        return Lint()
+        return LintResult()
     advice, suggestion = _advice(text, wanted.phrases[0])
     better = signature(suggestion)
     if suggestion == text or better.generic or _is_a_bare_word(better.phrases[0]):
         suggestion = ""
-    return Lint(advice=advice, suggestion=suggestion)
+    return LintResult(advice=advice, suggestion=suggestion)
 
 
-def _advice(text: str, phrase: Phrase) -> tuple[str, str]:
+def _advice(text: str, phrase: TriggerLine) -> tuple[str, str]:
     if any(sign in text for sign in _REGEX_SIGNS):
         for pattern in (".*?", ".*", ".+", "\\d+", "\\w+", "[0-9]+"):
             text = text.replace(pattern, WILDCARD)
@@ -59,25 +63,20 @@ def _advice(text: str, phrase: Phrase) -> tuple[str, str]:
     if any(map(_names_test, tokens)) and ("::" in text or len(tokens) < 5):
         advice = "It names one test, so it misses the same failure in any other."
         return f"{advice} Prefer the error's message.", text.partition(" - ")[2].strip()
-    if phrase.vague:
+    if phrase.only_numbers:
         advice = "Only its numbers set it apart, and they tend to change."
         return f"{advice} Prefer a line that names what failed.", _generalised(tokens, phrase)
-    kept = [word for step in phrase.label + phrase.steps for word in step.words]
+    kept = [word for rule in phrase.label + phrase.rules for word in rule.words]
     if STOCK_WORDS.issuperset(kept):
         return "Many different failures print this. Add the name of what failed.", ""
-    varies = any(step.kind in ("place", "shape") for step in phrase.steps)
-    if varies or any(leads.is_location(tokens, at) for at in range(len(phrase.lead))):
-        advice = (
-            "It holds a number, id or location from one occurrence, which is allowed to differ."
-        )
-        return f"{advice} Start it with {EXACT_PREFIX} if that matters.", _generalised(
-            tokens, phrase
-        )
+    varies = any(rule.kind in ("place", "shape") for rule in phrase.rules)
+    if varies or any(prefixes.is_location(tokens, at) for at in range(len(phrase.prefix))):
+        return _INCIDENTAL, _generalised(tokens, phrase)
     return "", ""
 
 
-def _is_a_bare_word(phrase: Phrase) -> bool:
-    return len(phrase.steps) == 1 and WILD in phrase.text
+def _is_a_bare_word(phrase: TriggerLine) -> bool:
+    return len(phrase.rules) == 1 and WILD in phrase.text
 
 
 def _names_test(token: Token) -> bool:
@@ -88,12 +87,12 @@ def _names_test(token: Token) -> bool:
     return is_camel_case or name.startswith("test_") or ".test." in name or "_test." in name
 
 
-def _generalised(tokens: list[Token], phrase: Phrase) -> str:
+def _generalised(tokens: list[Token], phrase: TriggerLine) -> str:
     """The message alone, with a wildcard for each thing that varies."""
-    varying = {step.token.raw for step in phrase.steps if step.is_number or step.kind == "place"}
-    if phrase.vague:  # one number has to stay, or it would match every such line
-        varying.discard(next((step.token.raw for step in phrase.steps if step.is_number), ""))
-    message = tokens[len(phrase.lead) :]
+    varying = {rule.token.raw for rule in phrase.rules if rule.is_number or rule.kind == "place"}
+    if phrase.only_numbers:  # one number has to stay, or it would match every such line
+        varying.discard(next((rule.token.raw for rule in phrase.rules if rule.is_number), ""))
+    message = tokens[len(phrase.prefix) :]
     parts = [(WILD if token.raw in varying else token.raw) + token.after for token in message]
     opening = message[0].before.rpartition(" ")[2] if message else ""
     return (opening.lstrip(":") + "".join(parts)).strip().replace(WILD, WILDCARD)

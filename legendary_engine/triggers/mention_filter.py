@@ -1,23 +1,16 @@
 """Tells a failure from a mention of one, by the command, its exit status and the line."""
 
-from __future__ import annotations
-
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands import program_kinds
 from legendary_engine.commands.outcome import may_hide_status, viewer_complaints
 from legendary_engine.commands.output_text import is_failure_line, reports_failure, reports_pass
-from legendary_engine.commands.shell_syntax import pipelines
-from legendary_engine.triggers import prefixes as leads
-from legendary_engine.triggers import token_shapes as shapes
+from legendary_engine.commands.shell_syntax import Pipeline, pipelines
+from legendary_engine.model.events import Run
+from legendary_engine.triggers import prefixes, token_shapes
 from legendary_engine.triggers.common_words import LEVELS, SEVERE_LEVELS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.commands.shell_syntax import Pipeline
-    from legendary_engine.model.events import Run
-    from legendary_engine.triggers.output_views import Page
-    from legendary_engine.triggers.signatures import Phrase
-    from legendary_engine.triggers.tokens import Token
+from legendary_engine.triggers.line_tokens import Token
+from legendary_engine.triggers.output_views import OutputView
+from legendary_engine.triggers.signatures import TriggerLine
 
 OWN_TEXT = "this is the store's own text"
 ONLY_SHOWN = "the command only shows text"
@@ -39,10 +32,10 @@ _CODE_STARTS = (
 )  # fmt: skip
 
 
-class Judge:
-    """Rules on each matching line of one run."""
+class MentionFilter:
+    """Decides for each matching line of one run whether it is a failure or only mentions one."""
 
-    def __init__(self, run: Run, plain: Page) -> None:
+    def __init__(self, run: Run, plain: OutputView) -> None:
         self.run = run
         found = pipelines(run.command)
         stages = [stage for pipeline in found for stage in pipeline]
@@ -58,7 +51,7 @@ class Judge:
             for stage in stages
             for word in (*stage.words, stage.stdin)
         )
-        self.store_lines = _store_lines(plain, to_the_end=not run.exit_code)
+        self.memory_lines = _memory_lines(plain, to_the_end=not run.exit_code)
         self.complaints = viewer_complaints(run) if self.only_shows else set()
         self.shows_files = self.runs_ours or _shows_files(found)
         self._failed = True if run.exit_code or not run.command else None
@@ -69,10 +62,10 @@ class Judge:
             self._failed = reports_failure(self.run.output)
         return self._failed
 
-    def objection(self, phrase: Phrase, page: Page, row: int) -> str:
+    def hold_back(self, phrase: TriggerLine, view: OutputView, row: int) -> str:
         """Why a match on this row is only a mention; empty if it is a failure."""
-        line = page.rows[row].strip()
-        is_stored = page.numbers[row] in self.store_lines or _STORE in line.replace("\\", "/")
+        line = view.rows[row].strip()
+        is_stored = view.numbers[row] in self.memory_lines or _STORE in line.replace("\\", "/")
         if self.prints_store or is_stored or (self.runs_ours and "mem-" in line):
             return OWN_TEXT
         if self.only_shows:
@@ -81,14 +74,14 @@ class Judge:
             return PASSED
         if _is_source(line, phrase):
             return SOURCE
-        if _is_milder(phrase, page.tokens(row)):
+        if _is_milder(phrase, view.tokens(row)):
             return MILDER
         if (self.run.exit_code or not self.run.command) and not self.shows_files:
             return ""
-        return self._doubt(phrase, page.rows[row], page.tokens(row))
+        return self._judge_line_alone(phrase, view.rows[row], view.tokens(row))
 
-    def _doubt(self, phrase: Phrase, line: str, tokens: list[Token]) -> str:
-        """The exit status does not vouch for the line, so the line has to make its own case."""
+    def _judge_line_alone(self, phrase: TriggerLine, line: str, tokens: list[Token]) -> str:
+        """Judges a line by its own text, where the exit status does not show that it failed."""
         run = self.run
         if self.shows_files and run.exit_code == 0 and not may_hide_status(run):
             return ONLY_SHOWN
@@ -120,20 +113,20 @@ def _shows_files(found: list[Pipeline]) -> bool:
     )
 
 
-def _store_lines(page: Page, *, to_the_end: bool) -> set[int]:
+def _memory_lines(view: OutputView, *, to_the_end: bool) -> set[int]:
     """The numbers of the lines that belong to a memory, however it came to be printed."""
     found: set[int] = set()
-    for start in (page.rows_with("triggers:") + page.rows_with('"triggers":'))[:200]:
+    for start in (view.rows_with("triggers:") + view.rows_with('"triggers":'))[:200]:
         first = max(0, start - _LONGEST_FRONT_MATTER)
-        above = " ".join(map(page.folded, range(first, start + 1))).replace('"', "")
+        above = " ".join(map(view.folded, range(first, start + 1))).replace('"', "")
         if not any(sign in above for sign in ("type: episode", "type:episode", _STORE)):
             continue
         if to_the_end:
-            return set(page.numbers[first:])
+            return set(view.numbers[first:])
         end = start + 1
-        while end < min(len(page.rows), start + 50) and _is_list_item(page.folded(end)):
+        while end < min(len(view.rows), start + 50) and _is_list_item(view.folded(end)):
             end += 1
-        found.update(page.numbers[start:end])
+        found.update(view.numbers[start:end])
     return found
 
 
@@ -141,8 +134,8 @@ def _is_list_item(line: str) -> bool:
     return "- " in line[:12] or line.startswith('"')
 
 
-def _is_source(line: str, phrase: Phrase) -> bool:
-    """Tracebacks and compilers quote the code around a failure, other errors' messages included."""
+def _is_source(line: str, phrase: TriggerLine) -> bool:
+    """Whether the line is code that a traceback or compiler quotes around another failure."""
     number, bar, code = line.lstrip("> ").partition(" | ")
     code = (code if bar and number.strip().isdigit() else line).lstrip("> ")
     if code.startswith("# ") and (line.startswith("#     ") or is_failure_line(code[2:])):
@@ -152,21 +145,21 @@ def _is_source(line: str, phrase: Phrase) -> bool:
     return bool(start) and is_message and not phrase.line.lstrip("> ").startswith(start)
 
 
-def _is_milder(phrase: Phrase, tokens: list[Token]) -> bool:
-    if not any(token.text in SEVERE_LEVELS and token.text != "e" for token in phrase.lead):
+def _is_milder(phrase: TriggerLine, tokens: list[Token]) -> bool:
+    if not any(token.text in SEVERE_LEVELS and token.text != "e" for token in phrase.prefix):
         return False
     levels = {token.text for token in tokens[:12] if token.text in LEVELS}
     return bool(levels) and levels <= _WARNINGS
 
 
-def _is_quotation(line: str, phrase: Phrase) -> bool:
+def _is_quotation(line: str, phrase: TriggerLine) -> bool:
     """Whether the line is from a diff, list, heading, commit, document or code span."""
     if line.startswith(("+", "- ", "* ", "## ")) and not phrase.text.startswith(line[0]):
         return True
     if _is_commit_subject(line):
         return True
     source, _, rest = line.partition(":")
-    if " " not in source and shapes.suffix(source) in ("md", "rst", "adoc"):
+    if " " not in source and token_shapes.suffix(source) in ("md", "rst", "adoc"):
         return not rest.lstrip("0123456789:").startswith((" error", " md0"))
     before, found, _ = line.partition(phrase.text)
     return bool(found) and before.endswith("`") and before.count("`") % 2 == 1
@@ -183,27 +176,29 @@ def _is_commit_subject(line: str) -> bool:
 
 def _is_complaint(tokens: list[Token]) -> bool:
     """Whether the line is a diagnostic as a whole, wherever in it the trigger's text stands."""
-    start = leads.lead_length(tokens)
+    start = prefixes.prefix_length(tokens)
     return (
-        any(leads.is_location(tokens, at) for at in range(start))
+        any(prefixes.is_location(tokens, at) for at in range(start))
         or any(token.text in _COMPLAINT_STARTS for token in tokens[start : start + 1])
-        or any(shapes.is_exception_type(t.raw) and t.after[:1] in (":", ")") for t in tokens[:8])
+        or any(
+            token_shapes.is_exception_type(t.raw) and t.after[:1] in (":", ")") for t in tokens[:8]
+        )
     )
 
 
-def _is_reported(phrase: Phrase, tokens: list[Token]) -> bool:
+def _is_reported(phrase: TriggerLine, tokens: list[Token]) -> bool:
     """Whether the line states the phrase as a program would, rather than in passing."""
-    if len(phrase.steps) == 1 and " " not in phrase.text:
-        name = phrase.steps[0].token.raw
-        is_error = shapes.is_code(name) or shapes.is_exception_type(name)
+    if len(phrase.rules) == 1 and " " not in phrase.text:
+        name = phrase.rules[0].token.raw
+        is_error = token_shapes.is_code(name) or token_shapes.is_exception_type(name)
         if not is_error and phrase.text not in _LONE_COMPLAINTS:
             return False
-    start = leads.lead_length(tokens)
+    start = prefixes.prefix_length(tokens)
     if any(
         token.text in SEVERE_LEVELS or token.text.startswith("warn") for token in tokens[:start]
     ):
         return True
-    wanted = [step.token.text for step in phrase.label + phrase.steps[:2]]
+    wanted = [rule.token.text for rule in phrase.label + phrase.rules[:2]]
     first = next((at for at, token in enumerate(tokens) if token.text in wanted), 0)
     if first <= start:
         return True

@@ -1,6 +1,4 @@
-"""For the tester: the triggers that almost matched, and what stood in the way."""
-
-from __future__ import annotations
+"""Finds the triggers that almost matched, and what stood in the way, for the tester."""
 
 from collections.abc import Iterable
 from difflib import SequenceMatcher
@@ -10,11 +8,11 @@ from rapidfuzz import fuzz, process
 from legendary_engine.model.events import Run
 from legendary_engine.model.matches import NearMiss
 from legendary_engine.triggers.line_matching import fits
+from legendary_engine.triggers.line_tokens import WILD, Token, tokenize
 from legendary_engine.triggers.matching import match
-from legendary_engine.triggers.output_views import Page, pages
+from legendary_engine.triggers.output_views import OutputView, output_views
 from legendary_engine.triggers.output_words import split_words, words
-from legendary_engine.triggers.signatures import WILDCARD, Phrase, signature
-from legendary_engine.triggers.tokens import WILD, Token, tokenize
+from legendary_engine.triggers.signatures import WILDCARD, TriggerLine, signature
 
 _CLOSE_ENOUGH = 0.5
 _LONGLIST = 1000
@@ -26,19 +24,19 @@ _TOKENS_COMPARED = 120
 
 
 def near_misses(triggers: Iterable[str], run: Run, limit: int = 5) -> list[NearMiss]:
-    """The closest first. A trigger that matched, even if it was held back, is not among them."""
+    """Lists near misses, closest first. A trigger that matched but was held back is not one."""
     present = words(run.output)
     shares = {trigger: _share_present(trigger, present) for trigger in triggers}
     matched = {found.trigger for found in match([t for t in shares if shares[t] >= 0.5], run)}
-    hopeful = [t for t, share in shares.items() if share >= 0.3 and t not in matched]
-    hopeful.sort(key=lambda trigger: -shares[trigger])
+    possible = [t for t, share in shares.items() if share >= 0.3 and t not in matched]
+    possible.sort(key=lambda trigger: -shares[trigger])
     # Triggers from one template tie; the one whose name is only misspelt should come first.
     names = sorted(word for word in present if len(word) > 3)[:_NAMES_COMPARED]
-    del hopeful[_LONGLIST:]
-    hopeful.sort(key=lambda trigger: (-shares[trigger], -_likeness(trigger, present, names)))
-    readings = pages(run.output) if hopeful else []
+    del possible[_LONGLIST:]
+    possible.sort(key=lambda trigger: (-shares[trigger], -_likeness(trigger, present, names)))
+    views = output_views(run.output) if possible else []
     scored = [
-        miss for trigger in hopeful[: limit * _SHORTLIST] if (miss := _closest(trigger, readings))
+        miss for trigger in possible[: limit * _SHORTLIST] if (miss := _closest(trigger, views))
     ]
     scored.sort(key=lambda miss: -miss[0])
     return [miss for _, miss in scored[:limit]]
@@ -57,21 +55,21 @@ def _likeness(trigger: str, present: set[bytes], names: list[bytes]) -> float:
     return nearest[1] if nearest else 0
 
 
-def _closest(trigger: str, readings: list[Page]) -> tuple[float, NearMiss] | None:
-    """Of a trigger with several lines, the one that is furthest from the output is to blame."""
+def _closest(trigger: str, views: list[OutputView]) -> tuple[float, NearMiss] | None:
+    """Scores and explains a miss. Of a trigger's several lines, it reports the furthest off."""
     wanted = signature(trigger)
     found = []
     for phrase in wanted.phrases[:5]:
         tried = [
-            (*_compare(phrase, page.tokens(row)), page, row)
-            for page in readings
-            for row in _likely_rows(phrase, page)
+            (*_compare(phrase, view.tokens(row)), view, row)
+            for view in views
+            for row in _likely_rows(phrase, view)
         ]
         found.append(max(tried, key=lambda each: each[0], default=None))
     compared = [each for each in found if each]
     if not compared or max(each[0] for each in compared) < _CLOSE_ENOUGH:
         return None
-    score, reason, page, row = min(compared, key=lambda each: each[0])
+    score, reason, view, row = min(compared, key=lambda each: each[0])
     if None in found:
         absent = wanted.phrases[found.index(None)].text.replace(WILD, WILDCARD)
         reason = f"the output has no line like {absent!r}"
@@ -79,33 +77,33 @@ def _closest(trigger: str, readings: list[Page]) -> tuple[float, NearMiss] | Non
         reason = "its text is there, but not in one piece"
     if wanted.exact:
         reason += "; exact: lets nothing differ"
-    return score, NearMiss(trigger, page.shown(row), page.numbers[row], reason)
+    return score, NearMiss(trigger, view.shown(row), view.numbers[row], reason)
 
 
-def _likely_rows(phrase: Phrase, page: Page) -> list[int]:
+def _likely_rows(phrase: TriggerLine, view: OutputView) -> list[int]:
     votes: dict[int, float] = {}
     for word in list(phrase.keys)[:20]:
-        rows = page.rows_with(word)
+        rows = view.rows_with(word)
         for row in rows[:100] + rows[100:][-100:]:
             votes[row] = votes.get(row, 0) + 1
     ranked = sorted(votes, key=lambda row: -votes[row])[: _ROWS_TRIED * 4]
     keys = {word.encode() for word in phrase.keys}
-    return sorted(ranked, key=lambda row: -len(keys & split_words(page.rows[row])))[:_ROWS_TRIED]
+    return sorted(ranked, key=lambda row: -len(keys & split_words(view.rows[row])))[:_ROWS_TRIED]
 
 
-def _compare(phrase: Phrase, line: list[Token]) -> tuple[float, str]:
+def _compare(phrase: TriggerLine, line: list[Token]) -> tuple[float, str]:
     """The share of the phrase that the line has, and the first things that differ."""
-    steps = [step for step in phrase.label + phrase.steps if step.kind != "gap"][:_TOKENS_COMPARED]
-    mine = [step.token for step in steps] or tokenize(phrase.text)[:_TOKENS_COMPARED]
+    rules = [rule for rule in phrase.label + phrase.rules if rule.kind != "gap"][:_TOKENS_COMPARED]
+    mine = [rule.token for rule in rules] or tokenize(phrase.text)[:_TOKENS_COMPARED]
     line = line[:_TOKENS_COMPARED]
     # What may differ is spelt alike on both sides, so that only real differences are left.
-    loose = [step for step in steps if step.kind != "word"]
-    fixed = {step.text for step in steps if step.kind == "word"}
+    loose = [rule for rule in rules if rule.kind != "word"]
+    fixed = {rule.text for rule in rules if rule.kind == "word"}
 
     def spelling(token: Token) -> str:
         if token.text in fixed:
             return token.text
-        return next((step.text for step in loose if fits(step, token)), token.text)
+        return next((rule.text for rule in loose if fits(rule, token)), token.text)
 
     matcher = SequenceMatcher(None, [*map(spelling, mine)], [*map(spelling, line)], autojunk=False)
     reasons = []

@@ -1,21 +1,19 @@
-"""One reading of an output, as lines that can be searched many times over."""
-
-from __future__ import annotations
+"""Holds an output as rows that can be searched many times over."""
 
 from legendary_engine.commands.output_text import MAX_OUTPUT_CHARS, ends
-from legendary_engine.triggers import output_words as words
-from legendary_engine.triggers.tokens import Token, tokenize
+from legendary_engine.triggers.line_tokens import Token, tokenize
+from legendary_engine.triggers.output_words import decodings, is_word
 
 LONGEST_ROW = 2000
 SHOWN_CHARS = 400
 
 
-class Page:
-    """A row is a line, or a piece of one that was long or held carriage returns."""
+class OutputView:
+    """One decoding of an output, in rows: lines, with long ones and `\\r` ones cut in pieces."""
 
     def __init__(self, undone: str, text: str, gap: tuple[int, int]) -> None:
         self.undone = undone
-        """What was taken off to get this reading; empty for the plain one."""
+        """What was decoded to get this view, such as JSON escapes; empty for the plain one."""
         self.rows: list[str] = []
         self.numbers: list[int] = []
         head_lines, left_out = gap
@@ -88,17 +86,17 @@ class Page:
         return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
-def pages(output: str) -> list[Page]:
-    """The plain reading first."""
+def output_views(output: str) -> list[OutputView]:
+    """A view for each way to decode an output, the plain one first."""
     gap = (0, 0)
     if len(output) > MAX_OUTPUT_CHARS:
         head, tail = ends(output)
         gap = (head.count("\n") + 1, output.count("\n", len(head), len(output) - len(tail)) - 1)
-    return [Page(undone, text, gap) for undone, text in words.readings(output).items()]
+    return [OutputView(undone, text, gap) for undone, text in decodings(output).items()]
 
 
 def _pieces(line: str) -> list[str]:
-    """Cut between words where there are any, so that the pieces read as a wrapped line."""
+    """Cuts a long line between words, so that its pieces read as a wrapped line."""
     found = []
     for part in line.split("\r"):
         start = 0
@@ -106,7 +104,7 @@ def _pieces(line: str) -> list[str]:
             end = part.rfind(" ", start + LONGEST_ROW // 2, start + LONGEST_ROW)
             if end < 0:
                 end = start + LONGEST_ROW
-                while end < len(part) and words.is_word(part[end]):
+                while end < len(part) and is_word(part[end]):
                     end += 1
             found.append(part[start:end])
             start = end

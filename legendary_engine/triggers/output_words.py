@@ -18,8 +18,8 @@ _NARROWEST_WRAP = 20
 
 
 def words(output: str) -> set[bytes]:
-    """The lower-cased words of every reading of an output."""
-    return split_words("\n".join(readings(output).values()))
+    """The lower-cased words of every decoding of an output."""
+    return split_words("\n".join(decodings(output).values()))
 
 
 def split_words(text: str) -> set[bytes]:
@@ -28,7 +28,7 @@ def split_words(text: str) -> set[bytes]:
         mixed = [word for word in found if not word.isascii()]
         found.difference_update(mixed)
         rest = b" ".join(mixed).decode()
-        table = {ord(c): " " if not is_word(c) else f" {c} " if stands_alone(c) else c
+        table = {ord(c): " " if not is_word(c) else f" {c} " if is_unspaced(c) else c
                  for c in set(rest)}  # fmt: skip
         found.update(rest.translate(table).encode().split())
     return found
@@ -39,16 +39,16 @@ def is_word(char: str) -> bool:
     return char.isalnum() or char in ("_", "\u0345")
 
 
-def stands_alone(char: str) -> bool:
-    """In scripts that put no space between words, each character counts as one."""
+def is_unspaced(char: str) -> bool:
+    """Whether a character is from a script without spaces, where each counts as a word."""
     return char >= "\u2e80" or "\u0e00" <= char <= "\u109f"
 
 
-def readings(output: str) -> dict[str, str]:
-    """The ways to read an output, by what was undone for each. Lines keep their numbers.
+def decodings(output: str) -> dict[str, str]:
+    """The ways to decode an output, keyed by what each undoes. Lines keep their numbers.
 
     A backslash may be an escape or part of a Windows path, and a full line may or may not go on in
-    the next. Nothing here has to guess: a trigger may match any reading.
+    the next. Nothing here has to guess: a trigger may match any decoding.
     """
     text = plain_text(output).replace("\r\n", "\n")
     found = {"": text}
@@ -78,7 +78,7 @@ def _unescaped(text: str) -> str:
 
 
 def _glued(lines: list[str]) -> str:
-    """Only the lines that a terminal may have broken in mid-word, put together again."""
+    """Rejoins the lines that a terminal may have broken in mid-word, and blanks the others."""
     widths = {max(_NARROWEST_WRAP, *map(len, lines)), *_TERMINAL_WIDTHS}
     glued = [""] * len(lines)
     first = previous = -2

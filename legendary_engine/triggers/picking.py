@@ -1,7 +1,5 @@
 """Picks from a failure's output the line or two by which to know it again."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +9,7 @@ from legendary_engine.model.events import Run
 from legendary_engine.triggers import line_patterns as patterns
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.matching import match
-from legendary_engine.triggers.output_views import pages
+from legendary_engine.triggers.output_views import output_views
 from legendary_engine.triggers.signatures import STOCK_WORDS, WILDCARD, signature
 
 _LONGEST_TRIGGER = 200
@@ -48,11 +46,11 @@ def pick_triggers(output: str) -> list[str]:
 
 def _lines(output: str) -> list[str]:
     """The lines without log prefixes, and with the text inside JSON logs in place of the logs."""
-    plain, *others = pages(output)
+    plain, *others = output_views(output)
     escaped: dict[int, list[str]] = {}
-    for page in others:
-        if page.undone == "JSON escapes":
-            for number, row in zip(page.numbers, page.rows, strict=True):
+    for view in others:
+        if view.undone == "JSON escapes":
+            for number, row in zip(view.numbers, view.rows, strict=True):
                 escaped.setdefault(number, []).append(patterns.JSON_TAIL.sub("", row))
     lines: list[str] = []
     for number, row in zip(plain.numbers, plain.rows, strict=True):
@@ -174,7 +172,7 @@ def _shortened(line: str) -> str:
 def _names_something(text: str) -> bool:
     """Whether it says more than "permission denied" or "TypeError" do."""
     phrases = signature(text).phrases
-    found = (word for phrase in phrases for step in phrase.steps for word in step.words)
+    found = (word for phrase in phrases for rule in phrase.rules for word in rule.words)
     return patterns.QUOTED.search(text) is not None or not STOCK_WORDS.issuperset(found)
 
 

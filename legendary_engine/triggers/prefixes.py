@@ -1,14 +1,9 @@
 """Finds where a line's message starts, after its time, level, location, program or test name."""
 
-from __future__ import annotations
-
 from legendary_engine.base.word_sets import word_set
-from legendary_engine.triggers import token_shapes as shapes
-from legendary_engine.triggers.common_words import LEAD_WORDS, LEVELS, RUNNERS, UNITS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.triggers.tokens import Token
+from legendary_engine.triggers import token_shapes
+from legendary_engine.triggers.common_words import LEVELS, PREFIX_WORDS, RUNNERS, UNITS
+from legendary_engine.triggers.line_tokens import Token
 
 _BEFORE_CODES = word_set("""
     errno error err code status statuscode status_code exit exited exitcode signal sqlstate http
@@ -23,7 +18,7 @@ _ABOUT_HTTP = word_set("""
 _HTTP_FAILURES = word_set(
     "400 401 402 403 404 405 406 407 408 409 410 412 413 415 422 429 500 501 502 503 504"
 )
-_LONGEST_LEAD = 40
+_LONGEST_PREFIX = 40
 
 
 def is_status(tokens: list[Token], at: int) -> bool:
@@ -51,9 +46,9 @@ def is_status(tokens: list[Token], at: int) -> bool:
 def is_location(tokens: list[Token], at: int) -> bool:
     """Whether a token is a file with a position: `a.py:3`, `a.ts(1,7)`, `a.sh: line 3`."""
     text = tokens[at].text
-    if text.isalpha() or not shapes.is_file(text):
+    if text.isalpha() or not token_shapes.is_file(text):
         return False
-    if shapes.without_position(text) != text:
+    if token_shapes.without_position(text) != text:
         return True
     following = [token.text for token in tokens[at + 1 : at + 3]]
     if following[:1] == ["line"]:
@@ -64,31 +59,31 @@ def is_location(tokens: list[Token], at: int) -> bool:
     return (following[0].isdigit() and ends_position) or "+0x" in following[0]
 
 
-def is_filler(tokens: list[Token], at: int) -> bool:
-    """Whether a token could be part of any line's lead."""
+def fits_prefix(tokens: list[Token], at: int) -> bool:
+    """Whether a token could be part of any line's prefix."""
     token = tokens[at]
-    if token.text in LEAD_WORDS or token.is_operator or "+0x" in token.text:
+    if token.text in PREFIX_WORDS or token.is_operator or "+0x" in token.text:
         return not token.opens_quote or token.before[:-1] == ""
-    if shapes.shape(token.raw) == shapes.VARIES:
+    if token_shapes.shape(token.raw) == token_shapes.VARIES:
         return not is_status(tokens, at)
     return is_location(tokens, at)
 
 
-def lead_length(tokens: list[Token]) -> int:
+def prefix_length(tokens: list[Token]) -> int:
     """How many tokens come before the message."""
     length = at = 0
-    while at < min(len(tokens) - 1, _LONGEST_LEAD):
+    while at < min(len(tokens) - 1, _LONGEST_PREFIX):
         label = _label_length(tokens, at)
-        if not label and not is_filler(tokens, at):
+        if not label and not fits_prefix(tokens, at):
             break
         at += label or 1
-        if label or _may_end_lead(tokens[at - 1]):
+        if label or _may_end_prefix(tokens[at - 1]):
             length = at
     return min(length, len(tokens))
 
 
-def _may_end_lead(token: Token) -> bool:
-    """A word that runs on into the message, as in "failed to open", is part of it."""
+def _may_end_prefix(token: Token) -> bool:
+    """Whether the message may start after a token: not after the "failed" of "failed to open"."""
     if token.text.isalpha() and token.after == " ":
         return token.text in LEVELS and (token.raw.isupper() or token.text == "error")
     counts = token.text.isdigit() or token.text.rpartition(" ")[2] in UNITS
@@ -96,18 +91,18 @@ def _may_end_lead(token: Token) -> bool:
 
 
 def _label_length(tokens: list[Token], at: int) -> int:
-    """The tokens of a name that only says who is speaking: a test, thread, service or program."""
+    """Counts the tokens of a name that says who printed the line: a test, thread or program."""
     token, following = tokens[at], tokens[at + 1]
     previous = tokens[at - 1].text if at else ""
-    if token.after == "::" and shapes.is_certainly_file(token.text):
+    if token.after == "::" and token_shapes.is_certainly_file(token.text):
         return _length_up_to(tokens, at, " - ")
     if token.opens_quote and previous in ("thread", "in"):
         return _length_up_to(tokens, at, " ")
-    if shapes.is_exception_type(token.raw) or shapes.is_code(token.raw):
+    if token_shapes.is_exception_type(token.raw) or token_shapes.is_code(token.raw):
         return 0
     if token.before.endswith("[") and token.after.startswith("]"):
         is_prefix = at == 0 and token.after.startswith("] ") and token.text not in LEVELS
-        return int(is_prefix or token.text == "main" or shapes.shape(token.raw) != token.text)
+        return int(is_prefix or token.text == "main" or token_shapes.shape(token.raw) != token.text)
     if at > 0:
         return _logger_length(tokens, at)
     if following.text == "|" and token.after.isspace():
@@ -122,7 +117,7 @@ def _label_length(tokens: list[Token], at: int) -> int:
 
 
 def _logger_length(tokens: list[Token], at: int) -> int:
-    """`ERROR:root:`, `ERROR shop.Billing - ` and syslog's `host program[12]:`."""
+    """Counts the tokens of a logger's name: `ERROR:root:`, `shop.Cart - `, `host cron[12]:`."""
     previous, token, following = tokens[at - 1 : at + 2]
     if token.text in LEVELS:
         return 0

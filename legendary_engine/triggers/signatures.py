@@ -1,15 +1,12 @@
 """Reduces a trigger to what identifies a failure, and judges whether that is anything at all."""
 
-from __future__ import annotations
-
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands.output_text import without_colour
-from legendary_engine.triggers import prefixes as leads
-from legendary_engine.triggers import token_shapes as shapes
+from legendary_engine.triggers import prefixes, token_shapes
 from legendary_engine.triggers.common_words import BROAD_TYPES, COMMON, GENERIC, LEVELS
+from legendary_engine.triggers.line_tokens import WILD, Token, tokenize
 from legendary_engine.triggers.output_words import is_word, split_words
-from legendary_engine.triggers.token_rules import Step, steps_for, whole_words
-from legendary_engine.triggers.tokens import WILD, Token, tokenize
+from legendary_engine.triggers.token_rules import TokenRule, rules_for, whole_words
 
 EXACT_PREFIX = "exact:"
 WILDCARD = "<*>"
@@ -19,7 +16,7 @@ MAX_TRIGGER_CHARS = 1000
 _SAYS_NOTHING = GENERIC | word_set("0 1 2")
 _SAYS_LITTLE = _SAYS_NOTHING | BROAD_TYPES
 STOCK_WORDS = _SAYS_LITTLE | COMMON
-"""What the messages that many failures share, such as "permission denied", are made of."""
+"""The words of messages that many failures share, such as "permission denied"."""
 _PLAIN_MESSAGES = ("command not found", "file not found")
 _COMPARISONS = word_set("assert assertion assertionerror expected want")
 _TALLIES = word_set("failed passed skipped error errors tests failure failures failing passing")
@@ -29,13 +26,10 @@ _COUNTED = word_set("""
 """)
 """What else test runners count in their last line."""
 _CACHED_SIGNATURES = 30_000
-_cache: dict[str, Signature] = {}
 
 
-class Phrase:
-    """One line of a trigger."""
-
-    __slots__ = ("generic", "keys", "label", "lead", "line", "steps", "text", "vague", "weight")
+class TriggerLine:
+    """One line of a trigger, as the rules that matching output must meet."""
 
     def __init__(self, line: str, *, exact: bool, alone: bool) -> None:
         self.line = line.strip()
@@ -43,19 +37,19 @@ class Phrase:
         tokens = tokenize(line)
         if tokens and tokens[-1].after.startswith(("...", "…")):
             tokens.pop()  # a tool cut the line short, perhaps in mid-word
-        start, steps = _message(tokens, alone)
-        self.lead = tokens[:start]
-        dull = _SAYS_NOTHING | _COUNTED if _is_tally(steps) else _SAYS_NOTHING
-        self.vague = not _says_more(steps, dull) and not self.text.endswith(_PLAIN_MESSAGES)
-        """Its numbers are all that sets it apart, so they may not all differ."""
-        self.generic = self.vague and not _has_telling_numbers(steps)
-        self.vague &= alone
-        self.weight = sum(map(_weight, steps))
-        self.label = steps[:1] if not exact and _has_optional_label(steps) else []
+        start, rules = _message(tokens, alone)
+        self.prefix = tokens[:start]
+        dull = _SAYS_NOTHING | _COUNTED if _is_tally(rules) else _SAYS_NOTHING
+        self.only_numbers = not _says_more(rules, dull) and not self.text.endswith(_PLAIN_MESSAGES)
+        """Whether its numbers are all that sets it apart, so that they may not all differ."""
+        self.generic = self.only_numbers and not _has_telling_numbers(rules)
+        self.only_numbers &= alone
+        self.weight = sum(map(_weight, rules))
+        self.label = rules[:1] if not exact and _has_optional_label(rules) else []
         """An exception's type or an error's code, which output may omit but not contradict."""
-        self.steps = [] if exact else steps[len(self.label) :]
+        self.rules = [] if exact else rules[len(self.label) :]
         """Empty if only its exact text matches."""
-        self.keys = {word: _rarity(word, step.token) for step in self.steps for word in step.words}
+        self.keys = {word: _rarity(word, rule.token) for rule in self.rules for word in rule.words}
         """The words that every match has, with their rarity."""
         if exact:
             self.keys = {word: _rarity(word, None) for word in whole_words(self.text)}
@@ -64,7 +58,7 @@ class Phrase:
 
 
 class Signature:
-    __slots__ = ("exact", "generic", "keys", "phrases", "weight")
+    """A parsed trigger: its lines, the words that any match has, and whether it is generic."""
 
     def __init__(self, trigger: str) -> None:
         text = without_colour(trigger[: 4 * MAX_TRIGGER_CHARS]).replace(WILD, " ").strip()
@@ -74,23 +68,25 @@ class Signature:
             text = text[:MAX_TRIGGER_CHARS] + WILDCARD
         lines = text.replace(WILDCARD, WILD).splitlines()
         lines = [line for line in lines if any(map(is_word, line))]
-        self.phrases = [Phrase(line, exact=exact, alone=len(lines) == 1) for line in lines]
+        self.phrases = [TriggerLine(line, exact=exact, alone=len(lines) == 1) for line in lines]
         if len(lines) > 1 and all(phrase.generic for phrase in self.phrases):
-            self.phrases = [Phrase(line, exact=exact, alone=True) for line in lines]
+            self.phrases = [TriggerLine(line, exact=exact, alone=True) for line in lines]
         self.generic = all(phrase.generic for phrase in self.phrases) or _is_one_weak_word(lines)
         if self.generic and exact:
             self.generic = not _quotes_a_number(text)
         elif self.generic and len(lines) > 1:
-            self.generic = not _has_telling_numbers(
-                [s for each in self.phrases for s in each.steps]
-            )
+            rules = [rule for phrase in self.phrases for rule in phrase.rules]
+            self.generic = not _has_telling_numbers(rules)
         self.weight = sum(phrase.weight for phrase in self.phrases)
         rarity = {word: rank for phrase in self.phrases for word, rank in phrase.keys.items()}
         self.keys = tuple(word.encode() for word in sorted(rarity, key=lambda w: (-rarity[w], w)))
 
 
+_cache: dict[str, Signature] = {}
+
+
 def signature(trigger: str) -> Signature:
-    """Cached, because the tester asks for every trigger at each keystroke."""
+    """Parses a trigger. It is cached, because the tester asks for them all at each keystroke."""
     found = _cache.get(trigger)
     if found is None:
         if len(_cache) > _CACHED_SIGNATURES:
@@ -109,63 +105,63 @@ def ends_in_decimal(text: str) -> bool:
     return fraction.isdigit() and whole[-1:].isdigit()
 
 
-def _message(tokens: list[Token], alone: bool) -> tuple[int, list[Step]]:
-    """Where matching starts, and its steps. The lead stays if the message says too little."""
-    start = leads.lead_length(tokens)
-    steps = steps_for(tokens, start, strict=False)
-    if not alone or _says_more(steps, STOCK_WORDS):
-        return start, steps
+def _message(tokens: list[Token], alone: bool) -> tuple[int, list[TokenRule]]:
+    """Where matching starts, and its rules. The prefix stays if the message says too little."""
+    start = prefixes.prefix_length(tokens)
+    rules = rules_for(tokens, start, strict=False)
+    if not alone or _says_more(rules, STOCK_WORDS):
+        return start, rules
     if not any(
-        token.text.isalpha() or leads.is_location(tokens, at) for at, token in enumerate(tokens)
+        token.text.isalpha() or prefixes.is_location(tokens, at) for at, token in enumerate(tokens)
     ):
         start = 0  # bare figures, as in `1 !== 2`, are the message
     speakers = [at for at in range(start) if _is_speaker(tokens, at)]
-    if _says_more(steps, _SAYS_LITTLE) and not speakers:
-        return start, steps
-    if speakers and steps and steps[0].kind == "optional":
+    if _says_more(rules, _SAYS_LITTLE) and not speakers:
+        return start, rules
+    if speakers and rules and rules[0].kind == "optional":
         start = speakers[-1]  # the command that was not found
     else:
-        places = (at for at in range(start) if leads.is_location(tokens, at))
+        places = (at for at in range(start) if prefixes.is_location(tokens, at))
         start = speakers[0] if speakers else next(places, start)
-    return start, steps_for(tokens, start, strict=not _says_more(steps, _SAYS_LITTLE))
+    return start, rules_for(tokens, start, strict=not _says_more(rules, _SAYS_LITTLE))
 
 
 def _is_speaker(tokens: list[Token], at: int) -> bool:
-    """A name in the lead, unless it is only the shell's or a thread's."""
+    """Whether a token of the prefix names a program, other than the shell or a thread."""
     token = tokens[at]
     if token.text.endswith("sh") or token.text in LEVELS or token.opens_quote:
         return False
-    return not leads.is_filler(tokens, at) or (token.after == ": " and token.text.isalpha())
+    return not prefixes.fits_prefix(tokens, at) or (token.after == ": " and token.text.isalpha())
 
 
-def _says_more(steps: list[Step], dull: frozenset[str]) -> bool:
-    """Whether any step holds a name or a word beyond the dull ones."""
-    for index, step in enumerate(steps):
-        token = step.token
-        if step.kind == "word" and token.opens_quote and token.closes_quote and len(steps) > 1:
+def _says_more(rules: list[TokenRule], dull: frozenset[str]) -> bool:
+    """Whether any rule holds a name or a word beyond the dull ones."""
+    for index, rule in enumerate(rules):
+        token = rule.token
+        if rule.kind == "word" and token.opens_quote and token.closes_quote and len(rules) > 1:
             return True
-        if step.kind == "optional" and index > 0:
+        if rule.kind == "optional" and index > 0:
             return True
-        parts = step.words if step.kind != "glob" else [w.decode() for w in split_words(step.text)]
+        parts = rule.words if rule.kind != "glob" else [w.decode() for w in split_words(rule.text)]
         if any(word not in dull and (len(word) > 1 or not word.isascii()) for word in parts):
             return True
     return False
 
 
-def _is_tally(steps: list[Step]) -> bool:
-    counts = sum(step.token.text.isdigit() for step in steps)
-    return counts > 1 and any(step.token.text in _TALLIES for step in steps)
+def _is_tally(rules: list[TokenRule]) -> bool:
+    counts = sum(rule.token.text.isdigit() for rule in rules)
+    return counts > 1 and any(rule.token.text in _TALLIES for rule in rules)
 
 
-def _has_telling_numbers(steps: list[Step]) -> bool:
-    """`assert 0.0 == 25.0` is about something; `2 failed, 10 passed in 0.5s` is not."""
-    numbers = [step.token.text for step in steps if step.is_number]
-    texts = {step.token.text for step in steps}
+def _has_telling_numbers(rules: list[TokenRule]) -> bool:
+    """Whether numbers identify a failure: in `assert 0.0 == 25.0`, but not in `2 failed`."""
+    numbers = [rule.token.text for rule in rules if rule.is_number]
+    texts = {rule.token.text for rule in rules}
     if texts & _COMPARISONS and len(numbers) > 1:
         return True
     if texts & _TALLIES or any(":" in number for number in numbers):
         return False
-    return any(len(number) > 4 or ("." in number and len(steps) > 1) for number in numbers)
+    return any(len(number) > 4 or ("." in number and len(rules) > 1) for number in numbers)
 
 
 def _is_one_weak_word(lines: list[str]) -> bool:
@@ -174,25 +170,25 @@ def _is_one_weak_word(lines: list[str]) -> bool:
 
 
 def _quotes_a_number(text: str) -> bool:
-    """With `exact:`, numbers count as much as names do."""
+    """Whether an `exact:` trigger has a number, which there counts as much as a name."""
     return len(text.split()) > 1 and any(len(w) > 1 and w.isdigit() for w in split_words(text))
 
 
-def _has_optional_label(steps: list[Step]) -> bool:
-    if len(steps) < 5 or steps[1].is_number or steps[1].kind == "gap":
+def _has_optional_label(rules: list[TokenRule]) -> bool:
+    if len(rules) < 5 or rules[1].is_number or rules[1].kind == "gap":
         return False
-    name = steps[0].token.raw
-    is_label = shapes.is_exception_type(name) or shapes.is_code(name)
-    is_label = is_label or (steps[0].kind == "type" and "." in name)
-    return is_label and _says_more(steps[1:], STOCK_WORDS)
+    name = rules[0].token.raw
+    is_label = token_shapes.is_exception_type(name) or token_shapes.is_code(name)
+    is_label = is_label or (rules[0].kind == "type" and "." in name)
+    return is_label and _says_more(rules[1:], STOCK_WORDS)
 
 
-def _weight(step: Step) -> int:
-    return sum(1 if word in GENERIC else 2 if word in COMMON else 5 for word in step.words)
+def _weight(rule: TokenRule) -> int:
+    return sum(1 if word in GENERIC else 2 if word in COMMON else 5 for word in rule.words)
 
 
 def _rarity(word: str, token: Token | None) -> int:
-    """A guess: the names of one project are rarer than the words of a tool's message."""
+    """Guesses how rare a word is: a project's names are rarer than the words of a message."""
     if word in COMMON or (len(word) < 3 and word.isascii()):
         return len(word) - 20 * (word in GENERIC)
     if word.endswith(("error", "exception")):

@@ -1,19 +1,16 @@
-"""What each token of a trigger demands of the output: to be the same, or the same but for what."""
+"""Turns each token of a trigger into a rule that says how the output's token may differ."""
 
 from __future__ import annotations
 
 from legendary_engine.base.word_sets import word_set
-from legendary_engine.triggers import prefixes as leads
-from legendary_engine.triggers import token_shapes as shapes
+from legendary_engine.triggers import prefixes, token_shapes
 from legendary_engine.triggers.common_words import COMMON, DATA_SUFFIXES
+from legendary_engine.triggers.line_tokens import QUOTES, WILD, Token
 from legendary_engine.triggers.output_words import split_words
-from legendary_engine.triggers.tokens import QUOTES, WILD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
-
-    from legendary_engine.triggers.tokens import Token
 
     Kind = Literal[
         "word",  # the same
@@ -41,7 +38,7 @@ _PINS = word_set("= == >= <= > < ^ != ~=")
 _LONGEST_VALUE = 12
 
 
-class Step:
+class TokenRule:
     """What one token must be. `text` is what must stay, in the form that `kind` compares."""
 
     __slots__ = ("kind", "text", "token", "words")
@@ -55,7 +52,7 @@ class Step:
 
     @property
     def is_number(self) -> bool:
-        return self.kind == "shape" and self.text == shapes.VARIES
+        return self.kind == "shape" and self.text == token_shapes.VARIES
 
     def _words(self) -> list[str]:
         if self.kind in ("place", "gap", "optional", "noun", "tag"):
@@ -66,7 +63,7 @@ class Step:
             return [self.text]
         found = sorted(word.decode() for word in split_words(self.text))
         if self.kind in ("shape", "file"):
-            return [word for word in found if shapes.VARIES not in word.split("_")]
+            return [word for word in found if token_shapes.VARIES not in word.split("_")]
         return found
 
 
@@ -77,64 +74,66 @@ def whole_words(text: str) -> list[str]:
     return sorted(word for word in found if mark not in word)
 
 
-def steps_for(tokens: list[Token], start: int, *, strict: bool) -> list[Step]:
-    """`strict` keeps places and values, for a trigger that says little else."""
-    steps: list[Step] = []
+def rules_for(tokens: list[Token], start: int, *, strict: bool) -> list[TokenRule]:
+    """Makes the rules for a message. `strict` keeps places and values, where it has no more."""
+    rules: list[TokenRule] = []
     at = start
     while at < len(tokens):
         value = _value_length(tokens, at) if at > start and not strict else 0
-        step = Step("gap", "", tokens[at]) if value else _step(tokens, at, strict)
-        if step.kind == "word" and steps and steps[-1].is_number and _is_counted(step):
-            step = Step("noun", step.text.removesuffix("s"), step.token)
-        if step.kind != "gap" or (steps and steps[-1].kind != "gap"):
-            steps.append(step)
+        rule = TokenRule("gap", "", tokens[at]) if value else _rule(tokens, at, strict)
+        if rule.kind == "word" and rules and rules[-1].is_number and _is_counted(rule):
+            rule = TokenRule("noun", rule.text.removesuffix("s"), rule.token)
+        if rule.kind != "gap" or (rules and rules[-1].kind != "gap"):
+            rules.append(rule)
         at += value or 1
-    if steps and steps[-1].kind == "gap":
-        steps.pop()
+    if rules and rules[-1].kind == "gap":
+        rules.pop()
     if strict:
-        return steps
-    if len(steps) > 3 and _is_tag(steps[-1]):
-        steps[-1] = Step("tag", steps[-1].token.text, steps[-1].token)
-    return _without_closing_position(steps)
+        return rules
+    if len(rules) > 3 and _is_tag(rules[-1]):
+        rules[-1] = TokenRule("tag", rules[-1].token.text, rules[-1].token)
+    return _without_closing_position(rules)
 
 
-def _without_closing_position(steps: list[Step]) -> list[Step]:
+def _without_closing_position(rules: list[TokenRule]) -> list[TokenRule]:
     """Drops an ending such as "at a.pl line 3", which other runs word differently or lack."""
-    cut = len(steps)
+    cut = len(rules)
     has_value = False
-    for at in range(len(steps) - 1, 1, -1):
-        step = steps[at]
-        if step.is_number or step.kind == "place":
+    for at in range(len(rules) - 1, 1, -1):
+        rule = rules[at]
+        if rule.is_number or rule.kind == "place":
             has_value = True
-        elif step.token.text not in _POSITION_WORDS or step.token.opens_quote or not has_value:
+        elif rule.token.text not in _POSITION_WORDS or rule.token.opens_quote or not has_value:
             break
-        elif step.token.text in _BEFORE_PLACES or step.token.text in ("on", "near"):
-            is_position = any(s.kind == "place" or s.text == "line" for s in steps[at:])
+        elif rule.token.text in _BEFORE_PLACES or rule.token.text in ("on", "near"):
+            is_position = any(s.kind == "place" or s.text == "line" for s in rules[at:])
             cut = at if is_position else cut
-    return steps[:cut]
+    return rules[:cut]
 
 
-def _step(tokens: list[Token], at: int, strict: bool) -> Step:
+def _rule(tokens: list[Token], at: int, strict: bool) -> TokenRule:
     token = tokens[at]
     text = token.text
     if WILD in text:
-        return Step("glob" if text.strip(WILD) else "gap", text, token)
+        return TokenRule("glob" if text.strip(WILD) else "gap", text, token)
     if text == "command" and ":" in token.before and _texts(tokens, at + 1, 2) == ["not", "found"]:
-        return Step("optional", text, token)  # some shells leave it out
-    is_raised = token.after.startswith(": ") and at < 3 and shapes.is_class_name(token.raw)
-    if is_raised or shapes.is_exception_type(token.raw):
-        return Step("type", text.rpartition(".")[2], token)
+        return TokenRule("optional", text, token)  # some shells leave it out
+    is_raised = token.after.startswith(": ") and at < 3 and token_shapes.is_class_name(token.raw)
+    if is_raised or token_shapes.is_exception_type(token.raw):
+        return TokenRule("type", text.rpartition(".")[2], token)
     if not text.isalpha():
         if _is_place(tokens, at):
-            return Step("file" if strict else "place", shapes.file_shape(token.raw), token)
-        if around := shapes.temporary_name(token.raw):
-            return Step("glob", f"{WILD}{around[0]}{WILD}{around[1]}".casefold(), token)
-        if shapes.is_certainly_file(text):
-            return Step("file", shapes.file_shape(token.raw), token)
-        if _is_required_version(tokens, at) or leads.is_status(tokens, at) or _is_key(token):
-            return Step("word", text, token)
-    shape = shapes.shape(token.raw)
-    return Step("word" if shape == text else "shape", shape, token)
+            return TokenRule(
+                "file" if strict else "place", token_shapes.file_shape(token.raw), token
+            )
+        if around := token_shapes.temporary_name(token.raw):
+            return TokenRule("glob", f"{WILD}{around[0]}{WILD}{around[1]}".casefold(), token)
+        if token_shapes.is_certainly_file(text):
+            return TokenRule("file", token_shapes.file_shape(token.raw), token)
+        if _is_required_version(tokens, at) or prefixes.is_status(tokens, at) or _is_key(token):
+            return TokenRule("word", text, token)
+    shape = token_shapes.shape(token.raw)
+    return TokenRule("word" if shape == text else "shape", shape, token)
 
 
 def _texts(tokens: list[Token], start: int, count: int) -> list[str]:
@@ -146,31 +145,32 @@ def _is_place(tokens: list[Token], at: int) -> bool:
     text = tokens[at].text
     earlier = ["", "", "", *_texts(tokens, at - 3, 3)]
     if earlier[-3] == "line" and earlier[-1] in ("of", "in"):
-        return shapes.is_file(text)
-    is_folder = earlier[-1] in _FOLDERS and ":" not in tokens[at].before and shapes.is_path(text)
-    is_project = tokens[at].before == " [" and at == len(tokens) - 1 and shapes.is_path(text)
-    if is_folder or is_project or shapes.is_checkout(text):
+        return token_shapes.is_file(text)
+    is_folder = (
+        earlier[-1] in _FOLDERS and ":" not in tokens[at].before and token_shapes.is_path(text)
+    )
+    is_project = tokens[at].before == " [" and at == len(tokens) - 1 and token_shapes.is_path(text)
+    if is_folder or is_project or token_shapes.is_checkout(text):
         return True
-    if earlier[-1] in _BEFORE_PLACES and shapes.suffix(text) not in DATA_SUFFIXES:
-        return shapes.is_certainly_file(text) or leads.is_location(tokens, at)
-    return leads.is_location(tokens, at)
+    if earlier[-1] in _BEFORE_PLACES and token_shapes.suffix(text) not in DATA_SUFFIXES:
+        return token_shapes.is_certainly_file(text) or prefixes.is_location(tokens, at)
+    return prefixes.is_location(tokens, at)
 
 
 def _is_key(token: Token) -> bool:
-    """In quotes, `field_120` is more likely a name than an id."""
+    """Whether a token is a quoted name such as `field_120`, whose number is no id."""
     name, _, number = token.text.rpartition("_")
-    is_short = number.isdigit() and len(number) < 5 and shapes.shape(name) == name
+    is_short = number.isdigit() and len(number) < 5 and token_shapes.shape(name) == name
     return token.opens_quote and is_short and name.isidentifier()
 
 
 def _is_required_version(tokens: list[Token], at: int) -> bool:
-    """In `3.11.7 not in '>=3.12'` the first is what happened to be there, the second the rule."""
+    """Whether a version is a requirement: in `3.11.7 not in '>=3.12'`, only the second is."""
     token = tokens[at]
     is_version = token.text.count(".") in (1, 2) and token.text.replace(".", "").isdigit()
     is_field = at > 1 and tokens[at - 1].text == "=" and token.text.count(".") == 1
-    return (
-        is_version and not is_field and at > 0 and tokens[at - 1].text in _PINS and not token.before
-    )
+    is_pinned = at > 0 and tokens[at - 1].text in _PINS and not token.before
+    return is_version and is_pinned and not is_field
 
 
 def _value_length(tokens: list[Token], at: int) -> int:
@@ -198,13 +198,13 @@ def _value_length(tokens: list[Token], at: int) -> int:
     return length if verdict.startswith(("is not a valid", "is not valid")) else 0
 
 
-def _is_counted(step: Step) -> bool:
-    return step.token.before == " " and step.text.removesuffix("s") in COMMON
+def _is_counted(rule: TokenRule) -> bool:
+    return rule.token.before == " " and rule.text.removesuffix("s") in COMMON
 
 
-def _is_tag(step: Step) -> bool:
-    """A rule or type after a message, which another output format would leave out."""
-    token = step.token
-    if step.kind == "type":
+def _is_tag(rule: TokenRule) -> bool:
+    """Whether a token is a lint rule or type after the message, which some formats omit."""
+    token = rule.token
+    if rule.kind == "type":
         return token.before == " ("
-    return step.kind == "word" and "-" in step.text and token.before.endswith((" [", "  "))
+    return rule.kind == "word" and "-" in rule.text and token.before.endswith((" [", "  "))

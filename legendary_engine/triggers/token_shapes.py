@@ -1,6 +1,4 @@
-"""What one token is, and what is left of it once the parts that change from run to run are gone."""
-
-from __future__ import annotations
+"""Classifies a token as a path, code or type, and masks its parts that change between runs."""
 
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.triggers.common_words import CALENDAR, DATA_SUFFIXES, SOURCE_SUFFIXES, UNITS
@@ -19,7 +17,7 @@ _TYPE_ENDINGS = ("Error", "Exception", "Warning", "Fault", "Failure", "Violation
 
 
 def shape(raw: str) -> str:
-    """`worker-12.log` and `worker-7.log` have one shape; `E0432` and `E0433` do not."""
+    """Masks a token's numbers and ids, as in `worker-12.log`. A code such as `E0432` is kept."""
     text = raw.casefold()
     if raw.isalpha() and raw[1:].islower() and len(raw) < 9:
         return VARIES if text in CALENDAR and raw.istitle() else text
@@ -99,7 +97,7 @@ def _kinds(text: str) -> str:
 
 
 def is_code(raw: str) -> bool:
-    """`E0432`, `TS2550`, `ORA-00942`, `ENOENT`, `ERR_REQUIRE_ESM`."""
+    """Whether a token is an error code: `E0432`, `ORA-00942`, `ENOENT`, `ERR_REQUIRE_ESM`."""
     if not raw.isupper() or not raw[0].isalpha():
         return False
     letters = raw.rstrip(_DIGITS)
@@ -118,7 +116,7 @@ def is_class_name(raw: str) -> bool:
 
 
 def without_position(text: str) -> str:
-    """`a.py` for `a.py:3:10`."""
+    """Drops the line and column from `a.py:3:10`."""
     name = text.rstrip(_DIGITS + ":")
     return text[: text.find(":", len(name))] if ":" in text[len(name) :] else text
 
@@ -130,7 +128,7 @@ def suffix(text: str) -> str:
 
 
 def is_path(text: str) -> bool:
-    """A path of the file system: not `@babel/core`, `Europe/Paris` or a URL."""
+    """Whether a token is a path of the file system: not `@babel/core`, `Europe/Paris` or a URL."""
     if "://" in text:
         return text.startswith("file:")
     if text.startswith(("/", "./", "../", "~/", ".\\", "..\\")) or text[1:3] in (":\\", ":/"):
@@ -140,7 +138,7 @@ def is_path(text: str) -> bool:
 
 
 def is_file(text: str) -> bool:
-    """A path, or a name such as `notes.txt` or `Makefile`: not a host."""
+    """Whether a token may be a file: a path, `notes.txt` or `Makefile`, but not a host."""
     if is_path(text):
         return True
     name, ending = without_position(text), suffix(text)
@@ -149,7 +147,7 @@ def is_file(text: str) -> bool:
 
 
 def is_certainly_file(text: str) -> bool:
-    """`users.email` may be a file or a column; `users.csv` is a file."""
+    """Whether a token is surely a file: `users.csv` is, but `users.email` may be a column."""
     ending = suffix(text)
     known = ending in SOURCE_SUFFIXES or ending in DATA_SUFFIXES
     return is_path(text) or (known and "/" not in text)
@@ -178,7 +176,7 @@ def temporary_name(raw: str) -> tuple[str, str] | None:
 
 
 def is_checkout(text: str) -> bool:
-    """A folder such as `/home/ann/shop`, whose last part is as incidental as the rest."""
+    """Whether a path is a checkout such as `/home/ann/shop`, all of which is incidental."""
     parts = text.split("/")
     at_home = len(parts) == 4 and parts[1] in ("home", "users") and not parts[0]
     return at_home and "." not in parts[3]

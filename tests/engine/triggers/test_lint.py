@@ -1,7 +1,7 @@
 import pytest
 
 from legendary_engine.model.events import Run
-from legendary_engine.triggers.lint import Lint, lint
+from legendary_engine.triggers.lint import LintResult, lint
 from legendary_engine.triggers.matching import match
 
 
@@ -39,7 +39,7 @@ def test_a_short_real_message_is_fine(trigger):
 
 
 def test_a_good_trigger_draws_no_comment():
-    assert lint("ModuleNotFoundError: No module named 'jinja2'") == Lint()
+    assert lint("ModuleNotFoundError: No module named 'jinja2'") == LintResult()
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,8 @@ Quotes, brackets, colons and commas are no tokens, because tools disagree about 
 remembers those around it.
 """
 
-from __future__ import annotations
-
 from legendary_engine.triggers.common_words import CALENDAR, UNITS
-from legendary_engine.triggers.output_words import is_word, stands_alone
+from legendary_engine.triggers.output_words import is_unspaced, is_word
 
 WILD = "\0"
 """Stands for `<*>` in a trigger."""
@@ -20,6 +18,8 @@ _OPERATORS = frozenset("=<>!&|+*?^%{};")
 
 
 class Token:
+    """A word, number, path or operator of a line, with the punctuation around it."""
+
     __slots__ = ("after", "before", "raw", "row", "text")
 
     def __init__(self, raw: str, before: str, row: int) -> None:
@@ -70,12 +70,12 @@ def _token_end(line: str, start: int) -> int:
         while line[at : at + 1] in _OPERATORS:
             at += 1
         return at
-    if stands_alone(char):
+    if is_unspaced(char):
         return start + is_word(char)
     for at in range(start, len(line)):
         char = line[at]
         if char.isalnum():
-            if char > "~" and stands_alone(char):
+            if char > "~" and is_unspaced(char):
                 return at
         elif not is_word(char) and char not in _JOINERS and not (at > start and _joins(line, at)):
             break
