@@ -17,7 +17,7 @@ from bench.harness import Argv, Cell, Settings, Table
 from bench.payloads import Agent
 from bench.processes import measure
 from bench.stores import Store, make_store
-from legendary_engine.base import limits
+from legendary_engine.model import limits
 
 CAP_MEGABYTES = 400
 CAP_CPU_SECONDS = 10

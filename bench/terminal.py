@@ -13,7 +13,7 @@ from pathlib import Path
 from bench.harness import Argv
 
 _ESCAPES = re.compile(rb"\x1b\[[0-9;?<>=$ ]*[A-Za-z]")
-_PATIENCE_SECONDS = 300
+_TIMEOUT_SECONDS = 300
 
 
 class Terminal:
@@ -51,7 +51,7 @@ class Terminal:
     def until(self, pattern: str) -> float:
         """Seconds on the clock until this is drawn."""
         while not re.search(pattern.encode(), text := _ESCAPES.sub(b"", self._drawn)):
-            if not self._read(_PATIENCE_SECONDS):
+            if not self._read(_TIMEOUT_SECONDS):
                 raise RuntimeError(f"{pattern!r} was never drawn; last came {text[-2000:]!r}")
         return time.perf_counter() - self._since
 

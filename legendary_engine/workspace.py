@@ -68,7 +68,7 @@ class Workspace(Reader):
 
     def deprecate(self, ids: Ids, reason: str) -> list[Memory]:
         from legendary_engine.secrets import redact
-        from legendary_engine.service.authoring import plain
+        from legendary_engine.service.validation import plain
 
         if not (reason := redact(plain(reason)).strip()):
             raise Refused("give a reason, so that the next reader knows why it no longer holds")
@@ -90,7 +90,7 @@ class Workspace(Reader):
         return None
 
     def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> list[Memory]:
-        from legendary_engine.service.authoring import vetted
+        from legendary_engine.service.validation import vetted
 
         def tagged(memory: Memory) -> Memory:
             tags = tuple(tag for tag in (*memory.tags, *add) if tag not in remove)
@@ -140,13 +140,13 @@ class Workspace(Reader):
 
     def merged(self, other: str, into: str) -> Memory:
         """What `merge` would make of `into`."""
-        from legendary_engine.service.authoring import merged
+        from legendary_engine.service.validation import merged
 
         return merged(*self._pair(other, into))
 
     def merge(self, other: str, into: str) -> Memory:
         """Add one memory's text, anchors, tags and triggers to another, and deprecate it."""
-        from legendary_engine.service.authoring import merged, superseded
+        from legendary_engine.service.validation import merged, superseded
 
         pair = self._pair(other, into)
         with self.store.changing(f"merge {pair[0].id} into {pair[1].id}") as transaction:
@@ -157,7 +157,7 @@ class Workspace(Reader):
 
     def keep_one(self, keep: str, drop: str) -> Memory:
         """Deprecate one of two look-alikes in favour of the other."""
-        from legendary_engine.service.authoring import superseded
+        from legendary_engine.service.validation import superseded
 
         dropped, kept = self._pair(drop, keep)
         return self._change("drop", dropped.id, lambda memory: superseded(memory, kept.id))[0]

@@ -52,7 +52,7 @@ def path_from_root(workspace: Workspace, typed: str) -> str:
 
 
 def anchor(workspace: Workspace, typed: str) -> Anchor:
-    from legendary_engine.anchors.spec import parse_anchor
+    from legendary_engine.model.anchor_syntax import parse_anchor
 
     place = parse_anchor(typed)
     return place.replace(file=path_from_root(workspace, place.file))

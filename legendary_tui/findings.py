@@ -18,8 +18,8 @@ def print_findings(memories: list[CheckedMemory], broken: list[BrokenFile], tota
         for check in checked.checks:
             if check.in_doubt or check.reason:
                 print_check(check, indent="    ")
-        for flaw in memory.flaws:
-            output.say(("    warning ", "yellow"), _at(memory.path, flaw.line, flaw.problem))
+        for warning in memory.warnings:
+            output.say(("    warning ", "yellow"), _at(memory.path, warning.line, warning.problem))
     for file in broken:
         output.say(output.state("broken"), " ", _at(file.path, file.line, file.problem))
     output.say(
@@ -45,7 +45,7 @@ def tally(memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
         "stale": verdicts.count("stale"),
         "orphaned": verdicts.count("orphaned"),
         "broken": len(broken),
-        "with warnings": sum(bool(checked.memory.flaws) for checked in memories),
+        "with warnings": sum(bool(checked.memory.warnings) for checked in memories),
     }
     return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
 

@@ -29,9 +29,11 @@ def workflow_commands(
                 title = f"{check.verdict.capitalize()} memory {memory.id}"
                 message = f"{one_line(memory.title)}\n{_finding(check)}\n{_cure(memory.id, check)}"
                 lines.append(_annotation("error", *_place(checked, check), title, message))
-        for flaw in memory.flaws:
-            level = "error" if flaw.is_secret else "warning"
-            lines.append(_annotation(level, memory.path, (flaw.line,) * 2, memory.id, flaw.problem))
+        for warning in memory.warnings:
+            level = "error" if warning.is_secret else "warning"
+            lines.append(
+                _annotation(level, memory.path, (warning.line,) * 2, memory.id, warning.problem)
+            )
     for file in broken:
         span = (file.line or 1,) * 2
         title = "Bad setting" if file.path == CONFIG else "Unreadable memory"
@@ -59,7 +61,7 @@ def _annotation(level: str, file: str, lines: tuple[int, ...], title: str, messa
 def summary(workspace: Workspace, memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
     counts = tally(memories, broken)
     sections = [f"## Memories: {counts or 'nothing in doubt'}"]
-    troubled = [checked for checked in memories if checked.in_doubt or checked.memory.flaws]
+    troubled = [checked for checked in memories if checked.in_doubt or checked.memory.warnings]
     size = len(sections[0])
     for done, section in enumerate(
         chain(map(_broken_item, broken), (_section(workspace, checked) for checked in troubled))
@@ -88,7 +90,7 @@ def _section(workspace: Workspace, checked: CheckedMemory) -> str:
             change = workspace.codebase.history.change(check, target)
             parts.append(f"{_finding(check, _code)} {_cure(memory.id, check)}")
             parts.append(_diff_block(unified_diff(change)) or _prose(change.note))
-    parts += [f"- {_code(f'{memory.path}:{f.line}')} {_prose(f.problem)}" for f in memory.flaws]
+    parts += [f"- {_code(f'{memory.path}:{f.line}')} {_prose(f.problem)}" for f in memory.warnings]
     return "\n\n".join(filter(None, parts))
 
 

@@ -6,9 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from legendary_engine.anchors.patterns import is_glob
 from legendary_engine.anchors.sources import inside, read_source
-from legendary_engine.anchors.spec import clean_path
 from legendary_engine.anchors.syntax.text import MAX_LINES
 from legendary_engine.anchors.verdicts.missing_files import explain, matches_a_file
 from legendary_engine.anchors.verdicts.outline import Definition, Outline
@@ -16,7 +14,9 @@ from legendary_engine.anchors.verdicts.outline_cache import OutlineCache
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError, Refused
 from legendary_engine.base.layout import Layout
+from legendary_engine.model.anchor_syntax import clean_path
 from legendary_engine.model.memory import Anchor, Excerpt, Lines
+from legendary_engine.model.path_patterns import is_glob
 
 _CACHED_BYTES = 8_000_000
 """Of source. A syntax tree takes about twenty times as much."""

@@ -22,15 +22,15 @@ else:
 
 
 class FileLock:
-    """Entering raises TimeoutError after `patience` seconds, or OSError if it cannot be made."""
+    """Entering raises TimeoutError after `timeout` seconds, or OSError if it cannot be made."""
 
-    def __init__(self, path: str, patience: float) -> None:
+    def __init__(self, path: str, timeout: float) -> None:
         self._path = path
-        self._patience = patience
+        self._timeout = timeout
 
     def __enter__(self) -> None:
         self._descriptor = files.open_regular(self._path, os.O_RDWR | os.O_CREAT)
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + self._timeout
         while True:
             try:
                 return _take(self._descriptor)

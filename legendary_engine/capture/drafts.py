@@ -37,7 +37,7 @@ FOR_GOOD = float("inf")
 _FORMAT = {"format": 2}
 _MAX_BYTES = 1_000_000
 _MAX_SETTLED = 10_000
-_PATIENCE_SECONDS = 1.0
+_TIMEOUT_SECONDS = 1.0
 _NAME = re.compile(r"(draft-[0-9a-f]{8})\.(json|settled)")
 _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
@@ -76,7 +76,7 @@ class Drafts:
 
     def lock(self) -> FileLock:
         """For reading a draft and then saving it. It is not the store's, which may be held long."""
-        return FileLock(os.path.join(self._layout.local(), "drafts.lock"), _PATIENCE_SECONDS)
+        return FileLock(os.path.join(self._layout.local(), "drafts.lock"), _TIMEOUT_SECONDS)
 
     def save(self, draft: Draft) -> None:
         """Makes no step for `undo`. Raises OSError."""

@@ -20,7 +20,7 @@ _MAX_TRAIL_BYTES = 8_000_000
 _TIDIED_FROM_BYTES = 1_500_000
 _TIDIED_FROM_CUE_BYTES = 4_000
 _KEPT_FILES, _KEPT_DAYS = 200, 2
-_PATIENCE_SECONDS = 1.0
+_TIMEOUT_SECONDS = 1.0
 _FIELD_TYPES = [int, str, float, str, str, str, str, str]
 _FORMAT = 2
 """Leads each row. Release 1.0.0's rows lack it, and are dropped, as they may hold secrets."""
@@ -74,7 +74,7 @@ class _Trail:
         from legendary_engine.base.locks import FileLock
         from legendary_engine.capture.detector import cues_of
 
-        with FileLock(os.path.join(self._layout.local(), "trails.lock"), _PATIENCE_SECONDS):
+        with FileLock(os.path.join(self._layout.local(), "trails.lock"), _TIMEOUT_SECONDS):
             if is_new:
                 files.prune_hourly(os.path.dirname(self._path), keep=_KEPT_FILES, days=_KEPT_DAYS)
             if notes[-1].kind == "pass":

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.base import files, limits, standins
+from legendary_engine.base import files, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.index import documents
 from legendary_engine.index.database import Database, fact, set_fact
 from legendary_engine.index.gate import Gate
 from legendary_engine.index.survey import UNSETTLED, Survey, folder_stamps, take_survey
+from legendary_engine.model import limits
 from legendary_engine.model.memory import BrokenFile, Memory
 
 TYPE_CHECKING = False
@@ -28,9 +29,9 @@ _PARALLEL_FROM = 1_500
 class Catalogue:
     """With a `deadline` (on the monotonic clock), a refresh stops there and a later one goes on."""
 
-    def __init__(self, layout: Layout, patience: float = 3, deadline: float | None = None) -> None:
+    def __init__(self, layout: Layout, timeout: float = 3, deadline: float | None = None) -> None:
         self.layout = layout
-        self.database = Database(layout, patience)
+        self.database = Database(layout, timeout)
         self.database.on_replaced = self._list_and_load
         self.deadline = deadline
         self.survey: Survey | None = None

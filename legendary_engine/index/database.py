@@ -50,11 +50,11 @@ _CACHE_KILOBYTES = 32_000
 
 
 class Database:
-    """One connection, shared between threads. `patience` is how long to wait for a lock."""
+    """One connection, shared between threads. `timeout` is how long to wait for a lock."""
 
-    def __init__(self, layout: Layout, patience: float) -> None:
+    def __init__(self, layout: Layout, timeout: float) -> None:
         self._layout = layout
-        self._patience = patience
+        self._timeout = timeout
         self._lock = RLock()
         self._connection: sqlite3.Connection | None = None
         self._file: tuple[str, int] | None = None
@@ -146,7 +146,7 @@ class Database:
 
     def _open(self, path: str) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            path, timeout=self._patience, isolation_level="IMMEDIATE", check_same_thread=False
+            path, timeout=self._timeout, isolation_level="IMMEDIATE", check_same_thread=False
         )
         try:
             connection.execute("PRAGMA synchronous = OFF")  # a damaged cache is simply rebuilt

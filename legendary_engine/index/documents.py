@@ -5,13 +5,13 @@ from __future__ import annotations
 from _sqlite3 import DatabaseError
 
 from legendary_engine.base import standins
-from legendary_engine.model.memory import Anchor, Flaw, Memory
+from legendary_engine.model.memory import Anchor, FileWarning, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_ANCHORS, _FLAWS = map(Memory._fields.index, ("anchors", "flaws"))
+_ANCHORS, _WARNINGS = map(Memory._fields.index, ("anchors", "warnings"))
 _LISTS = tuple(map(Memory._fields.index, ("tags", "triggers", "distinct_from")))
 
 
@@ -26,7 +26,7 @@ def decode(document: str) -> Memory:
     try:
         values = standins.json_loads(document)
         values[_ANCHORS] = tuple(map(decode_anchor, values[_ANCHORS]))
-        values[_FLAWS] = tuple(Flaw(*flaw) for flaw in values[_FLAWS])
+        values[_WARNINGS] = tuple(FileWarning(*warning) for warning in values[_WARNINGS])
         for place in _LISTS:
             values[place] = tuple(values[place])
         return Memory(*values)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.base import files, limits, standins
+from legendary_engine.base import files, standins
 from legendary_engine.index import documents
 from legendary_engine.index.gate import token
+from legendary_engine.model import limits
 from legendary_engine.model.memory import BrokenFile
 
 COLUMNS = (

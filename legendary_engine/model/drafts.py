@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from legendary_engine.base.standins import Record
 from legendary_engine.model.events import FileEdit
-from legendary_engine.model.memory import Anchor
+from legendary_engine.model.memory import Anchor, CheckedMemory
 
 TITLE_BLANK, BODY_BLANK = "THE CAUSE", "THE FIX, AND WHY"
 """The placeholders in the command that an agent is given to complete a draft."""
+CODE_CHANGED = "The code has changed since this fix, so the episode does not start out verified."
 
 
 class DeadEnd(Record):
@@ -39,3 +40,11 @@ class Draft(Record):
     def rank(self) -> tuple[int, float]:
         """The attempts that it costs, times how often it came back; then the newest."""
         return max(len(self.conversations), 1) * self.attempts, self.time
+
+
+class Waiting(Record):
+    """A draft in the inbox, checked against today's code."""
+
+    draft: Draft
+    checked: CheckedMemory
+    """The episode that accepting it would make, under the draft's id."""

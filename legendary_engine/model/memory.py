@@ -39,7 +39,7 @@ class Anchor(Record):
         return f"{self.file}:{self.lines[0]}-{self.lines[1]}" if self.lines else self.file
 
 
-class Flaw(Record):
+class FileWarning(Record):
     """Something in a readable memory file that a person should look at."""
 
     line: int
@@ -66,7 +66,7 @@ class Memory(Record):
     distinct_from: tuple[str, ...] = ()
     path: str = ""
     """The memory's file, relative to the root of the repository."""
-    flaws: tuple[Flaw, ...] = ()
+    warnings: tuple[FileWarning, ...] = ()
 
     @property
     def active(self) -> bool:

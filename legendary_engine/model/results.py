@@ -19,6 +19,28 @@ class Saved(Record):
     notes: tuple[str, ...] = ()
 
 
+class Hit(Record):
+    """A memory that a search found."""
+
+    checked: CheckedMemory
+    score: float
+    parts: dict[str, float]
+    """They add up to the score: one for each field that matched, then the adjustments."""
+    folded: tuple[Memory, ...] = ()
+    """Older near-copies, newest first."""
+    words: tuple[str, ...] = ()
+    """The words of the query that were found."""
+
+
+class Pair(Record):
+    """Two memories that look alike."""
+
+    older: Memory
+    newer: Memory
+    kind: Literal["near-copy", "same trigger"]
+    detail: str
+
+
 class Review(Record):
     """All that is needed to decide whether a memory still holds."""
 

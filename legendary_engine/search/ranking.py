@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from sqlite3 import Connection
 
-from legendary_engine.anchors.patterns import covers
 from legendary_engine.base.standins import Record
 from legendary_engine.index.catalogue import Catalogue, among
 from legendary_engine.index.checker import Checker
-from legendary_engine.model.memory import CheckedMemory, Memory
+from legendary_engine.model.memory import CheckedMemory
+from legendary_engine.model.path_patterns import covers
+from legendary_engine.model.results import Hit
 from legendary_engine.search import candidates, scoring, tables
 from legendary_engine.search.likeness import Statement, may_stand_for, overlap
 from legendary_engine.search.query import Query, parse
@@ -27,17 +28,6 @@ _POOL = 50
 _MAX_POOL = 800
 _SPARE = 10
 """How many more than `k` may be checked, to take the place of those that turn out stale."""
-
-
-class Hit(Record):
-    checked: CheckedMemory
-    score: float
-    parts: dict[str, float]
-    """They add up to the score: one for each field that matched, then the adjustments."""
-    folded: tuple[Memory, ...] = ()
-    """Older near-copies, newest first."""
-    words: tuple[str, ...] = ()
-    """The words of the query that were found."""
 
 
 class _Match(Record):

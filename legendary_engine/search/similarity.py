@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from sqlite3 import Connection
-from typing import Literal
 
-from legendary_engine.base.standins import Record
 from legendary_engine.index import documents
 from legendary_engine.index.catalogue import Catalogue, among
 from legendary_engine.model.memory import Memory
+from legendary_engine.model.results import Pair
 from legendary_engine.search import candidates, tables
 from legendary_engine.search.candidates import Entry
 from legendary_engine.search.likeness import (
@@ -30,13 +29,6 @@ _KEY_WORDS = 3
 _NEIGHBOURS = 8
 """A memory is compared with this many under each of its keys, which keeps the work linear."""
 _SAME_ADVICE = 0.8
-
-
-class Pair(Record):
-    older: Memory
-    newer: Memory
-    kind: Literal["near-copy", "same trigger"]
-    detail: str
 
 
 def similar(catalogue: Catalogue, memory: Memory) -> list[Memory]:

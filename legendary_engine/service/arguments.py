@@ -10,8 +10,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.base.errors import Refused
+from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import Anchor, NewMemory
 from legendary_engine.secrets import redact
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from legendary_engine.anchors.patterns import covers, is_glob
 from legendary_engine.anchors.sources import inside
 from legendary_engine.anchors.verdicts.judge import judge
 from legendary_engine.base import git
@@ -19,6 +18,7 @@ from legendary_engine.model.memory import (
     CheckedMemory,
     Memory,
 )
+from legendary_engine.model.path_patterns import covers, is_glob
 from legendary_engine.store.reading import read_memory
 
 
@@ -44,7 +44,7 @@ class Branch:
         return [
             checked.replace(checks=tuple(self._explained(checked, c) for c in checked.checks))
             for checked in memories
-            if (checked.memory.flaws and checked.memory.path in self._changed)
+            if (checked.memory.warnings and checked.memory.path in self._changed)
             or any(
                 check.anchor in worsened or self._is_new(checked.memory, check.anchor)
                 for check in checked.checks

@@ -7,29 +7,20 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from legendary_engine.base.errors import NotFound, Refused, StorageError
-from legendary_engine.base.standins import Record
 from legendary_engine.capture import wording
 from legendary_engine.capture.drafts import FOLDER, Drafts, settle
 from legendary_engine.capture.failures import covering, draft_id, fires
 from legendary_engine.index.memory_source import MemorySource
-from legendary_engine.model.drafts import Draft
-from legendary_engine.model.memory import CheckedMemory, Memory, NewMemory
+from legendary_engine.model.drafts import CODE_CHANGED, Draft, Waiting
+from legendary_engine.model.memory import Memory, NewMemory
 from legendary_engine.model.results import Saved
-from legendary_engine.service import authoring
+from legendary_engine.service import validation
 
 if TYPE_CHECKING:
     from legendary_engine.base.layout import Layout
     from legendary_engine.service.activity.observations import Recurring
     from legendary_engine.store.transaction import Transaction
     from legendary_engine.workspace import Workspace
-
-CODE_CHANGED = "The code has changed since this fix, so the episode does not start out verified."
-
-
-class Waiting(Record):
-    draft: Draft
-    checked: CheckedMemory
-    """The episode that accepting it would make, under the draft's id, against today's code."""
 
 
 class Inbox:
@@ -64,12 +55,12 @@ class Inbox:
 
         workspace, draft = self._workspace, self.get(name)
         drafted = as_memory(draft, why)
-        fresh = authoring.compose(NewMemory("episode", ""))
+        fresh = validation.compose(NewMemory("episode", ""))
         memory = drafted.replace(id=fresh.id, path=fresh.path, **fields)
         if not draft.fix and memory.body == wording.body(draft):
             raise Refused(f"no fix has been seen for {draft.id}; say in its body what to do")
         anchors = bound(workspace, memory.anchors, kept=draft.anchors)
-        memory, notes = authoring.vetted(memory.replace(anchors=anchors))
+        memory, notes = validation.vetted(memory.replace(anchors=anchors))
         with workspace.store.changing(f"accept {draft.id} ({memory.title[:60]})") as transaction:
             _take(transaction, draft)
             transaction.create(memory)
@@ -89,9 +80,9 @@ class Inbox:
         with workspace.store.changing(f"merge {draft.id} into {target.id}") as transaction:
             _take(transaction, draft)
             old = transaction.load(target.path)
-            new = authoring.merged(as_memory(draft, why), old)
+            new = validation.merged(as_memory(draft, why), old)
             anchors = tuple(doubted.get(anchor.label, anchor) for anchor in new.anchors)
-            new, notes = authoring.vetted(new.replace(anchors=anchors), old)
+            new, notes = validation.vetted(new.replace(anchors=anchors), old)
             transaction.replace(new)
         return self._saved(draft, new, notes).replace(is_new=False)
 

@@ -35,8 +35,10 @@ def memory_json(checked: CheckedMemory) -> Json:
     for key in ("deprecated_reason", "superseded_by", "transcript"):
         if value := getattr(memory, key):
             shape[key] = value
-    if memory.flaws:
-        shape["warnings"] = [{"line": flaw.line, "problem": flaw.problem} for flaw in memory.flaws]
+    if memory.warnings:
+        shape["warnings"] = [
+            {"line": warning.line, "problem": warning.problem} for warning in memory.warnings
+        ]
     return shape
 
 

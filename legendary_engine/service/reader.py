@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 
     from legendary_engine.delivery.reply import Reply
     from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory, Progress
-    from legendary_engine.search.ranking import Hit
-    from legendary_engine.search.similarity import Pair
+    from legendary_engine.model.results import Hit, Pair
     from legendary_engine.service.codebase import Codebase
 
 _ID_STARTS_WITH = "id IN (SELECT id FROM files WHERE id BETWEEN ?1 AND ?1 || char(65535) LIMIT 6)"

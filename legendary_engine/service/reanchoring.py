@@ -10,7 +10,7 @@ from legendary_engine.index.checker import Checker
 from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt, Memory
 from legendary_engine.model.results import Confirmation, Reanchoring
 from legendary_engine.service.codebase import Codebase
-from legendary_engine.store import conflicts, writing
+from legendary_engine.store import merge_conflicts, writing
 from legendary_engine.store.reading import read_memory
 from legendary_engine.store.transaction import Transaction
 
@@ -151,7 +151,7 @@ def settled_conflict(checker: Checker, path: str, data: bytes) -> tuple[Memory, 
     that code it stays stale, for someone to look at.
     """
     file = TextFile.decode(data)
-    versions = [file.replace(text=side).encode() for side in conflicts.sides(file.lines())]
+    versions = [file.replace(text=side).encode() for side in merge_conflicts.sides(file.lines())]
     ours, theirs = (read_memory(path, version) for version in versions)
     if not isinstance(ours, Memory) or not isinstance(theirs, Memory):
         return None

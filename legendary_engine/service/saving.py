@@ -13,7 +13,7 @@ from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.model.results import Saved
 from legendary_engine.search.similarity import similar
 from legendary_engine.secrets import redact
-from legendary_engine.service import arguments, authoring
+from legendary_engine.service import arguments, validation
 from legendary_engine.store.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def save(workspace: Workspace, given: object, *, joined: bool) -> Saved:
     request, ignored = arguments.new_memory(given)
-    memory, notes = authoring.vetted(authoring.compose(request))
+    memory, notes = validation.vetted(validation.compose(request))
     notes += ignored
     named = workspace.get(request.supersedes) if request.supersedes else None
     old = workspace.end_of_chain(named) if named else None
@@ -40,7 +40,7 @@ def save(workspace: Workspace, given: object, *, joined: bool) -> Saved:
         else:
             transaction.create(memory)
         if old:
-            transaction.replace(authoring.superseded(transaction.load(old.path), memory.id))
+            transaction.replace(validation.superseded(transaction.load(old.path), memory.id))
         if memory.triggers and count_drafts(workspace.layout):
             from legendary_engine.service.inbox import consume_covered
 
@@ -71,7 +71,7 @@ def edit(
                 raise Conflict(
                     f"someone changed the {clash[0]} of {old.id} meanwhile; open it again"
                 )
-        new, notes = authoring.vetted(old.replace(**fields), old)
+        new, notes = validation.vetted(old.replace(**fields), old)
         transaction.replace(new)
     return _saved(workspace, new, [t for t in new.triggers if t not in old.triggers], notes)
 
@@ -92,9 +92,9 @@ def rewrite(workspace: Workspace, path: str, seen: bytes, typed: bytes) -> Saved
         ]
         kept = (*old.anchors, *(anchor for anchor in new.anchors if anchor not in typed_in))
         anchors = bound(workspace, new.anchors, kept)
-        new, notes = authoring.vetted(new.replace(anchors=anchors), old)
+        new, notes = validation.vetted(new.replace(anchors=anchors), old)
         transaction.replace(new)
-    notes += [authoring.SECRET_REMOVED] * (safe != file.text)
+    notes += [validation.SECRET_REMOVED] * (safe != file.text)
     return _saved(workspace, new, [t for t in new.triggers if t not in old.triggers], notes)
 
 
@@ -140,5 +140,5 @@ def _saved(
 ) -> Saved:
     if memory.pinned and (warning := workspace.pin_warning()):
         notes.append(warning)
-    advice = authoring.trigger_advice(new_triggers)
+    advice = validation.trigger_advice(new_triggers)
     return Saved(memory, trigger_warnings=tuple(advice), notes=tuple(notes))

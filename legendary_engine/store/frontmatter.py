@@ -10,9 +10,9 @@ import re
 
 import yaml
 
-from legendary_engine.base import limits
 from legendary_engine.base.standins import Record
-from legendary_engine.model.memory import Flaw
+from legendary_engine.model import limits
+from legendary_engine.model.memory import FileWarning
 from legendary_engine.store.keys import MEMORY_KEYS, key_name
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -56,7 +56,7 @@ class FrontMatter(Record):
     offset: int
     """How many lines of the file come before these."""
     body: str
-    flaws: tuple[Flaw, ...]
+    warnings: tuple[FileWarning, ...]
 
     def line_of(self, node: yaml.Node) -> int:
         return self.offset + int(node.start_mark.line) + 1
@@ -70,11 +70,11 @@ def parse(text: str) -> FrontMatter:
     if "\t" in source or "\xa0" in source:
         source = _LEAD.sub(_with_plain_spaces, source)
     lines = UNSPACED_KEY.sub(r"\g<0> ", source).split("\n")[:-1]
-    flaws = _quote_prose(lines, offset)
+    warnings = _quote_prose(lines, offset)
     root = _compose("\n".join(lines) + "\n", offset)
     if not isinstance(root, yaml.MappingNode):
         raise Unreadable("the front matter must be `key: value` lines, with a title", offset + 1)
-    return FrontMatter(root, lines, offset, trim_body(text[closing.end() :]), tuple(flaws))
+    return FrontMatter(root, lines, offset, trim_body(text[closing.end() :]), tuple(warnings))
 
 
 def trim_body(body: str) -> str:
@@ -137,9 +137,9 @@ def _check_limits(source: str, offset: int) -> None:
             raise Unreadable(f"YAML values past the limit of {limits.MAX_YAML_VALUES:,}", line)
 
 
-def _quote_prose(lines: list[str], offset: int) -> list[Flaw]:
+def _quote_prose(lines: list[str], offset: int) -> list[FileWarning]:
     """Put quotes around titles, triggers, tags and paths that YAML would reject or cut short."""
-    flaws = []
+    warnings = []
     margin = next((len(found[1]) for line in lines if (found := _KEY.match(line))), 0)
     key, number = "", 0
     while number < len(lines):
@@ -167,9 +167,9 @@ def _quote_prose(lines: list[str], offset: int) -> list[Flaw]:
             lines[number:end] = (line[: lead.end()] + quoted).split("\n")
             if unclear and key != "tags":
                 problem = f"` # ` in {key} may be text or a comment; put the text in quotes"
-                flaws.append(Flaw(offset + number + 1, problem))
+                warnings.append(FileWarning(offset + number + 1, problem))
         number = end
-    return flaws
+    return warnings
 
 
 def _with_literal_paths(line: str) -> str:

@@ -7,13 +7,21 @@ from typing import NoReturn, TypeVar
 
 import yaml
 
-from legendary_engine.anchors.spec import clean_path, parse_anchor
-from legendary_engine.base import limits, standins
+from legendary_engine.base import standins
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.text import SWITCH_WORDS, TextFile
-from legendary_engine.model.memory import MEMORY_TYPES, Anchor, BrokenFile, Flaw, Lines, Memory
+from legendary_engine.model import limits
+from legendary_engine.model.anchor_syntax import clean_path, parse_anchor
+from legendary_engine.model.memory import (
+    MEMORY_TYPES,
+    Anchor,
+    BrokenFile,
+    FileWarning,
+    Lines,
+    Memory,
+)
 from legendary_engine.secrets import find_secrets, redact, redact_trigger
-from legendary_engine.store import conflicts, dates, frontmatter
+from legendary_engine.store import dates, frontmatter, merge_conflicts
 from legendary_engine.store.frontmatter import FrontMatter, Unreadable
 from legendary_engine.store.keys import ANCHOR_KEYS, MEMORY_KEYS, key_name, likely_slip
 
@@ -34,10 +42,10 @@ _MAX_SLIPS = 20
 
 
 def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
-    """Secrets typed into the file are redacted in the result, and noted among its flaws."""
+    """Secrets typed into the file are redacted in the result, and noted among its warnings."""
     text = TextFile.decode(data).unix_text
     try:
-        if line := conflicts.first_marker(text):
+        if line := merge_conflicts.first_marker(text):
             raise Unreadable(
                 "unresolved merge conflict; `legendary reanchor --auto` settles one that is only"
                 " about anchors, and any other needs an editor",
@@ -50,14 +58,16 @@ def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
     except Unreadable as error:
         return BrokenFile(path, redact(error.problem), error.line)
     secrets = [
-        Flaw(secret.line, f"holds a secret ({secret.kind}); remove it and rotate it", True)
+        FileWarning(secret.line, f"holds a secret ({secret.kind}); remove it and rotate it", True)
         for secret in found
     ]
     # YAML's quoting, escapes and folded lines can hide one from a search of the file's text.
     values = (memory.title, memory.deprecated_reason, *memory.triggers)
     if not secrets and any(v and v not in text and find_secrets(v) for v in values):
-        secrets = [Flaw(1, "holds a secret in its front matter; remove it and rotate it", True)]
-    return redacted(memory).replace(flaws=(*memory.flaws, *secrets)) if secrets else memory
+        secrets = [
+            FileWarning(1, "holds a secret in its front matter; remove it and rotate it", True)
+        ]
+    return redacted(memory).replace(warnings=(*memory.warnings, *secrets)) if secrets else memory
 
 
 def redacted(memory: Memory) -> Memory:
@@ -94,13 +104,13 @@ def _redact_values(node: yaml.Node, seen: set[yaml.Node]) -> None:
 
 
 def _memory(path: str, front: FrontMatter) -> Memory:
-    flaws = list(front.flaws)
-    fields = _Fields(front, front.root, _OF_A_MEMORY, flaws)
+    warnings = list(front.warnings)
+    fields = _Fields(front, front.root, _OF_A_MEMORY, warnings)
     try:
         created = dates.normalise(text) if (text := fields.text("created")) else ""
     except ValueError as error:
         created = ""
-        flaws.append(Flaw(fields.line("created"), str(error)))
+        warnings.append(FileWarning(fields.line("created"), str(error)))
     triggers = tuple(filter(None, fields.texts("triggers", limits.MAX_TRIGGERS)))
     if any(len(trigger) > limits.MAX_TRIGGER_CHARS for trigger in triggers):
         fields.refuse("triggers", f"one is past the limit of {limits.MAX_TRIGGER_CHARS} characters")
@@ -116,7 +126,7 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         source=(fields.text("source") or "agent").lower(),
         status=fields.choice("status", _STATUSES, "active"),
         pinned=fields.choice("pinned", SWITCH_WORDS, False),
-        anchors=tuple(_anchor(front, node, flaws) for node in fields.anchor_nodes()),
+        anchors=tuple(_anchor(front, node, warnings) for node in fields.anchor_nodes()),
         tags=fields.words("tags", limits.MAX_TAGS),
         triggers=triggers,
         transcript=fields.text("transcript"),
@@ -124,15 +134,15 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         superseded_by=_clean_id(fields.text("superseded_by") or "") or None,
         distinct_from=tuple(map(_clean_id, fields.words("distinct_from", limits.MAX_YAML_VALUES))),
         path=path,
-        flaws=tuple(flaws[:_MAX_SLIPS]),
+        warnings=tuple(warnings[:_MAX_SLIPS]),
     )
 
 
-def _anchor(front: FrontMatter, node: yaml.Node, flaws: list[Flaw]) -> Anchor:
+def _anchor(front: FrontMatter, node: yaml.Node, warnings: list[FileWarning]) -> Anchor:
     try:
         if isinstance(node, yaml.ScalarNode):
             return parse_anchor(node.value)
-        fields = _Fields(front, node, _OF_AN_ANCHOR, flaws)
+        fields = _Fields(front, node, _OF_AN_ANCHOR, warnings)
         file = fields.text("file") or fields.text("path")
         if not file:
             raise Refused("an anchor needs a `file`")
@@ -154,9 +164,13 @@ class _Fields:
     """The values of one YAML mapping, each read as the kind that its key calls for."""
 
     def __init__(
-        self, front: FrontMatter, node: yaml.Node, known: frozenset[str], flaws: list[Flaw]
+        self,
+        front: FrontMatter,
+        node: yaml.Node,
+        known: frozenset[str],
+        warnings: list[FileWarning],
     ) -> None:
-        """Adds to `flaws` the keys that look like a slip."""
+        """Adds to `warnings` the keys that look like a slip."""
         if not isinstance(node, yaml.MappingNode):
             raise Unreadable("expected `key: value` lines here", front.line_of(node))
         self._front = front
@@ -173,7 +187,7 @@ class _Fields:
             missing = known.difference(self._nodes)
             for name in [name for name in self._nodes if name not in known][:_MAX_SLIPS]:
                 if slip := likely_slip(name, missing):
-                    flaws.append(Flaw(self.line(name), f"`{name[:40]}` {slip}"))
+                    warnings.append(FileWarning(self.line(name), f"`{name[:40]}` {slip}"))
 
     def line(self, key: str) -> int:
         return self._front.line_of(self._repeated.get(key) or self._nodes[key])

@@ -7,19 +7,20 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from legendary_engine.base import files, limits
+from legendary_engine.base import files
 from legendary_engine.base.errors import Conflict, NotFound, Refused, StorageError
 from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.base.locks import FileLock
+from legendary_engine.model import limits
 from legendary_engine.model.memory import BrokenFile, Memory
 from legendary_engine.store import writing
-from legendary_engine.store.journal import Journal, Reversal, Step, state_of
 from legendary_engine.store.reading import read_memory
+from legendary_engine.store.undo_journal import Journal, Reversal, Step, state_of
 
 DRAFTS = "drafts"
 """`drafts/NAME` names a file in the main work tree's `local/drafts/`."""
 
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _SUFFIXES = (".md", ".markdown", ".json", ".settled")
 
 
@@ -196,7 +197,7 @@ class Store:
     @contextmanager
     def _locked(self) -> Iterator[Journal]:
         try:
-            with FileLock(os.path.join(self._layout.local(), "lock"), _PATIENCE_SECONDS):
+            with FileLock(os.path.join(self._layout.local(), "lock"), _TIMEOUT_SECONDS):
                 files.prune(self._layout.local("staging"), keep=0, days=0)
                 yield Journal(self._layout)
         except OSError as error:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.text import TextFile
 from legendary_engine.model.memory import BrokenFile, Memory
-from legendary_engine.store.editor import Changes, Editor, as_block, differences
 from legendary_engine.store.keys import MEMORY_KEYS
 from legendary_engine.store.reading import read_memory
+from legendary_engine.store.yaml_editor import Changes, Editor, as_block, differences
 
 _STORED = (*MEMORY_KEYS, "body")
 

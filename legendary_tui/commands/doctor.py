@@ -28,9 +28,11 @@ def run(args: argparse.Namespace) -> int:
         with output.ProgressBar() as progress:
             memories = workspace.memories(deprecated=True, progress=progress)
             # A secret matters even in a memory that no agent is given.
-            kept = [m for m in memories if m.active or any(flaw.is_secret for flaw in m.flaws)]
+            kept = [
+                m for m in memories if m.active or any(warning.is_secret for warning in m.warnings)
+            ]
             everything = workspace.check(kept, progress=progress)
-        found = [checked for checked in everything if checked.in_doubt or checked.memory.flaws]
+        found = [checked for checked in everything if checked.in_doubt or checked.memory.warnings]
         broken = workspace.broken()
         if args.since is not None:
             from legendary_engine.service.branch_check import Branch
@@ -47,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _fails_check(checked: CheckedMemory) -> bool:
-    return checked.in_doubt or any(flaw.is_secret for flaw in checked.memory.flaws)
+    return checked.in_doubt or any(warning.is_secret for warning in checked.memory.warnings)
 
 
 def _report(

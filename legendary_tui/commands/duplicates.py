@@ -6,7 +6,7 @@ import argparse
 
 from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.memory import Memory
-from legendary_engine.search.similarity import Pair
+from legendary_engine.model.results import Pair
 from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output

@@ -10,8 +10,8 @@ from legendary_engine.base.layout import Layout
 from legendary_engine.base.sanitize import one_line
 from legendary_engine.capture.drafts import Drafts
 from legendary_engine.capture.edits import changed_lines
+from legendary_engine.model.drafts import CODE_CHANGED, Waiting
 from legendary_engine.model.events import FileEdit
-from legendary_engine.service.inbox import CODE_CHANGED, Waiting
 from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import output

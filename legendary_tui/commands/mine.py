@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Sequence
 
 from legendary_engine.base.sanitize import one_line
-from legendary_engine.service.inbox import Waiting
+from legendary_engine.model.drafts import Waiting
 from legendary_engine.workspace import Workspace
 from legendary_hooks.hosts.mining import MiningReport, mine
 from legendary_tui import output

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from legendary_engine.base import limits
 from legendary_engine.base.errors import LegendaryError, Refused
+from legendary_engine.model import limits
 from legendary_engine.model.memory import MEMORY_TYPES, NewMemory
 from legendary_engine.model.results import Saved
 from legendary_engine.secrets import redact

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from legendary_engine.base.sanitize import one_line
-from legendary_engine.search.ranking import Hit
+from legendary_engine.model.results import Hit
 from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output

@@ -50,7 +50,10 @@ def _print_memory(review: Review) -> None:
         ("tags", ", ".join(memory.tags)),
         *(("trigger", trigger) for trigger in memory.triggers),
         ("transcript", memory.transcript),
-        *(("warning", f"{memory.path}:{flaw.line}: {flaw.problem}") for flaw in memory.flaws),
+        *(
+            ("warning", f"{memory.path}:{warning.line}: {warning.problem}")
+            for warning in memory.warnings
+        ),
     ]
     for name, value in facts:
         if value:

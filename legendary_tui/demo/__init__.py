@@ -10,7 +10,7 @@ from typing import Any
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
-from legendary_engine.service import authoring
+from legendary_engine.service import validation
 from legendary_engine.service.arguments import new_memory
 from legendary_engine.store.writing import new_file
 from legendary_engine.workspace import Workspace
@@ -49,11 +49,11 @@ def _change_files(folder: Path, commit: dict[str, Any]) -> None:
 def _write_memory(workspace: Workspace, fields: dict[str, Any]) -> None:
     """Written directly, to keep the story's ids and to leave nothing for `undo`."""
     request = new_memory(fields)[0]
-    memory = authoring.vetted(authoring.compose(request, fields["id"]))[0]
+    memory = validation.vetted(validation.compose(request, fields["id"]))[0]
     excerpts = [workspace.codebase.binder.bind(place) for place in request.anchors]
     memory = memory.replace(anchors=tuple(workspace.codebase.anchored(excerpts)))
     if "superseded_by" in fields:
-        memory = authoring.superseded(memory, fields["superseded_by"])
+        memory = validation.superseded(memory, fields["superseded_by"])
     path = Path(workspace.root, memory.path)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(new_file(memory))

@@ -30,7 +30,7 @@ else:
 
 Result = TypeVar("Result")
 
-_PATIENCE_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 
 
 def key(keys: str, action: str, label: str = "", explanation: str = "") -> Binding:
@@ -52,7 +52,7 @@ async def caught_up(widget: Widget | None) -> None:
 async def _called_back(schedule: Callable[[Callable[[], None]], bool]) -> bool:
     done = asyncio.Event()
     try:
-        return schedule(done.set) and await asyncio.wait_for(done.wait(), _PATIENCE_SECONDS)
+        return schedule(done.set) and await asyncio.wait_for(done.wait(), _TIMEOUT_SECONDS)
     except TimeoutError:
         return False
 

@@ -14,7 +14,7 @@ from textual.containers import Horizontal
 
 from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.memory import Memory
-from legendary_engine.search.similarity import Pair
+from legendary_engine.model.results import Pair
 from legendary_tui.output import counted
 from legendary_tui.screens.base import WorkbenchScreen, key
 from legendary_tui.screens.dialogs import Question

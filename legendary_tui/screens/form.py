@@ -13,8 +13,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Label, TextArea
 
-from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.base.sanitize import one_line, visible
+from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import MEMORY_TYPES, Memory, NewMemory
 from legendary_engine.model.results import Saved
 from legendary_engine.triggers.lint import lint

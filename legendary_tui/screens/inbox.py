@@ -14,11 +14,11 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 
 from legendary_engine.base.sanitize import one_line
-from legendary_engine.model.drafts import Draft
+from legendary_engine.model.drafts import Draft, Waiting
 from legendary_engine.model.memory import Memory, NewMemory
 from legendary_engine.model.results import Saved
-from legendary_engine.service import authoring
-from legendary_engine.service.inbox import Waiting, as_memory
+from legendary_engine.service import validation
+from legendary_engine.service.inbox import as_memory
 from legendary_tui.output import counted
 from legendary_tui.screens.base import WorkbenchScreen, key
 from legendary_tui.screens.form import MemoryForm
@@ -179,7 +179,7 @@ class _MergePicker(MemoryPicker):
         return list({memory.id: memory for memory in (*likely, *super().find(typed))}.values())
 
     def examine(self, item: Memory) -> tuple[str, list[RenderableType], Memory]:
-        merged = authoring.merged(as_memory(self._draft), item)
+        merged = validation.merged(as_memory(self._draft), item)
         return f"Afterwards: {item.title}", describe(merged), item
 
 

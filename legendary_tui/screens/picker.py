@@ -14,8 +14,8 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.widgets import Input
 
-from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.base.errors import Refused
+from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import Anchor, AnchorCheck, Memory
 from legendary_tui.output import counted
 from legendary_tui.screens.base import caught_up, key, painted

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 REACTION_SECONDS = 0.3
 
-_PATIENCE_SECONDS = 10
+_TIMEOUT_SECONDS = 10
 _FLICKER_SECONDS = 0.08
 _TYPING_SECONDS = 0.25
 _KEPT = 64
@@ -79,7 +79,7 @@ class Detail(EngineAccess, Container):
     async def case_on_show(self) -> Case | None:
         """Waits, if need be, until the selected row's case has been loaded and painted."""
         try:
-            await asyncio.wait_for(self._ready.wait(), _PATIENCE_SECONDS)
+            await asyncio.wait_for(self._ready.wait(), _TIMEOUT_SECONDS)
         except TimeoutError:
             return None
         case = self.case

@@ -9,8 +9,8 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from legendary_engine.model.drafts import CODE_CHANGED, Waiting
 from legendary_engine.model.events import FileEdit
-from legendary_engine.service.inbox import CODE_CHANGED, Waiting
 from legendary_tui.output import counted
 from legendary_tui.widgets.diff import Diff
 from legendary_tui.widgets.memory_text import Body

@@ -65,7 +65,7 @@ class MemoryList(LineList[Row | str]):
         badges = [
             ("moved", "fresh", row.state == "orphaned" and row.key in self.moved),
             ("pinned", "accent", row.memory and row.memory.pinned),
-            ("!", "warning", row.memory and row.memory.flaws),
+            ("!", "warning", row.memory and row.memory.warnings),
         ]
         return Text(" ").join(Text(name, style) for name, style, applies in badges if applies)
 

@@ -57,8 +57,8 @@ def describe(memory: Memory, *more: tuple[str, Text], usage: str = "") -> list[R
     pin = Text("pinned", "accent") if memory.pinned else ""
     about = dotted(memory.type, pin, f"by {memory.source}", memory.created[:10], usage)
     warnings = [
-        prose(f"! line {flaw.line} of {memory.path}: {flaw.problem}", "warning")
-        for flaw in memory.flaws
+        prose(f"! line {warning.line} of {memory.path}: {warning.problem}", "warning")
+        for warning in memory.warnings
     ]
     rows = [("trigger", prose(trigger, "stale")) for trigger in memory.triggers]
     if memory.tags:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.base.errors import Refused
+from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import Anchor
 from legendary_engine.workspace import Workspace
 from legendary_tui.workbench.places import Places

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from legendary_engine.anchors.patterns import covers, is_glob
 from legendary_engine.base.layout import STORE
 from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory
+from legendary_engine.model.path_patterns import covers, is_glob
 from legendary_engine.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Row:
         order = (not file, file, lines[0] if lines else 0, memory.title, memory.id)
         state = verdict if memory.active else "deprecated"
         facets = "\ntag:".join((f"\ntype:{memory.type}", *memory.tags)).lower()
-        views = (state, "all", *["warning"] * bool(memory.flaws)) if memory.active else (state,)
+        views = (state, "all", *["warning"] * bool(memory.warnings)) if memory.active else (state,)
         return cls(memory.id, state, memory.title, file, order, views, facets, checked)
 
     @classmethod

@@ -6,7 +6,7 @@ import re
 from itertools import compress, repeat
 from operator import contains
 
-from legendary_engine.anchors.patterns import covers
+from legendary_engine.model.path_patterns import covers
 from legendary_engine.workspace import Workspace
 from legendary_tui.workbench.inventory import Inventory, Row, by_view
 

@@ -19,8 +19,8 @@ from legendary_engine.model.events import Event, Run
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.settings.parsing import parse_config
 from legendary_engine.store import writing
-from legendary_engine.store.journal import Reversal
 from legendary_engine.store.reading import read_memory
+from legendary_engine.store.undo_journal import Reversal
 from legendary_hooks import hosts
 from legendary_hooks.hosts.payloads import parse
 from legendary_hooks.main import _read_payload
@@ -94,7 +94,7 @@ def front_matter(data):
             edited = writing.edited_file(data, memory, memory.replace(**fields))
         except Refused:
             continue
-        if not any(flaw.is_secret for flaw in memory.flaws):
+        if not any(warning.is_secret for warning in memory.warnings):
             assert Reversal.between("a.md", data, edited).apply(edited) == data
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from bench.harness import Settings
 from bench.limits import TRIALS, attempt
-from legendary_engine.base import limits
+from legendary_engine.model import limits
 from tests.support import BIN
 from tests.team.team_support import MEMORIES, command, contents
 

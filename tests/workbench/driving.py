@@ -11,7 +11,7 @@ from legendary_engine.workspace import Workspace
 from legendary_tui.app import Workbench
 
 SIZES = ((80, 24), (140, 40))
-_PATIENCE_SECONDS = 45
+_TIMEOUT_SECONDS = 45
 
 
 class Driver:
@@ -62,7 +62,7 @@ class Driver:
         await self._wait_for(lambda: words in self.text)
 
     async def _wait_for(self, condition):
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while not condition():
             assert time.monotonic() < deadline, f"gave up waiting:\n{self.text}\n{self.toasts}"
             await asyncio.sleep(0.01)
@@ -72,7 +72,7 @@ class Driver:
 
     async def settle(self):
         """Until no message, worker or repaint has been pending for two rounds."""
-        deadline, quiet = time.monotonic() + _PATIENCE_SECONDS, 0
+        deadline, quiet = time.monotonic() + _TIMEOUT_SECONDS, 0
         while quiet < 2 and self.app.is_running and not self.app._exit:
             assert time.monotonic() < deadline, "the workbench never came to rest"
             await self.pilot._wait_for_screen()

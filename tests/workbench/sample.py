@@ -3,7 +3,7 @@
 import os
 from unittest import mock
 
-from legendary_engine.anchors.spec import parse_anchor
+from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import Memory
 from legendary_engine.store.writing import new_file
 from legendary_engine.workspace import Workspace

@@ -145,10 +145,10 @@ async def test_the_palette_runs_a_command_and_help_lists_it(shop):
 
 async def test_a_warning_is_shown_with_its_line(shop):
     shop.edit(".legendary/memories/mem-total.md", "never on", "password = 'hunter2-Xq81zLp0' on")
-    [flaw] = on_disk(shop, "mem-total").flaws
+    [warning] = on_disk(shop, "mem-total").warnings
     async with opened(shop) as ui:
         assert "Warnings 1" in ui.text
-        assert f"! line {flaw.line} of .legendary/memories/mem-total.md" in ui.text
+        assert f"! line {warning.line} of .legendary/memories/mem-total.md" in ui.text
         assert "hunter2" not in ui.text
 
 

@@ -7,8 +7,7 @@ from legendary_engine.base.sanitize import defused, one_line, visible
 from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
 from legendary_engine.model.memory import CheckedMemory
-from legendary_engine.model.results import Review, Saved
-from legendary_engine.search.ranking import Hit
+from legendary_engine.model.results import Hit, Review, Saved
 from legendary_engine.service.json_shapes import memory_json, review_json, saved_json
 
 NOTHING_RECORDED = "Nothing is recorded about this. Do not guess at history: read the code, or ask."

@@ -12,8 +12,8 @@ from legendary_engine.anchors.moves.ranking import (
     MOST_CONFIDENCE,
 )
 from legendary_engine.anchors.moves.work_tree import Survey
-from legendary_engine.anchors.patterns import covers, is_glob
 from legendary_engine.model.memory import Candidate
+from legendary_engine.model.path_patterns import covers, is_glob
 
 _MAX_FILES_TRACED = 200
 

@@ -18,11 +18,11 @@ from legendary_engine.anchors.moves.symbol_query import SymbolQuest
 from legendary_engine.anchors.moves.text_queries import FileQuest, RangeQuest
 from legendary_engine.anchors.moves.vocabulary import Vocabularies
 from legendary_engine.anchors.moves.work_tree import Survey
-from legendary_engine.anchors.patterns import is_glob
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Anchor, Candidate
+from legendary_engine.model.path_patterns import is_glob
 
 
 class Follower:

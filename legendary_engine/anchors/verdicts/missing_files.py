@@ -5,11 +5,11 @@ from __future__ import annotations
 import errno
 import os
 
-from legendary_engine.anchors.patterns import covers, is_glob
 from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, inside
 from legendary_engine.base import files
 from legendary_engine.base.errors import GitError
 from legendary_engine.model.memory import Anchor, AnchorCheck
+from legendary_engine.model.path_patterns import covers, is_glob
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

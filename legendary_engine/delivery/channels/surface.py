@@ -5,7 +5,6 @@ A memory that the edit has put in doubt comes as a notice, logged as `stale`.
 
 from __future__ import annotations
 
-from legendary_engine.anchors.patterns import covers
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import Request
@@ -13,6 +12,7 @@ from legendary_engine.delivery.ledger import doubt_line
 from legendary_engine.delivery.reply import Entry, Offer
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Lines
+from legendary_engine.model.path_patterns import covers
 
 _MAX_CHECKED = 400
 

@@ -6,9 +6,9 @@ from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.history.changes import History
 from legendary_engine.anchors.moves.follower import Follower
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.anchors.verdicts.judge import judge, judge_without_content
 from legendary_engine.base import git
+from legendary_engine.model.anchor_syntax import parse_anchor
 
 TOTAL = """\
     def total(self):

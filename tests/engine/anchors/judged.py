@@ -2,9 +2,9 @@
 
 import textwrap
 
-from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.anchors.verdicts.judge import judge
 from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.model.anchor_syntax import parse_anchor
 
 
 def encoded(source):

@@ -1,8 +1,8 @@
 import pytest
 
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.base.errors import Refused
+from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import Anchor
 
 LABELS = """

@@ -6,11 +6,11 @@ import subprocess
 import pytest
 
 from legendary_engine.anchors import sources
-from legendary_engine.anchors.patterns import covers
-from legendary_engine.anchors.spec import parse_anchor
 from legendary_engine.anchors.verdicts.judge import judge_without_content
 from legendary_engine.base.errors import Refused
+from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import Anchor
+from legendary_engine.model.path_patterns import covers
 from tests.support import Repo
 
 

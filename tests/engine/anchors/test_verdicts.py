@@ -320,7 +320,9 @@ def test_judging_imports_nothing_that_the_hook_cannot_afford():
     script = """
 import sys
 before = set(sys.modules)
-from legendary_engine.anchors import patterns, sources, spec
+from legendary_engine.anchors import sources
+from legendary_engine.model import path_patterns as patterns
+from legendary_engine.model import anchor_syntax as spec
 from legendary_engine.anchors.verdicts import judge
 assert not {"re", "typing", "tree_sitter"} & (set(sys.modules) - before)
 anchor = spec.parse_anchor("a.py::f").replace(fingerprint="fp1:0")

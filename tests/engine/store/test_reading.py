@@ -63,7 +63,7 @@ def test_each_way_of_saving_a_file_gives_the_same_memory(form):
 )
 def test_what_is_unambiguous_is_read_without_a_warning(front_matter, field, value):
     memory = read(f"title: T\n{front_matter}")
-    assert (getattr(memory, field), memory.flaws) == (value, ())
+    assert (getattr(memory, field), memory.warnings) == (value, ())
 
 
 def test_a_file_may_end_at_its_fence_or_take_its_title_from_the_body():
@@ -75,8 +75,8 @@ def test_a_file_may_end_at_its_fence_or_take_its_title_from_the_body():
 def test_a_hash_in_a_title_is_kept_and_a_doubtful_one_is_pointed_out():
     """D4"""
     sure, doubtful = read("title: See issue #12 first"), read("id: a\ntitle: Use # for comments")
-    assert (sure.title, sure.flaws) == ("See issue #12 first", ())
-    assert (doubtful.title, doubtful.flaws[0].line) == ("Use # for comments", 3)
+    assert (sure.title, sure.warnings) == ("See issue #12 first", ())
+    assert (doubtful.title, doubtful.warnings[0].line) == ("Use # for comments", 3)
 
 
 @pytest.mark.parametrize(
@@ -96,9 +96,9 @@ def test_a_hash_in_a_title_is_kept_and_a_doubtful_one_is_pointed_out():
     ],
 )
 def test_a_value_that_is_not_used_gets_a_warning(front_matter, line, cause):
-    [flaw] = read(f"title: T\n{front_matter}").flaws
-    assert flaw.line == line
-    assert cause in flaw.problem
+    [warning] = read(f"title: T\n{front_matter}").warnings
+    assert warning.line == line
+    assert cause in warning.problem
 
 
 @pytest.mark.parametrize(

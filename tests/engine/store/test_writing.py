@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from legendary_engine.base.text import TextFile
 from legendary_engine.model.memory import Anchor, Memory
-from legendary_engine.service import authoring
+from legendary_engine.service import validation
 from legendary_engine.store import writing
-from legendary_engine.store.journal import Reversal
 from legendary_engine.store.reading import read_memory
+from legendary_engine.store.undo_journal import Reversal
 from tests.engine.store.forms import CLEAN, FORMS
 
 PATH = ".legendary/memories/note.md"
@@ -92,7 +92,7 @@ AWKWARD = [
     "a",
 ]
 texts = st.one_of(st.text(max_size=12), st.lists(st.sampled_from(AWKWARD), max_size=6).map("".join))
-lines = texts.map(lambda text: authoring.plain(text).strip()).filter(bool)
+lines = texts.map(lambda text: validation.plain(text).strip()).filter(bool)
 names = st.text("ab1*._ #:é[]'", min_size=1, max_size=5).map(lambda name: f"d/{name}x")
 anchors = st.builds(
     Anchor,
@@ -103,7 +103,7 @@ anchors = st.builds(
 )
 FIELDS = {
     "title": lines,
-    "body": texts.map(lambda text: authoring.trim_body(authoring.plain(text))),
+    "body": texts.map(lambda text: validation.trim_body(validation.plain(text))),
     "pinned": st.booleans(),
     "deprecated_reason": st.none() | lines,
     "anchors": st.lists(anchors, max_size=3).map(tuple),

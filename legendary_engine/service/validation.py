@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from legendary_engine.base import limits
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import MEMORIES
 from legendary_engine.base.text import TextFile
+from legendary_engine.model import limits
 from legendary_engine.model.memory import MEMORY_TYPES, Memory, NewMemory
 from legendary_engine.secrets import redact
-from legendary_engine.store import conflicts, dates
+from legendary_engine.store import dates, merge_conflicts
 from legendary_engine.store.frontmatter import trim_body
 from legendary_engine.store.reading import TYPE_NAMES, redacted
 from legendary_engine.triggers.lint import lint
@@ -119,7 +119,7 @@ def _require_complete(memory: Memory, before: Memory | None) -> None:
     already_lacked = before and before.type == "episode" and not before.triggers
     if memory.type == "episode" and not memory.triggers and not already_lacked:
         raise Refused(_NEEDS_TRIGGER)
-    if line := conflicts.first_marker(memory.body):
+    if line := merge_conflicts.first_marker(memory.body):
         raise Refused(f"line {line} of the body looks like a merge conflict's marker; indent it")
     _require_at_most(limits.MAX_TAGS, "tags", memory.tags)
     _require_at_most(limits.MAX_TRIGGERS, "triggers", memory.triggers)
