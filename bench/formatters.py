@@ -14,7 +14,7 @@ from pathlib import Path
 
 from bench import corpus
 from bench.harness import Cell, Settings, Table, share
-from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor
 

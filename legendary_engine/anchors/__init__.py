@@ -1,1 +1,1 @@
-"""Finding code, fingerprinting it, judging it, and following it when it moves."""
+"""Ties memories to code: finds it, fingerprints it, checks it, and follows it when it moves."""

@@ -1,16 +1,15 @@
-"""Turning a place that someone names into an anchor, or refusing it with the nearest choices."""
-
-from __future__ import annotations
+"""Turns a place that someone names into an anchor, or refuses it with the nearest choices."""
 
 import os
 import re
 from collections.abc import Iterable
 
 from legendary_engine.anchors.sources import inside, read_source
-from legendary_engine.anchors.syntax.text import MAX_LINES
-from legendary_engine.anchors.verdicts.missing_files import explain, matches_a_file
-from legendary_engine.anchors.verdicts.outline import Definition, Outline
-from legendary_engine.anchors.verdicts.outline_cache import OutlineCache
+from legendary_engine.anchors.syntax.definitions import Definition
+from legendary_engine.anchors.syntax.plain_text import MAX_LINES
+from legendary_engine.anchors.verdicts.missing_files import judge_without_content, matches_a_file
+from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.anchors.verdicts.outline_cache import outline_cache
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError, Refused
 from legendary_engine.base.layout import Layout
@@ -31,15 +30,15 @@ _ACCESS = re.compile(r"->|[)\]]\.|\[|\.\$")
 class Binder:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._outlines = OutlineCache(_CACHED_BYTES)
+        self._outline_of = outline_cache(_CACHED_BYTES)
 
     def outline(self, file: str) -> Outline | None:
-        """Of the file as it is on disk now."""
+        """Returns the outline of a file as it is on disk now."""
         data = read_source(self._layout, file)
-        return None if data is None else self._outlines.of(file, data)
+        return None if data is None else self._outline_of(file, data)
 
     def bind(self, place: Anchor) -> Excerpt:
-        """The code at a place, with an anchor that lacks only its commit."""
+        """Returns the code at a place, with an anchor that lacks only its commit."""
         typed = clean_path(place.file)
         if not typed:
             raise Refused("an anchor needs a file; give its path from the root of the repository")
@@ -68,7 +67,7 @@ class Binder:
         return Excerpt("", 1, Anchor(file.rstrip("/") + "/" if is_folder else file))
 
     def _why_missing(self, file: str) -> str:
-        found = explain(self._layout, Anchor(file))
+        found = judge_without_content(self._layout, Anchor(file))
         if found.verdict == "unverified":
             return f"{file} cannot be anchored, since {found.reason}; anchor its folder instead"
         try:
@@ -120,7 +119,7 @@ def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
 
 
 def _spellings(symbol: str) -> list[str]:
-    """Ever looser readings of `Cart#[]`, `Cart<T>::add(int)`, `(*Cart).Add`, `a[0].b` or `## A`.
+    """Lists ever looser readings of `Cart<T>::add(int)`, `(*Cart).Add`, `a[0].b` or `## A`.
 
     The strict ones come first, since brackets may be the name of an operator.
     """
@@ -130,7 +129,7 @@ def _spellings(symbol: str) -> list[str]:
 
 
 def _without_package(outline: Outline, symbol: str) -> str:
-    """Less the leading parts that the file declares as its package or namespace."""
+    """Strips the leading parts that the file declares as its package or namespace."""
     for line in outline.lines[:_PACKAGE_LINES]:
         keyword, _, rest = line.strip().partition(" ")
         if keyword in ("package", "namespace"):

@@ -1,10 +1,8 @@
-"""The stored form of a fingerprint: `fp1:`, a hash of tokens, and perhaps `/hints`.
+"""Makes and reads fingerprints: `fp1:`, a hash of tokens, and perhaps `/hints`.
 
 The hash alone says whether two pieces of code are the same. Hints help to find the code again
 (which overload, which lines) and depend on its surroundings, so compare with `same_code`.
 """
-
-from __future__ import annotations
 
 from legendary_engine.base import standins
 
@@ -12,7 +10,7 @@ VERSION = "fp1:"
 
 
 def encode(token: str) -> bytes:
-    """Ends in a byte that UTF-8 never holds, so no two lists of tokens read alike."""
+    """Encodes a token, and ends it with a byte that UTF-8 never holds."""
     return token.encode("utf-8", "surrogatepass") + b"\xff"
 
 
@@ -29,7 +27,7 @@ def short_hash(data: bytes) -> str:
 
 
 def is_readable(fingerprint: str | None) -> bool:
-    """False for none at all, and for one that a later release wrote."""
+    """Whether there is a fingerprint, and in a form that this release knows."""
     return fingerprint is not None and fingerprint.startswith(VERSION)
 
 

@@ -1,18 +1,13 @@
-"""Reading the code that anchors point at, and nothing else."""
-
-from __future__ import annotations
+"""Reads the files that anchors point at, never leaving the work tree."""
 
 from legendary_engine.base import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.base.layout import Layout
+from legendary_engine.base.layout import Layout
 
 MAX_SOURCE_BYTES = 16_000_000
 
 
 def inside(layout: Layout, file: str) -> str | None:
-    """The path with its links resolved, or None if it leads outside or into `.git`."""
+    """Resolves the links in a path. Returns None if it leads outside or into `.git`."""
     relative = layout.relative(file)
     if relative is None or ".git" in relative.lower().split("/"):
         return None
@@ -20,7 +15,7 @@ def inside(layout: Layout, file: str) -> str | None:
 
 
 def read_source(layout: Layout, file: str) -> bytes | None:
-    """None unless this is a plain, readable file of the repository, within the size limit."""
+    """Reads a plain file of the repository. Returns None for any other, or past the size limit."""
     relative = inside(layout, file)
     if relative is None:
         return None

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import accumulate
 
-from legendary_engine.anchors.history.origins import MAX_VERSIONS_TRIED, Origins
+from legendary_engine.anchors.history.versions import MAX_VERSIONS_TRIED, VersionFinder
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base.layout import Layout
 from legendary_engine.capture import places
@@ -25,7 +25,12 @@ class Hindsight:
     """`story` is every edit of the conversation up to the pass, which came at `time`."""
 
     def __init__(
-        self, layout: Layout, origins: Origins, story: Sequence[FileEdit], time: float, output: str
+        self,
+        layout: Layout,
+        origins: VersionFinder,
+        story: Sequence[FileEdit],
+        time: float,
+        output: str,
     ) -> None:
         self._layout = layout
         self._origins = origins
@@ -54,7 +59,7 @@ class Hindsight:
         repository = self._origins.repository(path)
         head = repository.head()
         steps = []
-        for step in repository.steps(path, head) if head else ():
+        for step in repository.changes(path, head) if head else ():
             steps.append(step)
             if datetime.fromisoformat(step.commit.date).timestamp() < self._time:
                 break

@@ -9,7 +9,8 @@ from difflib import SequenceMatcher
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.history.snapshots import Snapshots
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.verdicts.outline import Definition, Outline
+from legendary_engine.anchors.syntax.definitions import Definition
+from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout

@@ -120,7 +120,8 @@ class Checker:
 
 
 def judge_files(root: str, wanted: Iterable[tuple[str, list[Anchor]]]) -> list[Judged]:
-    from legendary_engine.anchors.verdicts.judge import judge, judge_without_content
+    from legendary_engine.anchors.verdicts.judging import judge
+    from legendary_engine.anchors.verdicts.missing_files import judge_without_content
 
     layout = Layout(root)
     judged: list[Judged] = []

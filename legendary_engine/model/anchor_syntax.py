@@ -1,6 +1,4 @@
-"""Anchors as people type them: `file`, `file::Class.method`, `file:10-20` and `file:10`."""
-
-from __future__ import annotations
+"""Parses anchors as people type them: `file`, `file::Class.method`, `file:10-20` and `file:10`."""
 
 from legendary_engine.base.errors import Refused
 from legendary_engine.model.memory import Anchor, Lines
@@ -9,7 +7,7 @@ _FORMS = "write file, file::Class.method or file:10-20"
 
 
 def clean_path(text: str) -> str:
-    """Forward slashes, with no `./` or doubled slash. A slash at either end stays."""
+    """Normalises a path to forward slashes, with no `./` or `//`. A slash at either end stays."""
     path = text.strip().replace("\\", "/")
     inner = "/".join(part for part in path.split("/") if part not in ("", "."))
     lead = "/" if path.startswith("/") else ""
@@ -19,7 +17,7 @@ def clean_path(text: str) -> str:
 
 
 def parse_anchor(text: str) -> Anchor:
-    """A symbol may be followed by lines, as in `Cart.java::Cart.add:40`, to pick an overload.
+    """Parses a typed anchor. A line after a symbol, as in `a.java::add:40`, picks an overload.
 
     Lines may also be given as in a link: `cart.py#L10-L20`.
     """

@@ -1,4 +1,4 @@
-"""Which files a folder or a glob stands for."""
+"""Tells which files a folder or a glob covers."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def is_glob(file: str) -> bool:
-    """Brackets and braces are not wildcards: web frameworks put them in the names of files."""
+    """Whether a path holds `*` or `?`. Brackets do not count: web frameworks name files so."""
     return "*" in file or "?" in file
 
 
@@ -42,7 +42,7 @@ def _name_matches(pattern: str, name: str) -> bool:
 def _matches(
     pattern: Sequence[str], items: Sequence[str], star: str, same: Callable[[str, str], bool]
 ) -> bool:
-    """Only the latest star is ever retried, which keeps the worst case quadratic."""
+    """Matches items against a pattern. Retries only the latest star, so is at worst quadratic."""
     wanted = found = 0
     retry: tuple[int, int] | None = None
     while found < len(items):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from legendary_engine.anchors.sources import inside
-from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError, Refused
 from legendary_engine.base.layout import MEMORIES, Layout

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.history.changes import History
-from legendary_engine.anchors.moves.follower import Follower
+from legendary_engine.anchors.history.anchor_history import AnchorHistory
+from legendary_engine.anchors.moves.move_finder import MoveFinder
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import Layout
@@ -23,8 +23,8 @@ class Codebase:
         self._layout = layout
         self._database = database
         self.binder = Binder(layout)
-        self.history = History(layout, self.binder)
-        self.follower = Follower(layout, self.binder, self.history)
+        self.history = AnchorHistory(layout, self.binder)
+        self.follower = MoveFinder(layout, self.binder, self.history)
 
     def bind(self, place: Anchor) -> Excerpt:
         """Refuses code in a worktree within this one: no hook would ever judge it from here."""

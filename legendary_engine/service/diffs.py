@@ -7,7 +7,7 @@ from typing import Literal
 
 from legendary_engine.anchors.history.redaction import redacted
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.syntax.text import decode, split_lines
+from legendary_engine.anchors.syntax.plain_text import decode, split_lines
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import AnchorCheck, Change, Excerpt

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from legendary_engine.anchors.verdicts.judging import current_excerpt
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Change, Excerpt
 from legendary_engine.secrets.passages import (
@@ -21,7 +22,7 @@ def redacted_change(change: Change, then: Outline | None, today: Outline | None)
     """Redact both sides, given their files. The new side says where a secret has changed."""
     before, after = change.before, change.after
     places = [_around(after, today.lines)] if after and today else []
-    if before and then and (there := then.excerpt(before.anchor)):
+    if before and then and (there := current_excerpt(then, before.anchor)):
         around = _around(there, then.lines)
         # A snapshot may hold the excerpt alone, below blank lines, which tell nothing.
         if not around[0] or "".join(around).strip():

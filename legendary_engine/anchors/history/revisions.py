@@ -1,4 +1,4 @@
-"""What git remembers of a work tree: old files, and the commits that changed them."""
+"""Reads old files from git, and the commits that changed them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ MAX_LOG = 200
 
 _HEX = re.compile(r"[0-9a-fA-F]{4,64}")
 _ADDED_HASH = re.compile(r"^\+.*?\b((?:fp\d+|sha256):[0-9a-f]+)", re.MULTILINE)
-_UNSPEAKABLE = re.compile(r"[\0\r\n\ud800-\udfff]")
+_UNSAFE_IN_REQUEST = re.compile(r"[\0\r\n\ud800-\udfff]")
 """In a request to `cat-file`, these would end it early, or cannot be encoded."""
 _LOG_FORMAT = "--format=%x00%x00%H %P%x00%an%x00%aI%x00%s"
 _LOG_ENTRY = re.compile(
@@ -34,7 +34,7 @@ _PLAIN_LOG = ("log", "--no-show-signature", "--no-follow", "--no-color", "--enco
 _RAW = ("--raw", "-z", "--no-abbrev", "--ignore-submodules")
 
 
-class Step(NamedTuple):
+class FileChange(NamedTuple):
     """What one commit did to one file. A blob is None where the file did not exist."""
 
     commit: Commit
@@ -56,7 +56,7 @@ class Revisions:
         self.prefix = prefix
         self._objects = _Objects(root)
         # What these answer for full commit ids never changes.
-        self.steps = lru_cache(2048)(self._steps)
+        self.changes = lru_cache(2048)(self._changes)
         self.changed_between = lru_cache(256)(self._changed_between)
         self.renames = lru_cache(32)(self._renames)
         self.before_hashes = lru_cache(1)(self._before_hashes)
@@ -68,7 +68,7 @@ class Revisions:
         return self._objects.find("HEAD", "commit")
 
     def commit(self, name: str | None) -> str | None:
-        """The full id of a commit that an anchor records, if this clone has it."""
+        """Returns the full id of a commit that an anchor records, if this clone has it."""
         if not name or not _HEX.fullmatch(name):
             return None
         return self._objects.find(f"{name}^{{commit}}", "commit")
@@ -87,13 +87,13 @@ class Revisions:
         return [self.prefix + file for file in git.work_tree_files(self.root)]
 
     def uncommitted(self, head: str) -> dict[str, str | None]:
-        """Files that may differ from `head` today, each with its blob there."""
+        """Maps each file that may differ from `head` today to its blob there."""
         untracked = git.ask_paths(self.root, "ls-files", "-z", "--others", "--exclude-standard")
         edited = self._old_blobs("diff-index", *_RAW, head, "--")
         return dict.fromkeys(self.prefix + file for file in untracked) | edited
 
     def _changed_between(self, old: str, new: str) -> dict[str, str | None]:
-        """Files that differ between two commits, each with its blob in the older."""
+        """Maps each file that differs between two commits to its blob in the older."""
         return {} if old == new else self._old_blobs("diff-tree", "-r", *_RAW, old, new, "--")
 
     def _renames(self, old: str, new: str) -> dict[str, str]:
@@ -102,16 +102,16 @@ class Revisions:
         pairs = zip(fields[1::3], fields[2::3], strict=False)
         return {self.prefix + source: self.prefix + target for source, target in pairs}
 
-    def _steps(self, file: str, head: str, since: str | None = None) -> tuple[Step, ...]:
-        """The latest commits that touched a file, newest first."""
+    def _changes(self, file: str, head: str, since: str | None = None) -> tuple[FileChange, ...]:
+        """Lists the latest changes to a file, newest first."""
         options = ("--full-history", "--topo-order", "--no-merges", "--no-renames", "--root")
         span = f"{since}..{head}" if since else head
         arguments = (*_PLAIN_LOG, *options, *_RAW, _LOG_FORMAT, f"-n{MAX_LOG}", span, "--")
         printed = _ask(self.root, *arguments, file.removeprefix(self.prefix), timeout=20)
-        return tuple(map(_step, _LOG_ENTRY.finditer(printed)))
+        return tuple(map(_file_change, _LOG_ENTRY.finditer(printed)))
 
     def _before_hashes(self, folder: str, head: str) -> dict[str, str]:
-        """For each hash in a folder's files, the parent of the last commit that wrote it there."""
+        """Maps each hash in a folder's files to the parent of the commit that last wrote it."""
         options = ("--min-parents=1", "--no-merges", "--no-textconv", "--no-ext-diff", "-U0")
         arguments = (*_PLAIN_LOG, *options, "--format=%x00%P", "-n2000", head, "--", folder)
         found: dict[str, str] = {}
@@ -130,12 +130,12 @@ class Revisions:
         return f"{commit}:{file.removeprefix(self.prefix)}"
 
 
-def _step(entry: re.Match[bytes]) -> Step:
+def _file_change(entry: re.Match[bytes]) -> FileChange:
     sha, parent, author, date, subject, old, new = (
         field.decode("utf-8", "replace") for field in entry.groups()
     )
     commit = Commit(sha, author, date, redact(subject))
-    return Step(commit, parent or None, _present(old), _present(new))
+    return FileChange(commit, parent or None, _present(old), _present(new))
 
 
 def _ask(root: str, *arguments: str, stdin: bytes = b"", timeout: float = 60) -> bytes:
@@ -163,7 +163,7 @@ class _Objects:
                 self._git.clear_cache()
 
     def find(self, name: str, kind: str) -> str | None:
-        if _UNSPEAKABLE.search(name):
+        if _UNSAFE_IN_REQUEST.search(name):
             return None
         with self._lock:
             found = self._header(name)
@@ -184,7 +184,7 @@ class _Objects:
                 return None
 
     def _header(self, name: str) -> list[str]:
-        """An object's id, type and size."""
+        """Returns an object's id, type and size."""
         if not self._opened:
             self._opened, self._git = True, self._open()
         if not self._git:
@@ -201,7 +201,7 @@ class _Objects:
         return [os.fsdecode(sha), os.fsdecode(kind), str(size)]  # it gives bytes, whatever it says
 
     def _open(self) -> Git | None:
-        """None where GitPython cannot serve: without git, or where ids are SHA-256."""
+        """Starts GitPython's reader. Returns None without git, or where ids are SHA-256."""
         asked = ("--absolute-git-dir", "--git-common-dir", "--show-object-format")
         answer = os.fsdecode(_ask(self._root, "rev-parse", *asked)).strip().split("\n")
         if len(answer) != 3 or answer[2] != "sha1":

@@ -1,14 +1,11 @@
-"""Copies of anchored code, for when git never saw it or has since lost it.
+"""Keeps copies of anchored code, for when git never saw it or has since lost it.
 
 A snapshot is a version of a whole file, since a method cannot be parsed without its class, and so
 that all the anchors on a file share one. Anyone may have written it: callers check the fingerprint.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from legendary_engine.anchors.history.redaction import redacted
 from legendary_engine.anchors.verdicts.judging import check
@@ -28,11 +25,6 @@ _FOLDER = "snapshots"
 _WRITES_BETWEEN_TRIMS = 50
 
 
-class Snapshot(NamedTuple):
-    data: bytes
-    taken_ns: int
-
-
 class Snapshots:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
@@ -40,7 +32,7 @@ class Snapshots:
         self._writes = 0
 
     def keep(self, outline: Outline, excerpt: Excerpt) -> None:
-        """Does nothing where the disk refuses, or where the code itself holds a secret."""
+        """Saves a snapshot, unless the disk refuses or the code itself holds a secret."""
         try:
             folder = self._layout.local(_FOLDER)
             whole = os.path.join(folder, _name(outline.file, outline.data))
@@ -58,21 +50,21 @@ class Snapshots:
         except OSError:
             pass
 
-    def of(self, file: str) -> Iterator[Snapshot]:
-        """Newest first."""
+    def of(self, file: str) -> Iterator[tuple[bytes, int]]:
+        """Yields the content of a file's snapshots and when each was taken, newest first."""
         try:
             found = _newest_first(self._layout.local(_FOLDER, create=False), _prefix(file))
         except OSError:
             return
         for taken_ns, _, path in found[:MAX_VERSIONS]:
             try:
-                yield Snapshot(files.read(path, MAX_BYTES), taken_ns)
+                yield files.read(path, MAX_BYTES), taken_ns
             except OSError:
                 continue
 
 
 def _safe_copy(outline: Outline, excerpt: Excerpt) -> bytes | None:
-    """The file itself if it is ordinary code; otherwise as little of it as still matches."""
+    """Returns the whole file if it is ordinary code, or else the least that still matches."""
     if outline.is_binary:
         return None
     fits = len(outline.data) <= MAX_BYTES
@@ -98,7 +90,7 @@ def _name(file: str, data: bytes) -> str:
 
 
 def _newest_first(folder: str, prefix: str = "") -> list[tuple[int, int, str]]:
-    """The time, size and path of each snapshot."""
+    """Lists the time, size and path of each snapshot."""
     found = []
     for name in os.listdir(folder):
         if name.startswith(prefix):

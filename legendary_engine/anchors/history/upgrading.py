@@ -1,20 +1,18 @@
-"""Giving a fingerprint to an anchor of legendary-mcp 0.2.1, which has only a `content_hash`.
+"""Gives a fingerprint to an anchor of legendary-mcp 0.2.1, which has only a `content_hash`.
 
 That hash is blind to indentation and decorators, so a version that matches it need not be the one
 that was anchored. Only one that history ties to that moment will do, and never just today's file.
 """
 
-from __future__ import annotations
-
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.history.origins import Origins
+from legendary_engine.anchors.history.versions import VersionFinder
 from legendary_engine.anchors.verdicts.judging import check
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor
 
 
-def upgrade(origins: Origins, binder: Binder, anchor: Anchor) -> Anchor | None:
+def upgrade(origins: VersionFinder, binder: Binder, anchor: Anchor) -> Anchor | None:
     if origin := origins.in_recorded_commit(anchor):
         return _fingerprinted(origin.outline, anchor)
     # With no commit to go by, all the versions that match must agree.
@@ -32,7 +30,7 @@ def upgrade(origins: Origins, binder: Binder, anchor: Anchor) -> Anchor | None:
 
 
 def _fingerprinted(outline: Outline, anchor: Anchor) -> Anchor | None:
-    """Keeps what 0.2.1 goes by, so that it finds the same region with the same hash."""
+    """Adds the fingerprint, and keeps the fields by which 0.2.1 finds the same region."""
     hashed = check(outline, anchor).lines
     if anchor.symbol and (region := outline.legacy_region(anchor.symbol)):
         definition = outline.locate(anchor)
@@ -46,11 +44,9 @@ def _fingerprinted(outline: Outline, anchor: Anchor) -> Anchor | None:
     named = outline.meant_by(anchor.symbol) if anchor.symbol else []
     meant = [d for d in named if d.lines[0] <= last and first <= d.lines[1]]
     whole = first == 1 and last >= len(outline.legacy_lines)
-    if len(meant) == 1:
-        bound = outline.excerpt_of(meant[0])
-    elif found := outline.excerpt_at(None if whole else (first, last)):
-        bound = found
-    else:
+    lines = None if whole else (first, last)
+    bound = outline.excerpt_of(meant[0]) if len(meant) == 1 else outline.excerpt_at(lines)
+    if bound is None:
         return None
     lines = anchor.lines if bound.anchor.lines else None
     place = bound.anchor

@@ -1,4 +1,4 @@
-"""The `content_hash` of legendary-mcp 0.2.1, over the region that 0.2.1 would choose."""
+"""Computes the `content_hash` of legendary-mcp 0.2.1, over the region that it would choose."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _DEFINITIONS = {
 
 
 def lines_of(data: bytes) -> list[str]:
-    """Lines as 0.2.1 decodes and counts them."""
+    """Splits a file into lines as 0.2.1 decodes and counts them."""
     return data.decode("utf-8", "replace").splitlines()
 
 
@@ -36,7 +36,7 @@ def of_region(lines: list[str], region: Lines | None = None) -> str:
 
 
 def symbol_region(root: Node, source: bytes, symbol: str) -> Lines | None:
-    """For each dotted part, the first function, class or method of that name, at any depth."""
+    """Finds a symbol as 0.2.1 does: each part is the first of that name, at any depth."""
     node = root
     for part in symbol.encode(errors="replace").split(b"."):
         pending = node.named_children[::-1]

@@ -1,10 +1,8 @@
-"""Confirming without a parse that a Python definition still stands on its recorded lines.
+"""Confirms without a parse that a Python definition still stands on its recorded lines.
 
 A store from 0.2.1 holds hashes of lines, and most of them still match. All that a parser would
 add is that those lines are the whole of the definition, which a few searches can also prove.
 """
-
-from __future__ import annotations
 
 import re
 from bisect import bisect_right
@@ -37,7 +35,7 @@ class PythonLayout:
         self._blocks: dict[str, tuple[int, int] | None] = {}
 
     def spans_exactly(self, symbol: str, lines: Lines) -> bool:
-        """True if the symbol is certainly defined on just these lines. False on any doubt."""
+        """Whether the symbol is certainly defined on just these lines."""
         first, last = lines
         if not 1 <= first <= last <= len(self._lines) or self._string_edges is None:
             return False
@@ -58,7 +56,7 @@ class PythonLayout:
         )
 
     def _block(self, name: str) -> tuple[int, int] | None:
-        """From the only line that defines a name, to the next code that is indented no further."""
+        """Finds the span from a name's only definition to the next code indented no further."""
         offset = self._headings.get(name)
         if offset is None or self._in_string(offset):
             return None
@@ -80,7 +78,7 @@ class PythonLayout:
 
     @cached_property
     def _headings(self) -> dict[str, int | None]:
-        """Where each name is defined; None for one that may be defined twice."""
+        """Maps each name to where it is defined, or to None if it may be defined twice."""
         found: dict[str, int | None] = {}
         for pattern in _HEADINGS:
             for match in pattern.finditer(self._text):
@@ -89,7 +87,7 @@ class PythonLayout:
 
     @cached_property
     def _string_edges(self) -> list[int] | None:
-        """Where the strings that span lines begin and end. None if one is never closed."""
+        """Lists where strings that span lines begin and end. None if one is never closed."""
         edges: list[int] = []
         done = 0
         while (code := _UP_TO_LONG_STRING.match(self._text, done)) and code.end() < len(self._text):

@@ -1,48 +1,46 @@
-"""When a move is beyond doubt: the same code, at most renamed, in exactly one new place.
+"""Decides whether a move is certain: the same code, at most renamed, in exactly one new place.
 
 Certain moves are applied with nobody looking, so whatever cannot be shown counts against one.
 """
 
-from __future__ import annotations
-
-from legendary_engine.anchors.moves.evidence import Evidence
-from legendary_engine.anchors.moves.queries import Sighting
+from legendary_engine.anchors.moves.evidence import MoveEvidence
+from legendary_engine.anchors.moves.queries import CodeMatch
 
 # Sizes, in names and literals.
 TRIVIAL = 5
-"""Below this is `LIMIT = 3` or an empty method, which says nothing without its name."""
+"""Smaller code, like `LIMIT = 3` or an empty method, can be recognised only by its name."""
 SUBSTANTIAL = 10
 """From this on, two people do not write the same code by chance."""
 ONE_LINER = 16
-"""Below this, code that has a twin anywhere is an idiom, and the next one may be a third."""
+"""Smaller code that already has a copy is an idiom, so a new copy may be unrelated."""
 
 
-def certain_move(evidence: Evidence) -> Sighting | None:
-    quest, moment = evidence.quest, evidence.moment
-    if not (quest.is_provable and quest.model and evidence.complete and moment.is_known):
+def certain_move(evidence: MoveEvidence) -> CodeMatch | None:
+    query, baseline = evidence.query, evidence.baseline
+    if not (query.is_provable and query.original and evidence.complete and baseline.is_known):
         return None
-    copies = [sighting for sighting in evidence.sightings if sighting.exact]
-    arrivals = [sighting for sighting in copies if evidence.age(sighting) == "new"]
+    copies = [match for match in evidence.matches if match.exact]
+    arrivals = [match for match in copies if evidence.age(match) == "new"]
     if len(arrivals) != 1 or arrivals[0].copies > 1:
         return None
     if any(old.exact for old in evidence.departed):
         return None
     has_twin = len(copies) > 1 or any(old.exact for old in evidence.earlier)
-    if has_twin and quest.size < ONE_LINER:
+    if has_twin and query.size < ONE_LINER:
         return None
-    if quest.size < SUBSTANTIAL and not _is_vouched_for(evidence, quest.model, arrivals[0]):
+    if query.size < SUBSTANTIAL and not _has_support(evidence, query.original, arrivals[0]):
         return None
     return arrivals[0]
 
 
-def _is_vouched_for(evidence: Evidence, old: Sighting, new: Sighting) -> bool:
-    """Short code needs its name or its surroundings to show that the match is not chance."""
-    size = evidence.quest.size
-    same_file = evidence.kinship(old, new) > 0.5
+def _has_support(evidence: MoveEvidence, old: CodeMatch, new: CodeMatch) -> bool:
+    """Whether the name or surroundings of short code show that the match is not chance."""
+    size = evidence.query.size
+    same_file = evidence.continuity(old, new) > 0.5
     if old.symbol is None:
         return same_file and size > 0
     if old.name == new.name:
         distinct = size >= TRIVIAL or old.scope == new.scope
-        return same_file or (distinct and evidence.moment.is_witness)
+        return same_file or (distinct and evidence.baseline.holds_code)
     same_spot = any(map(str.__eq__, old.neighbours, new.neighbours))
     return size >= TRIVIAL and same_file and same_spot

@@ -1,6 +1,4 @@
-"""What to look for on behalf of one anchor, and what is sighted."""
-
-from __future__ import annotations
+"""Describes the code to look for on behalf of one orphaned anchor, and the matches found."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container
@@ -22,8 +20,8 @@ _MAX_PHRASES = 16
 
 
 @dataclass(frozen=True)
-class Sighting:
-    """A definition, a range or a file, with enough of its surroundings to tell it from twins."""
+class CodeMatch:
+    """A definition, range or file that may be the moved code, with its surroundings."""
 
     file: str
     symbol: str | None
@@ -45,13 +43,13 @@ class Sighting:
         return self.file, self.symbol
 
 
-class Quest(ABC):
+class MoveQuery(ABC):
     def __init__(self, anchor: Anchor, old: Outline | None) -> None:
         self.anchor = anchor
         self.fingerprint = anchor.fingerprint
         self.is_provable = fingerprints.is_readable(anchor.fingerprint)
         """Whether a match is with the anchor's own fingerprint, and so beyond doubt."""
-        self.model: Sighting | None = None
+        self.original: CodeMatch | None = None
         """The anchored code, if it is known."""
         self.words: dict[bytes, float] = {}
         """Its words other than its own names, with weights that add up to 1."""
@@ -59,39 +57,41 @@ class Quest(ABC):
         """The words that any copy must have, however it is formatted."""
         self.phrases: list[bytes] = []
         self.size = 0
-        """Its names and literals, which say how unlikely a match is to be chance."""
+        """How many names and literals it has. The more, the less likely a match by chance."""
         self.name_words = frozenset(words_of(self.name))
-        if old and (model := self.find_model(old)):
-            self.adopt(model, old)
+        if old and (original := self.find_original(old)):
+            self.set_original(original, old)
 
     @property
     def name(self) -> str:
         return ""
 
     @abstractmethod
-    def find_model(self, old: Outline) -> Sighting | None:
-        """The anchored code in a version where it is fresh."""
+    def find_original(self, old: Outline) -> CodeMatch | None:
+        """Finds the anchored code in a version where it is fresh."""
 
     @abstractmethod
-    def look(self, outline: Outline) -> list[Sighting]:
-        """Every copy of the code in a file, and the few things there that resemble it most."""
+    def find_in(self, outline: Outline) -> list[CodeMatch]:
+        """Finds every copy of the code in a file, and the few things that resemble it most."""
 
-    def look_among(self, outline: Outline, symbols: Container[str]) -> list[Sighting]:
-        """The few of those definitions that resemble the code most, whatever else the file has."""
+    def find_among(self, outline: Outline, symbols: Container[str]) -> list[CodeMatch]:
+        """Finds the few of those symbols that resemble the code most."""
         return []
 
-    def adopt(self, model: Sighting, holder: Outline) -> None:
-        """Takes a sighting of the very same code for the code as it was."""
-        self.model = replace(model, file=self.anchor.file, symbol=self.anchor.symbol)
-        self.size = sum(any(map(str.isalnum, t)) and t[0] != "\0" for t in model.tokens)
-        own = {*words_of(self.anchor.symbol or ""), *words_of(model.symbol or "")}
-        first, last = model.lines or (1, len(holder.lines))
+    def set_original(self, original: CodeMatch, holder: Outline) -> None:
+        """Takes a match of the very same code as the original, and notes its words."""
+        self.original = replace(original, file=self.anchor.file, symbol=self.anchor.symbol)
+        self.size = sum(any(map(str.isalnum, t)) and t[0] != "\0" for t in original.tokens)
+        own = {*words_of(self.anchor.symbol or ""), *words_of(original.symbol or "")}
+        first, last = original.lines or (1, len(holder.lines))
         # A token may be spelt otherwise than the source is, as a normalised string is.
         written = set(words_of("\n".join(holder.lines[first - 1 : last]))) - own
-        spoken = [word for token in model.tokens for word in words_of(token) or _gap(token)]
+        spoken = [word for token in original.tokens for word in words_of(token) or _gap(token)]
         words = sorted(written.intersection(spoken))
         self.words = dict.fromkeys(words, 1 / max(1, len(words)))
-        self.required = frozenset(written & {t.encode() for t in model.tokens if t.isidentifier()})
+        self.required = frozenset(
+            written & {t.encode() for t in original.tokens if t.isidentifier()}
+        )
         pairs = dict.fromkeys(pair for pair in pairwise(spoken) if written.issuperset(pair))
         self.phrases = [b" %s %s " % pair for pair in list(pairs)[:_MAX_PHRASES]]
 
@@ -100,14 +100,14 @@ class Quest(ABC):
         self.words = {word: rarity(word) / total for word in self.words}
 
     def recall(self, words: frozenset[bytes]) -> float:
-        """The weighted share of the code's words that are among these."""
+        """Returns the weighted share of the code's words that are among these."""
         if not self.words:
             return 1
         return sum(map(self.words.__getitem__, words.intersection(self.words)))
 
 
 def scope_and_name(symbol: str) -> tuple[str, str]:
-    """A name that holds a dot is in quotes."""
+    """Splits a symbol at its last dot. A name that holds a dot is in quotes."""
     if symbol.endswith('"') and symbol.count('"') > 1:
         scope, _, name = symbol[:-1].rpartition('"')
         return scope.removesuffix("."), name
@@ -115,7 +115,7 @@ def scope_and_name(symbol: str) -> tuple[str, str]:
     return scope, name
 
 
-def similarity(one: Sighting, other: Sighting) -> float:
+def similarity(one: CodeMatch, other: CodeMatch) -> float:
     limit = _MAX_TOKENS_COMPARED
     return Indel.normalized_similarity(one.tokens[:limit], other.tokens[:limit])
 

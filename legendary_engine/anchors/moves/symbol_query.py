@@ -1,4 +1,4 @@
-"""Looking for a function, a class or any other definition."""
+"""Looks for a function, a class or any other definition that has moved."""
 
 from __future__ import annotations
 
@@ -8,10 +8,11 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from legendary_engine.anchors import fingerprints
-from legendary_engine.anchors.moves.queries import OWN_NAME, Quest, Sighting, scope_and_name
+from legendary_engine.anchors.moves.queries import OWN_NAME, CodeMatch, MoveQuery, scope_and_name
 from legendary_engine.anchors.moves.vocabulary import words_of
+from legendary_engine.anchors.syntax.definitions import Definition
 from legendary_engine.anchors.verdicts.judging import check
-from legendary_engine.anchors.verdicts.outline import Definition, Outline
+from legendary_engine.anchors.verdicts.outline import Outline
 
 _MOST_ALIKE = 3
 _LEAST_RECALL = 0.3
@@ -21,48 +22,48 @@ _SORTS = {"method": "function", "interface": "class", "enum": "class", "type": "
 _Worded = tuple[Definition, frozenset[bytes]]
 
 
-class SymbolQuest(Quest):
+class SymbolQuery(MoveQuery):
     @property
     def name(self) -> str:
         return scope_and_name(self.anchor.symbol or "")[1]
 
-    def find_model(self, old: Outline) -> Sighting | None:
+    def find_original(self, old: Outline) -> CodeMatch | None:
         definition = old.locate(self.anchor)
         if definition is None:
             return None
         if not self.is_provable:
             self.fingerprint = old.fingerprint(definition)
-        return _contents(old).sighting(old, definition)
+        return _contents(old).match(old, definition)
 
-    def look(self, outline: Outline) -> list[Sighting]:
+    def find_in(self, outline: Outline) -> list[CodeMatch]:
         contents = _contents(outline)
         namesakes = [d for d in outline.definitions if d.name == self.name][:_MAX_NAMESAKES]
-        if self.model is None:
+        if self.original is None:
             suspects, alike = [*namesakes, *self._renamed_by_hash(outline, contents)], []
         else:
-            peers = contents.by_sort[_sort(self.model.kind)]
+            peers = contents.by_sort[_sort(self.original.kind)]
             suspects = [d for d, words in peers if self.required <= words]
             # Its old siblings resemble it most, and would crowd out a newcomer.
-            known = self.model.siblings
+            known = self.original.siblings
             alike = self._most_alike(peer for peer in peers if peer[0].name not in known)
             alike += self._most_alike(peer for peer in peers if peer[0].name in known)
             if outline.file == self.anchor.file:
-                home = (peer for peer in peers if _scope(peer[0]) == self.model.scope)
+                home = (peer for peer in peers if _scope(peer[0]) == self.original.scope)
                 alike += self._most_alike(peer for peer in home if peer[0].name not in known)
         exact = [d for d in suspects if self._is_same_code(outline, d, contents)]
         return [
-            replace(contents.sighting(outline, definition), exact=definition in exact)
+            replace(contents.match(outline, definition), exact=definition in exact)
             for definition in dict.fromkeys([*exact, *namesakes, *alike])
         ]
 
-    def look_among(self, outline: Outline, symbols: Container[str]) -> list[Sighting]:
+    def find_among(self, outline: Outline, symbols: Container[str]) -> list[CodeMatch]:
         contents = _contents(outline)
-        peers = contents.by_sort[_sort(self.model.kind)] if self.model else []
+        peers = contents.by_sort[_sort(self.original.kind)] if self.original else []
         alike = self._most_alike(peer for peer in peers if peer[0].symbol in symbols)
-        return [contents.sighting(outline, definition) for definition in alike]
+        return [contents.match(outline, definition) for definition in alike]
 
-    def _renamed_by_hash(self, outline: Outline, contents: _Contents) -> list[Definition]:
-        """With no words to go by, every definition is hashed under the old name."""
+    def _renamed_by_hash(self, outline: Outline, contents: _FileDefinitions) -> list[Definition]:
+        """Finds a renamed copy when the old code is lost, by hashing each under the old name."""
         if not self.is_provable:
             return []
         name = fingerprints.encode(self.name)
@@ -82,12 +83,14 @@ class SymbolQuest(Quest):
         ]
         return [d for _, d in sorted(fits, key=lambda fit: -fit[0])[:_MOST_ALIKE]]
 
-    def _is_same_code(self, outline: Outline, definition: Definition, contents: _Contents) -> bool:
+    def _is_same_code(
+        self, outline: Outline, definition: Definition, contents: _FileDefinitions
+    ) -> bool:
         if not fingerprints.is_readable(self.fingerprint):
             there = self.anchor.replace(symbol=definition.symbol, lines=definition.lines)
             return definition.name == self.name and check(outline, there).verdict == "fresh"
-        length = len(contents.sighting(outline, definition).tokens)
-        if self.model and length != len(self.model.tokens):
+        length = len(contents.match(outline, definition).tokens)
+        if self.original and length != len(self.original.tokens):
             return False
         # A method that moved may or may not have changed the class that it mentions.
         return any(
@@ -96,8 +99,8 @@ class SymbolQuest(Quest):
         )
 
 
-class _Contents:
-    """What is worth knowing of a file's definitions, for as long as its outline is kept."""
+class _FileDefinitions:
+    """The words, neighbours and tokens of a file's definitions, kept as long as its outline."""
 
     def __init__(self, outline: Outline) -> None:
         self.by_sort: dict[str, list[_Worded]] = defaultdict(list)
@@ -112,23 +115,23 @@ class _Contents:
         for members in scopes.values():
             names = ["", *(member.name for member in members), ""]
             self._neighbours |= zip(members, zip(names, names[2:], strict=False), strict=True)
-        self._sightings: dict[Definition, Sighting] = {}
+        self._matches: dict[Definition, CodeMatch] = {}
         self._around_names: list[tuple[Definition, list[bytes]]] = []
 
     def around_names(self, outline: Outline) -> list[tuple[Definition, list[bytes]]]:
-        """What is hashed of each definition, cut wherever its name stands."""
+        """Lists the hashed bytes of each definition, split wherever its own name stands."""
         if not self._around_names:
             cut = fingerprints.encode(OWN_NAME)
             self._around_names = [
-                (d, b"".join(map(fingerprints.encode, self.sighting(outline, d).tokens)).split(cut))
+                (d, b"".join(map(fingerprints.encode, self.match(outline, d).tokens)).split(cut))
                 for d in outline.definitions
             ]
         return self._around_names
 
-    def sighting(self, outline: Outline, definition: Definition) -> Sighting:
-        if definition not in self._sightings:
+    def match(self, outline: Outline, definition: Definition) -> CodeMatch:
+        if definition not in self._matches:
             name = definition.name
-            self._sightings[definition] = Sighting(
+            self._matches[definition] = CodeMatch(
                 outline.file,
                 definition.symbol,
                 definition.lines,
@@ -139,14 +142,14 @@ class _Contents:
                 neighbours=self._neighbours[definition],
                 siblings=self._siblings[_scope(definition)],
             )
-        return self._sightings[definition]
+        return self._matches[definition]
 
 
-_known: WeakKeyDictionary[Outline, _Contents] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Outline, _FileDefinitions] = WeakKeyDictionary()
 
 
-def _contents(outline: Outline) -> _Contents:
-    return _known.get(outline) or _known.setdefault(outline, _Contents(outline))
+def _contents(outline: Outline) -> _FileDefinitions:
+    return _known.get(outline) or _known.setdefault(outline, _FileDefinitions(outline))
 
 
 def _scope(definition: Definition) -> str:

@@ -1,41 +1,39 @@
-"""Looking for a range of lines, or for a whole file."""
-
-from __future__ import annotations
+"""Looks for a range of lines, or for a whole file, that has moved."""
 
 import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
 
-from legendary_engine.anchors.moves.queries import Quest, Sighting
+from legendary_engine.anchors.moves.queries import CodeMatch, MoveQuery
 from legendary_engine.anchors.moves.vocabulary import MAX_FILE_BYTES, words_in, words_of
 from legendary_engine.anchors.ranges.realign import realign
-from legendary_engine.anchors.verdicts.judging import check
+from legendary_engine.anchors.verdicts.judging import check, is_fresh
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Lines
 
 
-class RangeQuest(Quest):
+class RangeQuery(MoveQuery):
     _passage: Sequence[str] = ()
 
-    def find_model(self, old: Outline) -> Sighting | None:
+    def find_original(self, old: Outline) -> CodeMatch | None:
         lines = check(old, self.anchor).lines
         return _passage(old, lines) if lines else None
 
-    def adopt(self, model: Sighting, holder: Outline) -> None:
-        super().adopt(model, holder)
-        self.required &= _code_words(holder, model.lines)
-        first, last = model.lines or (1, 0)
+    def set_original(self, original: CodeMatch, holder: Outline) -> None:
+        super().set_original(original, holder)
+        self.required &= _code_words(holder, original.lines)
+        first, last = original.lines or (1, 0)
         self._passage = holder.lines[first - 1 : last]
 
-    def look(self, outline: Outline) -> list[Sighting]:
+    def find_in(self, outline: Outline) -> list[CodeMatch]:
         if copies := self._copies(outline):
             return [replace(_passage(outline, copies[0]), exact=True, copies=len(copies))]
         alike = realign(self._passage, (1, len(self._passage)), outline.lines)
         return [_passage(outline, alike)] if alike else []
 
     def _copies(self, outline: Outline) -> list[Lines]:
-        """The first and the last in a file."""
-        if self.model and not self.required.issubset(words_of(outline.text)):
+        """Finds the first and the last copy of the range in a file."""
+        if self.original and not self.required.issubset(words_of(outline.text)):
             return []
         if not self.is_provable:
             found = check(outline, self.anchor.replace(symbol=None))
@@ -46,43 +44,43 @@ class RangeQuest(Quest):
         return list(dict.fromkeys(filter(None, nearest)))
 
 
-class FileQuest(Quest):
-    def find_model(self, old: Outline) -> Sighting:
+class FileQuery(MoveQuery):
+    def find_original(self, old: Outline) -> CodeMatch:
         return _whole(old)
 
-    def adopt(self, model: Sighting, holder: Outline) -> None:
-        super().adopt(model, holder)
+    def set_original(self, original: CodeMatch, holder: Outline) -> None:
+        super().set_original(original, holder)
         self.required &= _code_words(holder, None)
         if holder.is_binary or len(holder.data) > MAX_FILE_BYTES:
             self.required = frozenset(words_in(holder.data))
             self.words = dict.fromkeys(self.required, 1.0)
             self.size = len(holder.data)
 
-    def look(self, outline: Outline) -> list[Sighting]:
-        exact = check(outline, self.anchor.replace(lines=None, symbol=None)).verdict == "fresh"
+    def find_in(self, outline: Outline) -> list[CodeMatch]:
+        exact = is_fresh(outline, self.anchor.replace(lines=None, symbol=None))
         return [replace(_whole(outline), exact=exact)]
 
 
-def _passage(outline: Outline, lines: Lines) -> Sighting:
+def _passage(outline: Outline, lines: Lines) -> CodeMatch:
     rows = outline.lines[lines[0] - 1 : lines[1]]
-    return Sighting(outline.file, None, lines, _tokens(rows))
+    return CodeMatch(outline.file, None, lines, _tokens(rows))
 
 
-def _whole(outline: Outline) -> Sighting:
+def _whole(outline: Outline) -> CodeMatch:
     folder, name = posixpath.split(outline.file)
     if outline.is_binary:
         tokens = tuple(word.decode() for word in words_in(outline.data))
-        return Sighting(outline.file, None, None, tokens, name, folder)
-    return Sighting(outline.file, None, None, _tokens(outline.lines), name, folder)
+        return CodeMatch(outline.file, None, None, tokens, name, folder)
+    return CodeMatch(outline.file, None, None, _tokens(outline.lines), name, folder)
 
 
 def _tokens(rows: list[str]) -> tuple[str, ...]:
-    """Words serve for tokens here."""
+    """Splits lines into words, which serve as tokens for ranges and files."""
     return tuple(word.decode("utf-8", "replace") for word in words_of("\n".join(rows)))
 
 
 def _code_words(outline: Outline, lines: Lines | None) -> set[bytes]:
-    """The words that are not in comments, which a copy need not have."""
+    """Collects the words outside comments, since a copy need not have the comments."""
     syntax = outline.syntax
     if not (syntax and syntax.can_be_tokenised):
         return set(words_of(outline.text))

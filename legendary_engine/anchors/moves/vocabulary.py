@@ -1,14 +1,14 @@
-"""The words of a file, which are far cheaper to get than its syntax tree."""
-
-from __future__ import annotations
+"""Collects the words of files, which is far cheaper than parsing them."""
 
 import os
 import time
 from collections import Counter
 
+from cachetools import LRUCache
+
 from legendary_engine.anchors.history.revisions import Revisions
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.syntax.text import decode
+from legendary_engine.anchors.syntax.plain_text import decode
 from legendary_engine.base import standins
 from legendary_engine.base.layout import Layout
 
@@ -25,7 +25,7 @@ def words_of(text: str) -> list[bytes]:
 
 
 def words_in(data: bytes) -> list[bytes]:
-    """A binary or huge file has one word, its digest."""
+    """Splits a file into words. A binary or huge file has one word, its digest."""
     text = decode(data) if len(data) <= MAX_FILE_BYTES else None
     return [standins.digest(data).encode()] if text is None else words_of(text)
 
@@ -39,8 +39,7 @@ class Vocabularies:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._kept: dict[object, bytes] = {}
-        self._kept_bytes = 0
+        self._kept: LRUCache[object, bytes] = LRUCache(MAX_KEPT_BYTES, lambda kept: len(kept) + 200)
 
     def of_file(self, file: str) -> list[bytes]:
         key = self._version(file)
@@ -49,14 +48,14 @@ class Vocabularies:
         return self._learn(key, read_source(self._layout, file))
 
     def of_blob(self, repository: Revisions, blob: str) -> list[bytes] | None:
-        """None if this clone lacks it."""
+        """Lists the words of a blob. Returns None if this clone lacks it."""
         if blob in self._kept:
             return self._kept[blob].split()
         data = repository.read(blob)
         return None if data is None else self._learn(blob, data)
 
     def added_to(self, file: str, repository: Revisions, blob: str) -> list[bytes]:
-        """Those of the lines that a file has, and its earlier version had less often."""
+        """Lists the words of the lines that a file has gained since it was that blob."""
         version = self._version(file)
         key = version and (version, blob)
         if key in self._kept:
@@ -67,7 +66,7 @@ class Vocabularies:
         return self._learn(key, b"\n".join(_lines_in(now) - _lines_in(then)))
 
     def _version(self, file: str) -> tuple[object, ...] | None:
-        """What names a file's present content, if anything can be trusted to."""
+        """Makes a cache key for a file's content. None if it was written too recently to trust."""
         try:
             status = os.stat(self._layout.path(file))
         except (OSError, ValueError):
@@ -79,8 +78,5 @@ class Vocabularies:
     def _learn(self, key: object, data: bytes | None) -> list[bytes]:
         words = list(set(words_in(data))) if data else []
         if key and data is not None:
-            if self._kept_bytes > MAX_KEPT_BYTES:
-                self._kept, self._kept_bytes = {}, 0
             self._kept[key] = b" ".join(words)
-            self._kept_bytes += len(self._kept[key]) + 200
         return words

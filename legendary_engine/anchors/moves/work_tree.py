@@ -1,6 +1,4 @@
-"""One look at a repository, shared by all the anchors of a batch."""
-
-from __future__ import annotations
+"""Reads the work tree and its changes once, for all the anchors of a batch."""
 
 import os
 import posixpath
@@ -8,10 +6,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
 
-from legendary_engine.anchors.history.origins import Origins
 from legendary_engine.anchors.history.revisions import Revisions
+from legendary_engine.anchors.history.versions import VersionFinder
 from legendary_engine.anchors.moves.vocabulary import Vocabularies
-from legendary_engine.anchors.moves.word_index import Tree
+from legendary_engine.anchors.moves.word_index import WordIndex
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
@@ -25,29 +23,29 @@ _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
 
 
 def family_of(file: str) -> str:
-    """Code moves between the files of one family."""
+    """Names the group of languages within which a file's code may move."""
     language = language_of(file)
     if language is None:
         return posixpath.splitext(file)[1].lower()
     return _FAMILIES.get(language.name, language.name)
 
 
-class Survey:
+class WorkTree:
     def __init__(
-        self, layout: Layout, origins: Origins, repository: Revisions, vocabularies: Vocabularies
+        self, layout: Layout, origins: VersionFinder, repository: Revisions, words: Vocabularies
     ) -> None:
         self._layout = layout
         self._origins = origins
-        self._vocabularies = vocabularies
+        self._vocabularies = words
         self.repository = repository
         self.head = repository.head()
         self.changed_since = cache(self._changed_since)
-        self.kinship = cache(self._kinship)
-        self.family = cache(self._family)
+        self.continuity = cache(self._continuity)
+        self.family = cache(lambda name: {file for file in self.files if family_of(file) == name})
 
     @cached_property
     def files(self) -> set[str]:
-        """Listed by git, present or not; empty without git."""
+        """The files that git lists, on disk or not. Empty without git."""
         with suppress(GitError):
             return {file for file in self.repository.files() if not file.startswith(f"{STORE}/")}
         return set()
@@ -63,7 +61,7 @@ class Survey:
         return os.path.lexists(self._layout.path(file))
 
     def written_ns(self, file: str) -> int:
-        """When a file or folder was last written or renamed; 0 if it is gone."""
+        """Returns when a file or folder was last written or renamed; 0 if it is gone."""
         try:
             status = os.stat(self._layout.path(file))
         except OSError:
@@ -76,7 +74,7 @@ class Survey:
         return self.repository.renames(commit, self.head).get(file)
 
     def former_names(self, files: set[str], commit: str | None) -> list[str]:
-        """What those of the files that git saw renamed were called in a commit."""
+        """Lists the names in a commit of those of the files that git saw renamed."""
         changed = self.changed_since(commit)
         if not (commit and self.head) or all(changed.get(file, "unchanged") for file in files):
             return []
@@ -88,34 +86,33 @@ class Survey:
         data = None if os.path.islink(self._layout.path(file)) else read_source(self._layout, file)
         return None if data is None else self._origins.outline(file, data)
 
-    def today(self, files: Iterable[str], wanted: frozenset[bytes]) -> Tree:
+    def today(self, files: Iterable[str], wanted: frozenset[bytes]) -> WordIndex:
         present = (file for file in files if self.exists(file))
-        return Tree(((f, self._vocabularies.of_file(f)) for f in present), wanted, self.outline)
+        return WordIndex(
+            ((f, self._vocabularies.of_file(f)) for f in present), wanted, self.outline
+        )
 
-    def before(self, commit: str | None, families: set[str], wanted: frozenset[bytes]) -> Tree:
-        """The files that have changed since a commit, as they were in it."""
+    def before(self, commit: str | None, families: set[str], wanted: frozenset[bytes]) -> WordIndex:
+        """Indexes the files that have changed since a commit, as they were in it."""
         blobs = self.changed_since(commit)
         vocabularies = (
             (file, self._vocabularies.of_blob(self.repository, blob))
             for file, blob in blobs.items()
             if blob and family_of(file) in families
         )
-        return Tree(vocabularies, wanted, lambda f: self._origins.at_blob(f, blobs.get(f)))
+        return WordIndex(vocabularies, wanted, lambda f: self._origins.at_blob(f, blobs.get(f)))
 
-    def additions(self, commit: str | None, files: set[str], wanted: frozenset[bytes]) -> Tree:
-        """The files that a commit had already, known only by the lines added to them since."""
+    def additions(self, commit: str | None, files: set[str], wanted: frozenset[bytes]) -> WordIndex:
+        """Indexes only the lines that files have gained since a commit."""
         vocabularies = (
             (file, self._vocabularies.added_to(file, self.repository, blob))
             for file, blob in self.changed_since(commit).items()
             if blob and file in files
         )
-        return Tree(vocabularies, wanted, self.outline)
-
-    def _family(self, name: str) -> set[str]:
-        return {file for file in self.files if family_of(file) == name}
+        return WordIndex(vocabularies, wanted, self.outline)
 
     def _changed_since(self, commit: str | None) -> dict[str, str | None]:
-        """Each file with its blob in that commit, or None if it is new. With no commit, all are."""
+        """Maps each changed file to its blob in that commit, or to None if it is new."""
         if not (commit and self.head):
             return dict.fromkeys(self.files)
         try:
@@ -124,8 +121,8 @@ class Survey:
             return dict.fromkeys(self.files)
         return {file: blob for file, blob in changed.items() if not file.startswith(f"{STORE}/")}
 
-    def _kinship(self, old: str, new: str, commit: str | None) -> float:
-        """How far a file of today carries on one of the past, from 0 to 1."""
+    def _continuity(self, old: str, new: str, commit: str | None) -> float:
+        """Rates from 0 to 1 how surely today's file `new` is the earlier file `old`."""
         if old == new or self.renamed_to(old, commit) == new:
             return 1
         changed = self.changed_since(commit)

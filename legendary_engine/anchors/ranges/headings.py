@@ -1,9 +1,7 @@
-"""What a line stands under: the lines that it is indented beneath, or a `[section]`.
+"""Tells which headings a line is under: the lines it is indented beneath, or a `[section]`.
 
 This tells a range from a copy that was made after it was anchored.
 """
-
-from __future__ import annotations
 
 from zlib import crc32
 
@@ -36,7 +34,7 @@ class Headings:
             open_headings.append((indent, f"{crc32(''.join([above, *words]).encode()):x}"))
 
     def above(self, place: Lines) -> str:
-        """A hash of all the headings of those lines."""
+        """Hashes all the headings that those lines are under."""
         return next(filter(None, self._above[place[0] - 1 : place[1]]), _TOP)
 
     def rule_out(self, place: Lines, above: str) -> bool:

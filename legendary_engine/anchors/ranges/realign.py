@@ -1,6 +1,4 @@
-"""Which lines of one text stand for a range of lines in another, edited or not."""
-
-from __future__ import annotations
+"""Maps a range of lines in one text to the corresponding lines of an edited version."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -15,8 +13,7 @@ _COMMON = 20
 
 
 def realign(old: Sequence[str], lines: Lines, new: Sequence[str]) -> Lines | None:
-    """Where `lines` of `old` are in `new`; None if nothing is left of them or between their
-    neighbours."""
+    """Finds `lines` of `old` in `new`. Returns None if nothing is left at their place."""
     top = max(0, lines[0] - 1 - _CONTEXT)
     wanted = [_key(line) for line in old[top : lines[1] + _CONTEXT]]
     first, last = lines[0] - 1 - top, min(lines[1], len(old)) - 1 - top
@@ -48,7 +45,7 @@ def _key(line: str) -> str:
 def _best_offset(
     wanted: list[str], inside: range, keys: list[str], slack: int, expected: int
 ) -> int | None:
-    """Each line votes for where the passage begins; long and rare ones count most."""
+    """Estimates where the passage begins. Each line votes; long and rare ones count most."""
     rows = defaultdict(list)
     for row, key in enumerate(keys):
         rows[key].append(row)
@@ -68,7 +65,7 @@ def _best_offset(
 
 
 def _edge(pairs: list[tuple[int, int]], first: int, last: int) -> int | None:
-    """Where line `first` went, going by the nearest matched lines on either side."""
+    """Estimates where line `first` went, from the nearest matched lines on either side."""
     above = next(((a, b) for a, b in reversed(pairs) if a < first), None)
     below = next(((a, b) for a, b in pairs if a >= first), None)
     if below is None or below[0] > last:  # the whole range was rewritten

@@ -1,38 +1,34 @@
-"""Fingerprinting a run of a file's tokens, and finding it again.
+"""Fingerprints a run of a file's tokens, and finds it again.
 
 The hints of such a fingerprint are the length of the run, a sketch of its lines, a hash of what
 touches it at either end and, if the file holds the same run twice, a hash of what precedes it.
-`ranges` adds one more.
+`range_finder` adds one more.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from heapq import merge
 from itertools import accumulate
 from zlib import crc32
 
 from legendary_engine.anchors import fingerprints
-from legendary_engine.anchors.syntax.dialects import DEDENT, INDENT, UNREADABLE
-from legendary_engine.anchors.syntax.text import TEXT_RULE, trimmed
+from legendary_engine.anchors.syntax.dialect import DEDENT, INDENT, UNREADABLE, Token
+from legendary_engine.anchors.syntax.plain_text import TEXT_RULE, trimmed
 from legendary_engine.anchors.syntax.tokens import NOWHERE
 from legendary_engine.model.memory import Lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from legendary_engine.anchors.syntax.dialects import Token
 
 MAX_BYTES_SEARCHED = 50_000_000
 _EDGE_BYTES = 8
 _COMMENT_RULE = "\0comment"
 
 
-class Runs:
+class TokenRuns:
     """A file's tokens in one string, with the lines and the depth of each."""
 
     def __init__(self, tokens: Iterable[tuple[str, int, int]], rule: str = "") -> None:
-        """Each token comes with its first and last line."""
+        """Takes each token with its first and last line."""
         self._rule = rule
         self._starts: list[int] = []
         self._depths: list[int] = []
@@ -55,7 +51,7 @@ class Runs:
         self._lasts = list(accumulate(lasts, max))
 
     @classmethod
-    def of_code(cls, tokens: list[Token], source: bytes) -> Runs:
+    def of_code(cls, tokens: list[Token], source: bytes) -> TokenRuns:
         ends = list(accumulate(len(line) + 1 for line in source.split(b"\n")))
         return cls(
             (text, NOWHERE, NOWHERE)
@@ -65,13 +61,13 @@ class Runs:
         )
 
     @classmethod
-    def of_text(cls, lines: list[str]) -> Runs:
+    def of_text(cls, lines: list[str]) -> TokenRuns:
         numbered = enumerate(map(trimmed, lines), 1)
         return cls(((line, number, number) for number, line in numbered if line), TEXT_RULE)
 
     @classmethod
-    def of_comments(cls, lines: list[str]) -> Runs:
-        """For a range that holds no code, where indentation means nothing."""
+    def of_comments(cls, lines: list[str]) -> TokenRuns:
+        """Makes a token of each line's words, for a range that holds only comments."""
         numbered = enumerate((" ".join(line.split()) for line in lines), 1)
         return cls(((line, number, number) for number, line in numbered if line), _COMMENT_RULE)
 
@@ -79,7 +75,7 @@ class Runs:
         return bisect_left(self._lasts, lines[0]) < bisect_right(self._firsts, lines[1])
 
     def fingerprint(self, lines: Lines, sketch: str) -> str | None:
-        """None if those lines hold no token, or a syntax error."""
+        """Fingerprints those lines. Returns None if they hold no token, or a syntax error."""
         first = bisect_left(self._lasts, lines[0])
         last = bisect_right(self._firsts, lines[1]) - 1
         if first > last:
@@ -99,7 +95,7 @@ class Runs:
         return fingerprints.with_hints(self._hash(first, length), hints)
 
     def find(self, fingerprint: str, near: int) -> Iterator[Lines]:
-        """The lines of each run that has this fingerprint, nearest first."""
+        """Yields the lines of each run that has this fingerprint, nearest first."""
         hints = fingerprints.hints_of(fingerprint)
         try:
             length, edges = int(hints[0]), hints[2]
@@ -110,7 +106,9 @@ class Runs:
             return
         wanted = fingerprints.without_hints(fingerprint)
         allowance = MAX_BYTES_SEARCHED
-        for first in _outwards(bisect_left(self._firsts, near), len(self._starts)):
+        middle = bisect_left(self._firsts, near)
+        after, before = range(middle, len(self._starts)), reversed(range(middle))
+        for first in merge(after, before, key=lambda token: abs(token - middle)):
             last = self._end_of_run(first, length, edges)
             if last is None:
                 continue
@@ -126,7 +124,7 @@ class Runs:
         return token in (0, len(self._starts)) or self._firsts[token] > self._lasts[token - 1]
 
     def _end_of_run(self, first: int, length: int, edges: str) -> int | None:
-        """The last token of a run that could be the range.
+        """Returns the last token of a run that could be the range, or None.
 
         It must fill its lines, or `x = a` would be found in `x = a + 1`. If a formatter has joined
         it to its neighbours, those must be the neighbours that it had before.
@@ -139,7 +137,7 @@ class Runs:
         return last if fills_lines or self._edges(start, length) == edges else None
 
     def _reach_to_tell_apart(self, first: int, length: int, edges: str) -> int:
-        """How many bytes before a run tell it from all its twins; 0 if it has none."""
+        """Counts the bytes before a run that tell it from all its copies; 0 if it has none."""
         start = self._starts[first]
         run = self._bytes[start : start + length]
         twins: list[int] = []
@@ -175,11 +173,3 @@ class Runs:
     def _edges(self, start: int, length: int) -> str:
         after = self._bytes[start + length : start + length + _EDGE_BYTES]
         return f"{crc32(self._lead(start, _EDGE_BYTES) + after):08x}"
-
-
-def _outwards(middle: int, count: int) -> Iterator[int]:
-    for distance in range(max(middle + 1, count - middle)):
-        if middle + distance < count:
-            yield middle + distance
-        if 0 < distance <= middle:
-            yield middle - distance

@@ -1,16 +1,15 @@
-"""Finding what a file defines."""
+"""Finds the functions, classes and other symbols that a syntax tree defines."""
 
 from __future__ import annotations
 
-from legendary_engine.anchors.syntax.dialects import CONSTRUCTOR, Dialect, Name, text_of
+from tree_sitter import Node
+
+from legendary_engine.anchors.syntax.dialect import CONSTRUCTOR, Dialect, Name
 from legendary_engine.anchors.syntax.languages import Language
+from legendary_engine.anchors.syntax.nodes import text_of
 from legendary_engine.anchors.syntax.tokens import directive_in, is_comment
 from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import Lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 _MAX_SCOPE_DEPTH = 32
 _MAX_PREFIXES = 1_000
@@ -18,7 +17,7 @@ _HAVE_LOCALS = ("function", "method", "variable")
 
 
 class Definition(Record):
-    """One thing that a symbol names. A getter with its setter is one; Java overloads are two."""
+    """What a symbol names. A getter with its setter is one definition; Java overloads are two."""
 
     symbol: str
     name: str
@@ -29,8 +28,8 @@ class Definition(Record):
     """Tells it from other definitions of the symbol; empty if there are none."""
 
 
-class Site(Record):
-    """One place in the tree that defines a symbol."""
+class Declaration(Record):
+    """One node that declares a symbol. A definition has one or more of them."""
 
     symbol: str
     name: str
@@ -39,7 +38,7 @@ class Site(Record):
     nodes: tuple[Node, ...]
     """The node with all that belongs to it, such as decorators."""
     extra: tuple[Node, ...]
-    owner: Site | None
+    owner: Declaration | None
     """The definition around it."""
     hidden: int = 0
     """How many nameless things, such as callbacks, stand between it and its owner."""
@@ -55,20 +54,21 @@ def last_line(node: Node) -> int:
     return row if column == 0 and row > node.start_point[0] else row + 1
 
 
-def find_sites(
+def find_declarations(
     root: Node, source: bytes, language: Language, dialect: Dialect, word: bytes = b""
-) -> list[Site]:
-    """In the order of the source. With `word`, may skip the nodes that do not hold it."""
+) -> list[Declaration]:
+    """Lists declarations in source order. With `word`, may skip nodes that do not hold it."""
     if dialect.sections:
         return [
-            Site(_dotted(path), path[-1], "heading", nodes[0], tuple(nodes), (), None)
+            Declaration(_dotted(path), path[-1], "heading", nodes[0], tuple(nodes), (), None)
             for path, nodes in dialect.sections(root)
         ]
     kinds = language.definitions
     wrappers, closures = language.wrappers.split(), language.closures.split()
     sequences = language.sequences.split()
-    sites: list[Site] = []
-    stack: list[tuple[Node, Node, tuple[str, ...], Site | None, int]] = [(root, root, (), None, 0)]
+    sites: list[Declaration] = []
+    stack: list[tuple[Node, Node, tuple[str, ...], Declaration | None, int]]
+    stack = [(root, root, (), None, 0)]
     while stack:
         node, whole, scope, owner, hidden = stack.pop()
         node_type = node.type
@@ -79,7 +79,9 @@ def find_sites(
             for name in names:
                 main = name.whole or whole
                 nodes = (*_prefixes(main, source, language), *name.before, main, *name.after)
-                sites.append(_site(name, node, nodes, scope, owner, hidden))
+                path, kind = _full_path(name, scope), _kind_within(name, owner)
+                place = node, nodes, name.extra, owner, hidden, name.arity
+                sites.append(Declaration(_dotted(path), path[-1], kind, *place))
             if names:
                 scope += names[-1].path if names[-1].scope is None else names[-1].scope
                 owner, hidden = sites[-1], 0
@@ -97,24 +99,19 @@ def find_sites(
     return sites
 
 
-def _site(
-    name: Name,
-    node: Node,
-    nodes: tuple[Node, ...],
-    scope: tuple[str, ...],
-    owner: Site | None,
-    hidden: int,
-) -> Site:
-    path = scope + name.path
+def _full_path(name: Name, scope: tuple[str, ...]) -> tuple[str, ...]:
     if name.path == (CONSTRUCTOR,):
-        path = (*scope, *scope[-1:]) or ("constructor",)
+        return (*scope, *scope[-1:]) or ("constructor",)
+    return scope + name.path
+
+
+def _kind_within(name: Name, owner: Declaration | None) -> str:
     in_type = owner is not None and owner.kind not in ("function", "method", "module")
-    kind = "method" if name.kind == "function" and (in_type or len(name.path) > 1) else name.kind
-    return Site(_dotted(path), path[-1], kind, node, nodes, name.extra, owner, hidden, name.arity)
+    return "method" if name.kind == "function" and (in_type or len(name.path) > 1) else name.kind
 
 
 def _dotted(path: tuple[str, ...]) -> str:
-    """A part that holds a dot is quoted, as in TOML."""
+    """Joins a path with dots. A part that holds a dot is quoted, as in TOML."""
     return ".".join(f'"{part}"' if "." in part or not part else part for part in path)
 
 
@@ -124,7 +121,7 @@ def _plain_name(node: Node, kind: str) -> list[Name]:
 
 
 def _prefixes(node: Node, source: bytes, language: Language) -> list[Node]:
-    """The attributes and directives that stand before a definition, comments notwithstanding."""
+    """Lists the attributes and directives before a definition, looking past comments."""
     found: list[Node] = []
     if not (language.prefixes or language.directives):
         return found

@@ -1,7 +1,5 @@
 """The table of languages. Adding one takes an entry here and a file in tests/fixtures/languages."""
 
-from __future__ import annotations
-
 from legendary_engine.base.standins import Record
 
 
@@ -145,7 +143,7 @@ LANGUAGES = (
             interface="interface_declaration annotation_type_declaration",
             enum="enum_declaration",
         ),
-        dialect="plain.JAVA",
+        dialect="other_languages.JAVA",
         literals="string_literal character_literal",
         overloads=True,
         closures="object_creation_expression",
@@ -195,7 +193,7 @@ LANGUAGES = (
             variable="assignment operator_assignment",
             module="module",
         ),
-        dialect="plain.RUBY",
+        dialect="other_languages.RUBY",
         literals="string character subshell regex delimited_symbol string_array symbol_array"
         " heredoc_body",
         directives=("# frozen_string_literal:", "# encoding:", "# coding:"),
@@ -212,7 +210,7 @@ LANGUAGES = (
             enum="enum_declaration",
         ),
         grammar="tree_sitter_php.language_php",
-        dialect="plain.PHP",
+        dialect="other_languages.PHP",
         literals="string encapsed_string heredoc nowdoc shell_command_expression"
         " text_interpolation",
         closures="anonymous_class",
@@ -228,7 +226,7 @@ LANGUAGES = (
             interface="protocol_declaration",
             type="typealias_declaration associatedtype_declaration",
         ),
-        dialect="plain.SWIFT",
+        dialect="other_languages.SWIFT",
         literals="line_string_literal multi_line_string_literal raw_string_literal regex_literal",
         directives=("// swift-tools-version",),
         overloads=True,
@@ -246,7 +244,7 @@ LANGUAGES = (
             type="type_definition",
             enum="enum_definition",
         ),
-        dialect="plain.SCALA",
+        dialect="other_languages.SCALA",
         literals="string interpolated_string_expression character_literal",
         blocks="indented_block indented_cases template_body with_template_body enum_body"
         " extension_definition colon_argument case_clause",
@@ -258,7 +256,7 @@ LANGUAGES = (
         "bash",
         ".sh .bash",
         _kinds(function="function_definition", variable="variable_assignment"),
-        dialect="plain.SHELL",
+        dialect="other_languages.SHELL",
         literals="string raw_string ansi_c_string translated_string heredoc_redirect expansion"
         " concatenation",
         wrappers="declaration_command",
@@ -268,7 +266,7 @@ LANGUAGES = (
         "yaml",
         ".yaml .yml",
         _kinds(key="block_mapping_pair flow_pair"),
-        dialect="data.YAML",
+        dialect="data_files.YAML",
         blocks="block_mapping block_sequence",
         directives=("#cloud-config",),
         sequences="block_sequence flow_sequence",
@@ -278,7 +276,7 @@ LANGUAGES = (
         "json",
         ".json .jsonc",
         _kinds(key="pair"),
-        dialect="data.JSON",
+        dialect="data_files.JSON",
         literals="string",
         sequences="array",
     ),
@@ -286,7 +284,7 @@ LANGUAGES = (
         "toml",
         ".toml",
         _kinds(key="pair table table_array_element"),
-        dialect="data.TOML",
+        dialect="data_files.TOML",
         literals="quoted_key",
         sequences="array",
     ),

@@ -1,47 +1,44 @@
-"""A parsed file: its definitions, and the tokens of each."""
+"""A parsed file, with its definitions and the tokens of each."""
 
 from __future__ import annotations
 
+from functools import cached_property
+
+from tree_sitter import Node, Tree
+
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.syntax import parsing
-from legendary_engine.anchors.syntax.definitions import Definition, Site, find_sites
-from legendary_engine.anchors.syntax.dialects import END
+from legendary_engine.anchors.syntax.definitions import Declaration, Definition, find_declarations
+from legendary_engine.anchors.syntax.dialect import END, Token
 from legendary_engine.anchors.syntax.languages import Language
-from legendary_engine.anchors.syntax.text import indent_of, text_tokens
+from legendary_engine.anchors.syntax.plain_text import indent_of, text_tokens
 from legendary_engine.anchors.syntax.tokens import Tokeniser
 from legendary_engine.model.memory import Lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node, Tree
-
-    from legendary_engine.anchors.syntax.dialects import Token
 
 _MAX_LINES_RECLAIMED = 2_000
 _MAX_OVERLOADS_PAIRED = 200
 _BODIES = ("function_body", "block", "compound_statement", "constructor_body")
 
 
-class Syntax:
+class ParsedFile:
     def __init__(self, language: Language, source: bytes, tree: Tree, lines: list[str]) -> None:
         self.language = language
         self.source = source
         self.tree = tree
         self._lines = lines
-        self._dialect = parsing.load(language)[1]
+        self._dialect = parsing.dialect_of(language)
         self._tokeniser = Tokeniser(source, language, self._dialect)
-        self._sites: dict[Definition, list[Site]] = {}
-        self._all: list[Definition] | None = None
+        self._sites: dict[Definition, list[Declaration]] = {}
         self._named: dict[str, list[Definition]] = {}
 
     @classmethod
-    def parse(cls, language: Language, text: str, lines: list[str]) -> Syntax | None:
-        # Several grammars stumble over a last line that does not end.
+    def parse(cls, language: Language, text: str, lines: list[str]) -> ParsedFile | None:
+        # Several grammars need a line break after the last line.
         source = (text if text.endswith("\n") else text + "\n").encode()
         if len(source) > parsing.MAX_PARSED_BYTES:
             return None
-        dialect = parsing.load(language)[1]
-        tree = parsing.parse(language, dialect.disguise(source) if dialect.disguise else source)
+        dialect = parsing.dialect_of(language)
+        tree = parsing.parse(language, dialect.preprocess(source) if dialect.preprocess else source)
         if tree and tree.root_node.has_error and dialect.repair:
             tree = dialect.repair(source, lambda mended: parsing.parse(language, mended)) or tree
         return cls(language, source, tree, lines) if tree else None
@@ -54,25 +51,23 @@ class Syntax:
     def can_be_tokenised(self) -> bool:
         return not self.has_error or self._dialect.lexer is not None
 
-    @property
+    @cached_property
     def definitions(self) -> list[Definition]:
-        if self._all is None:
-            self._all = self._define(self._find())
-        return self._all
+        return self._define(self._find())
 
     def named(self, symbol: str) -> list[Definition]:
-        """The definitions of one symbol, found without a walk over the whole tree if possible."""
+        """Finds the definitions of one symbol, without walking the whole tree if possible."""
         if symbol not in self._named:
             found = []
             *scope, word = symbol.split(".")
             # A constructor need not spell out the name that it goes by.
-            if self._all is None and word.isidentifier() and word not in scope:
+            if "definitions" not in vars(self) and word.isidentifier() and word not in scope:
                 found = self._define([s for s in self._find(word.encode()) if s.symbol == symbol])
             self._named[symbol] = found or [d for d in self.definitions if d.symbol == symbol]
         return self._named[symbol]
 
     def file_tokens(self, around: Lines | None = None) -> list[Token]:
-        """With `around`, only the tokens on those lines are sure to be there."""
+        """Lists the file's tokens. With `around`, those on other lines may be left out."""
         window = None
         if around:
             rows = self.source.split(b"\n")
@@ -81,7 +76,7 @@ class Syntax:
         return self._tokeniser.read([self.tree.root_node], window)
 
     def tokens(self, definition: Definition) -> list[str]:
-        """From the grammar, unless it cannot be trusted with this definition."""
+        """Lists a definition's tokens, or its lines if the grammar could not read it."""
         sites = self._sites_of(definition)
         tokens: list[str] = []
         for site in sites:
@@ -93,7 +88,7 @@ class Syntax:
         return tokens
 
     def signature(self, definition: Definition) -> str:
-        """What would tell it from an overload, whether or not it has one today."""
+        """Hashes what would tell a definition from an overload, even if it has none today."""
         return definition.signature or self._signature(self._sites_of(definition)[0])
 
     def text_tokens(self, definition: Definition) -> list[str]:
@@ -112,21 +107,23 @@ class Syntax:
             pending += [child for child in reversed(node.children) if child.has_error]
         return False
 
-    def _sites_of(self, definition: Definition) -> list[Site]:
+    def _sites_of(self, definition: Definition) -> list[Declaration]:
         if definition not in self._sites:  # it came from another parse of the same content
             self.named(definition.symbol)
         return self._sites[definition]
 
-    def _find(self, word: bytes = b"") -> list[Site]:
-        return find_sites(self.tree.root_node, self.source, self.language, self._dialect, word)
+    def _find(self, word: bytes = b"") -> list[Declaration]:
+        return find_declarations(
+            self.tree.root_node, self.source, self.language, self._dialect, word
+        )
 
-    def _define(self, sites: list[Site]) -> list[Definition]:
-        by_symbol: dict[str, list[Site]] = {}
+    def _define(self, sites: list[Declaration]) -> list[Definition]:
+        by_symbol: dict[str, list[Declaration]] = {}
         for site in sites:
             by_symbol.setdefault(site.symbol, []).append(site)
         definitions = []
         for namesakes in by_symbol.values():
-            # What a callback defines gives way to what is in the open.
+            # A definition inside a callback counts only if none outside has its symbol.
             least = min(site.hidden for site in namesakes)
             visible = [site for site in namesakes if site.hidden == least]
             things = self._tell_apart(self._without_prototypes(visible))
@@ -144,8 +141,8 @@ class Syntax:
                 definitions.append(definition)
         return sorted(definitions, key=lambda definition: definition.lines[0])
 
-    def _without_prototypes(self, namesakes: list[Site]) -> list[Site]:
-        """A prototype gives way to its body, which takes over its default arguments."""
+    def _without_prototypes(self, namesakes: list[Declaration]) -> list[Declaration]:
+        """Drops each prototype that has a body, and gives the body its default arguments."""
         bodies = [site for site in namesakes if site.kind != "prototype"]
         if len(bodies) in (0, len(namesakes)):
             return namesakes
@@ -158,15 +155,15 @@ class Syntax:
             kept.append(body.replace(extra=(*body.extra, *defaults)))
         return sorted(kept, key=lambda site: site.node.start_byte)
 
-    def _tell_apart(self, namesakes: list[Site]) -> dict[str, list[Site]]:
+    def _tell_apart(self, namesakes: list[Declaration]) -> dict[str, list[Declaration]]:
         if len(namesakes) == 1 or not self.language.overloads:
             return {"": namesakes}
-        things: dict[str, list[Site]] = {}
+        things: dict[str, list[Declaration]] = {}
         for site in namesakes:
             things.setdefault(self._signature(site), []).append(site)
         return things
 
-    def _signature(self, site: Site) -> str:
+    def _signature(self, site: Declaration) -> str:
         heading: list[Node] = []
         if site.kind in ("function", "method", "prototype"):
             if site.owner and site.owner.kind == "impl":
@@ -175,20 +172,20 @@ class Syntax:
         tokens = [token for node in heading for token in self._tokeniser.read([node])]
         return fingerprints.short_hash(b"".join(fingerprints.encode(token[0]) for token in tokens))
 
-    def _is_broken(self, site: Site) -> bool:
+    def _is_broken(self, site: Declaration) -> bool:
         return not self.can_be_tokenised and (
             any(node.has_error for node in site.nodes) or self._extent(site) != self._lines_of(site)
         )
 
-    def _lines_of(self, site: Site) -> Lines:
+    def _lines_of(self, site: Declaration) -> Lines:
         first, last = site.lines
         last = min(last, len(self._lines))
         while last > first and not self._lines[last - 1].strip():
             last -= 1
         return first, last
 
-    def _extent(self, site: Site) -> Lines:
-        """After a syntax error a node may end early, so take in what is indented beneath it."""
+    def _extent(self, site: Declaration) -> Lines:
+        """Returns a declaration's lines. In a file with errors, adds what is indented beneath."""
         first, last = self._lines_of(site)
         if self.can_be_tokenised:
             return first, last
@@ -204,7 +201,7 @@ class Syntax:
         return first, last
 
 
-def _may_declare(prototype: Site, body: Site) -> bool:
+def _may_declare(prototype: Declaration, body: Declaration) -> bool:
     in_one_class = prototype.owner is not None and prototype.owner is body.owner
     return prototype.arity == body.arity and not in_one_class
 

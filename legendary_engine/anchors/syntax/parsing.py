@@ -1,47 +1,42 @@
-"""Running a grammar, within limits."""
-
-from __future__ import annotations
+"""Runs a tree-sitter grammar, within limits of size and time."""
 
 import re
-import sys
 import time
+from functools import cache
+from importlib import import_module
 from importlib.machinery import PathFinder
+from types import ModuleType
 
 import tree_sitter
 
-from legendary_engine.anchors.syntax.dialects import Dialect
+from legendary_engine.anchors.syntax.dialect import Dialect
 from legendary_engine.anchors.syntax.languages import Language
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
 
 MAX_PARSED_BYTES = 2_000_000
 MAX_NODES = 250_000
 MAX_PARSE_SECONDS = 1.0
 """Of processor time. Real code with the most nodes allowed takes about a third of this."""
 
-_loaded: dict[str, tuple[tree_sitter.Language, Dialect]] = {}
+
+@cache
+def _grammar(entry_point: str) -> tree_sitter.Language:
+    wheel, function = entry_point.split(".")
+    return tree_sitter.Language(getattr(_grammar_module(wheel), function)())
 
 
-def load(language: Language) -> tuple[tree_sitter.Language, Dialect]:
-    if language.name not in _loaded:
-        wheel, entry = (language.grammar or f"tree_sitter_{language.name}.language").split(".")
-        grammar = tree_sitter.Language(getattr(_grammar_module(wheel), entry)())
-        dialect = Dialect()
-        if language.dialect:
-            module, _, name = f"{Dialect.__module__}.{language.dialect}".rpartition(".")
-            __import__(module)
-            dialect = getattr(sys.modules[module], name)
-        _loaded[language.name] = grammar, dialect
-    return _loaded[language.name]
+def dialect_of(language: Language) -> Dialect:
+    module, name = language.dialect.split(".")
+    dialect: Dialect = getattr(import_module(f"{__package__}.dialects.{module}"), name)
+    return dialect
 
 
 def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
-    """None if the file is too much for the parser."""
+    """Parses source. Returns None if it is too large, too slow or known to crash the grammar."""
     if language.overflow and re.search(language.overflow, source):
         return None
-    parser = tree_sitter.Parser(load(language)[0])
+    parser = tree_sitter.Parser(
+        _grammar(language.grammar or f"tree_sitter_{language.name}.language")
+    )
     deadline = time.thread_time() + MAX_PARSE_SECONDS
 
     def read(offset: int, _point: object) -> bytes:
@@ -59,11 +54,11 @@ def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
 
 
 def _grammar_module(wheel: str) -> ModuleType:
-    """Its compiled part alone, if possible: the rest imports more than the hook can afford."""
+    """Loads only a grammar's compiled part, if possible: the rest imports too much for the hook."""
     package = PathFinder.find_spec(wheel)
     folders = package.submodule_search_locations if package else None
     spec = PathFinder.find_spec(f"{wheel}._binding", folders) if folders else None
     if spec and spec.loader and (module := spec.loader.create_module(spec)):
         spec.loader.exec_module(module)
         return module
-    return __import__(wheel)
+    return import_module(wheel)

@@ -1,20 +1,14 @@
-"""From a syntax tree to the tokens that are hashed. No token is the name of a node type."""
+"""Turns a syntax tree into the tokens that are hashed. No token is the name of a node type."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
 
-from legendary_engine.anchors.syntax.dialects import DEDENT, INDENT, UNREADABLE, Dialect
+from tree_sitter import Node
+
+from legendary_engine.anchors.syntax.dialect import DEDENT, INDENT, UNREADABLE, Dialect, Part, Token
 from legendary_engine.anchors.syntax.languages import Language
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part, Token
-
 NOWHERE = -1
-"""The position of a mark."""
+"""The position of a token that stands for white space, and has no place in the source."""
 MAX_DEPTH = 1_000
 """What lies deeper is taken as it is written, since looking around a node costs its depth."""
 
@@ -24,7 +18,7 @@ def is_comment(node_type: str) -> bool:
 
 
 def directive_in(comment: Node, source: bytes, language: Language) -> str:
-    """The comment's text, if it changes what is built or run."""
+    """Returns a comment's text if it changes what is built or run, and otherwise nothing."""
     start, end = comment.byte_range
     openings = language.directives if start else (*language.directives, "#!")
     text = source[start:end].decode("utf-8", "replace") if openings else ""
@@ -40,7 +34,7 @@ class Tokeniser:
         self._blocks = frozenset(language.blocks.split())
 
     def read(self, nodes: Sequence[Node], window: tuple[int, int] | None = None) -> list[Token]:
-        """With a window of bytes, tokens outside it may be left out."""
+        """Lists the tokens of these nodes. Those outside a `window` of bytes may be left out."""
         if lexer := self._dialect.lexer:
             return [
                 t for node in nodes for t in lexer(self._source, node.start_byte, node.end_byte)
@@ -59,11 +53,8 @@ class Tokeniser:
             parent, pending = stack[-1]
             has_room = len(stack) < MAX_DEPTH
             for part in pending:
-                if isinstance(part, str):
-                    tokens.append((part, NOWHERE, NOWHERE))
-                    continue
-                if isinstance(part, tuple):
-                    tokens.append(part)
+                if isinstance(part, (str, tuple)):
+                    tokens.append((part, NOWHERE, NOWHERE) if isinstance(part, str) else part)
                     continue
                 if window and (part.end_byte < window[0] or part.start_byte > window[1]):
                     continue
@@ -75,12 +66,8 @@ class Tokeniser:
                 if kind == "ERROR" or part.is_missing:
                     tokens.append((UNREADABLE, *part.byte_range))
                     continue
-                if (
-                    has_room
-                    and kind in rules
-                    and part.is_named
-                    and (not part.has_error or kind in tolerant)
-                ):
+                has_rule = has_room and kind in rules and part.is_named
+                if has_rule and (not part.has_error or kind in tolerant):
                     parts = rules[kind](part, parent)
                 elif not has_room or kind in literals or not part.child_count:
                     start, end = part.byte_range
@@ -98,7 +85,7 @@ class Tokeniser:
         return tokens
 
     def _with_hidden_text(self, node: Node) -> list[Part]:
-        """The children, and any text between them that the grammar gives no node."""
+        """Lists the children, and any text between them that the grammar gives no node."""
         parts: list[Part] = []
         done = node.start_byte
         for child in node.children:

@@ -1,6 +1,4 @@
-"""Why an anchor has no content to judge. Only code that is really gone is orphaned."""
-
-from __future__ import annotations
+"""Gives the verdict on an anchor with no file to read. Only code that is gone is orphaned."""
 
 import errno
 import os
@@ -8,17 +6,16 @@ import os
 from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, inside
 from legendary_engine.base import files
 from legendary_engine.base.errors import GitError
+from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Anchor, AnchorCheck
 from legendary_engine.model.path_patterns import covers, is_glob
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from legendary_engine.base.layout import Layout
 
 _MAX_FOLDERS_SEARCHED = 5_000
 
 
-def explain(layout: Layout, anchor: Anchor) -> AnchorCheck:
+def judge_without_content(layout: Layout, anchor: Anchor) -> AnchorCheck:
+    """Checks an anchor whose file `read_source` could not give."""
+
     def unverified(reason: str) -> AnchorCheck:
         return AnchorCheck(anchor, "unverified", reason=reason)
 
@@ -63,22 +60,15 @@ def matches_a_file(layout: Layout, pattern: str) -> bool:
     start = "/".join(parts[:fixed]).rstrip("/")
     if inside(layout, start or ".") is None:
         return False
-    pending = [start + "/" if start not in ("", ".") else ""]
-    for searched, folder in enumerate(pending):
-        if searched == _MAX_FOLDERS_SEARCHED:
+    for searched, (path, folders, names) in enumerate(os.walk(layout.path(start))):
+        folder = os.path.relpath(path, layout.root).replace(os.sep, "/") + "/"
+        folder = folder.removeprefix("./")
+        names += [name for name in folders if os.path.islink(os.path.join(path, name))]
+        found = any(covers(pattern, folder + name) for name in names)
+        if found or searched == _MAX_FOLDERS_SEARCHED:
             return True
-        try:
-            with os.scandir(layout.path(folder)) as entries:
-                for entry in entries:
-                    if not entry.is_dir(follow_symlinks=False):
-                        if covers(pattern, folder + entry.name):
-                            return True
-                    elif entry.name not in (".git", "__pycache__") and (
-                        unbounded or folder.count("/") + 1 < len(parts)
-                    ):
-                        pending.append(f"{folder}{entry.name}/")
-        except OSError:
-            continue
+        goes_deeper = unbounded or folder.count("/") + 1 < len(parts)
+        folders[:] = set(folders) - {".git", "__pycache__"} if goes_deeper else ()
     return False
 
 

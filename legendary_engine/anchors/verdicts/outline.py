@@ -1,4 +1,4 @@
-"""One version of one file: what it defines, and what stands at any place in it."""
+"""Answers what one version of a file defines, and what code stands at any place in it."""
 
 from __future__ import annotations
 
@@ -8,25 +8,23 @@ from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.legacy import content_hash
 from legendary_engine.anchors.syntax.definitions import Definition
 from legendary_engine.anchors.syntax.languages import language_of
-from legendary_engine.anchors.syntax.text import decode, split_lines, text_tokens
+from legendary_engine.anchors.syntax.plain_text import decode, split_lines, text_tokens
 from legendary_engine.model.memory import Anchor, Excerpt, Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.anchors.legacy.python_layout import PythonLayout
-    from legendary_engine.anchors.ranges.finder import Ranges
-    from legendary_engine.anchors.syntax.parsed_file import Syntax
-
-__all__ = ["Definition", "Outline"]
+    from legendary_engine.anchors.ranges.range_finder import RangeFinder
+    from legendary_engine.anchors.syntax.parsed_file import ParsedFile
 
 _ASSIGNED = "var"
-"""The hint of an anchor on a variable, which an anchor on a function does not follow into."""
+"""Marks an anchor on a variable. An anchor on a function never matches `old = new`."""
 _MEMBER_ACCESS = (".", "?.", "->", "::")
 _SELF = ("self", "cls", "this", "$this", "Self", "static")
 
 
 class Outline:
-    """Everything is worked out on first use, so the file is parsed once at most.
+    """One version of one file. It is parsed on first use, and once at most.
 
     The fingerprint in an excerpt's anchor may end in hints that `fingerprint` leaves out: compare
     the two with `fingerprints.same_code`, or ask `matches`.
@@ -40,16 +38,16 @@ class Outline:
         self.text = text or ""
         self.lines = split_lines(self.text)
         self.language = None if self.is_binary else language_of(file, data)
-        self._fingerprints: dict[Definition | None, str] = {}
+        self._fingerprints: dict[Definition, str] = {}
 
     @cached_property
-    def syntax(self) -> Syntax | None:
-        """None for a file in no known language, or past the parser's limits."""
+    def syntax(self) -> ParsedFile | None:
+        """The parsed file, or None if it is in no known language or past the parser's limits."""
         if self.language is None:
             return None
-        from legendary_engine.anchors.syntax.parsed_file import Syntax
+        from legendary_engine.anchors.syntax.parsed_file import ParsedFile
 
-        return Syntax.parse(self.language, self.text, self.lines)
+        return ParsedFile.parse(self.language, self.text, self.lines)
 
     @cached_property
     def python_layout(self) -> PythonLayout:
@@ -65,31 +63,33 @@ class Outline:
         return self.syntax.named(symbol) if self.syntax else []
 
     def meant_by(self, symbol: str) -> list[Definition]:
-        """The definitions of a symbol, or else of every symbol that it is short for."""
+        """Finds the definitions of a symbol, or else of every symbol that it is short for."""
         return self.named(symbol) or [d for d in self.definitions if _abbreviates(symbol, d.symbol)]
 
     def locate(self, anchor: Anchor) -> Definition | None:
-        """The definition that an anchor watches, changed or not. None if it has left."""
+        """Finds the definition that an anchor watches, changed or not. None if it is gone."""
         if not anchor.symbol:
             return None
         if not fingerprints.is_readable(anchor.fingerprint):
             found = self.meant_by(anchor.symbol)
             # 0.2.1 saved short names, and meant the first definition that had one.
             region = self.legacy_region(anchor.symbol) if anchor.content_hash else None
-            if region and (hashed := [d for d in self._at(region) if d.name == _last(anchor)]):
-                return hashed[-1]
-            return _nearest(found, anchor.lines)
+            name, line = anchor.symbol.rpartition(".")[2], region[0] if region else 0
+            hashed = [
+                d for d in (self.definitions if line else ()) if d.lines[0] <= line <= d.lines[1]
+            ]
+            return next((d for d in hashed[::-1] if d.name == name), _nearest(found, anchor.lines))
         found = self.named(anchor.symbol)
         own, *siblings = fingerprints.hints_of(anchor.fingerprint) or [""]
         if not own:
             found = [
                 d for d in found if not self._is_alias(d) or self.matches(d, anchor.fingerprint)
             ]
-        elif own != _ASSIGNED:
+        elif own != _ASSIGNED and self.syntax:
             # With one overload fewer, a new signature is as likely a sibling's as this one's.
             all_remain = len(found) > len(siblings)
-            found = [d for d in found if self._signature(d) == own] or [
-                d for d in found if all_remain and self._signature(d) not in siblings
+            found = [d for d in found if self.syntax.signature(d) == own] or [
+                d for d in found if all_remain and self.syntax.signature(d) not in siblings
             ]
         if len(found) > 1:
             found = [d for d in found if self.matches(d, anchor.fingerprint)] or found
@@ -99,7 +99,7 @@ class Outline:
         return self.syntax.tokens(definition) if self.syntax else []
 
     def fingerprint(self, definition: Definition, renamed_from: str | None = None) -> str:
-        """With `renamed_from`, the fingerprint that it would have under that dotted symbol."""
+        """Fingerprints a definition; with `renamed_from`, as if it still had that symbol."""
         if renamed_from and renamed_from != definition.symbol:
             tokens = _renamed(self.tokens(definition), definition.symbol, renamed_from)
             return fingerprints.of_tokens(tokens)
@@ -109,7 +109,7 @@ class Outline:
 
     def matches(self, definition: Definition | None, fingerprint: str | None) -> bool:
         """Whether a definition, or with None the whole file, is the code of that fingerprint."""
-        current = self.fingerprint(definition) if definition else self._file_fingerprint()
+        current = self.fingerprint(definition) if definition else self._file_fingerprint
         if fingerprints.same_code(current, fingerprint):
             return True
         if self.syntax is None:
@@ -119,26 +119,11 @@ class Outline:
         return fingerprints.same_code(fingerprints.of_tokens(text), fingerprint)
 
     def find_range(self, anchor: Anchor) -> Lines | None:
-        """Where the unchanged code of a fingerprinted range stands today."""
+        """Finds where the unchanged code of a fingerprinted range stands today."""
         if not (anchor.lines and anchor.fingerprint):
             return None
         found = self._ranges.find(anchor.fingerprint, anchor.lines)
         return found and self._with_margins(found, anchor)
-
-    def excerpt(self, anchor: Anchor) -> Excerpt | None:
-        """Today's code at an anchor's place. A range with a hash is followed to where it is now."""
-        if anchor.symbol and (definition := self.locate(anchor)):
-            return self.excerpt_of(definition)
-        if anchor.content_hash or anchor.fingerprint:
-            from legendary_engine.anchors.verdicts.judging import check
-
-            found = check(self, anchor)
-            if found.verdict == "orphaned" or (anchor.lines and not found.lines):
-                return None
-            return self.excerpt_at(found.lines if anchor.lines else None)
-        if anchor.symbol and self.language:
-            return None
-        return self.excerpt_at(anchor.lines)
 
     def excerpt_of(self, definition: Definition) -> Excerpt:
         fingerprint = self.fingerprint(definition)
@@ -151,9 +136,9 @@ class Outline:
         return self._excerpt(definition.symbol, definition.lines, region, fingerprint)
 
     def excerpt_at(self, lines: Lines | None) -> Excerpt | None:
-        """Of a range, or with None of the whole file. None if the file has no such lines."""
+        """Returns a range, or with None the whole file. None if the file has no such lines."""
         if lines is None:
-            return self._excerpt(None, None, None, self._file_fingerprint())
+            return self._excerpt(None, None, None, self._file_fingerprint)
         if not 1 <= lines[0] <= lines[1] <= len(self.lines):
             return None
         fingerprint = self._ranges.fingerprint(lines)
@@ -171,12 +156,6 @@ class Outline:
     def _is_alias(self, definition: Definition) -> bool:
         return definition.kind == "variable" and self.language is not None and self.language.aliases
 
-    def _at(self, region: Lines) -> list[Definition]:
-        return [d for d in self.definitions if d.lines[0] <= region[0] <= d.lines[1]]
-
-    def _signature(self, definition: Definition) -> str:
-        return self.syntax.signature(definition) if self.syntax else ""
-
     def _excerpt(
         self, symbol: str | None, lines: Lines | None, region: Lines | None, fingerprint: str
     ) -> Excerpt:
@@ -185,25 +164,22 @@ class Outline:
         anchor = Anchor(self.file, symbol, lines, None, hashed, fingerprint)
         return Excerpt("\n".join(self.lines[first - 1 : last]), first, anchor)
 
+    @cached_property
     def _file_fingerprint(self) -> str:
-        if None not in self._fingerprints:
-            if self.is_binary:
-                found = fingerprints.of_bytes(b"\xfe" + self.data)
-            elif self.syntax and self.syntax.can_be_tokenised:
-                found = fingerprints.of_tokens([token[0] for token in self.syntax.file_tokens()])
-            else:
-                found = fingerprints.of_tokens(text_tokens(self.lines))
-            self._fingerprints[None] = found
-        return self._fingerprints[None]
+        if self.is_binary:
+            return fingerprints.of_bytes(b"\xfe" + self.data)
+        if self.syntax and self.syntax.can_be_tokenised:
+            return fingerprints.of_tokens([token[0] for token in self.syntax.file_tokens()])
+        return fingerprints.of_tokens(text_tokens(self.lines))
 
     @cached_property
-    def _ranges(self) -> Ranges:
-        from legendary_engine.anchors.ranges.finder import Ranges
+    def _ranges(self) -> RangeFinder:
+        from legendary_engine.anchors.ranges.range_finder import RangeFinder
 
-        return Ranges(self.lines, self.syntax)
+        return RangeFinder(self.lines, self.syntax)
 
     def _with_margins(self, found: Lines, anchor: Anchor) -> Lines:
-        """A range may begin or end in a comment, or in the middle of a long string."""
+        """Widens found code to the anchored lines, which may begin or end in a comment."""
         first, last = anchor.lines or found
         span = last - first
         if span != found[1] - found[0]:
@@ -215,12 +191,8 @@ class Outline:
         return found
 
 
-def _last(anchor: Anchor) -> str:
-    return (anchor.symbol or "").rpartition(".")[2]
-
-
 def _abbreviates(short: str, symbol: str) -> bool:
-    """Outer scopes, quotes, a field's sigil and the word before an `impl` may be left out."""
+    """Whether `short` is `symbol` without its scopes, quotes, sigil or leading `impl`."""
     if symbol.startswith(("impl ", "extension ")) and symbol.endswith(f" {short}"):
         return True
     plain = symbol.replace('"', "").replace("`", "").replace(".$", ".")
@@ -233,7 +205,7 @@ def _nearest(found: list[Definition], lines: Lines | None) -> Definition | None:
 
 
 def _renamed(tokens: list[str], symbol: str, old_symbol: str) -> list[str]:
-    """Another object's member is left alone: `put` calling `db.put` is not `get` renamed."""
+    """Puts the old names back into tokens, except in another object's members, like `db.put`."""
     parts = symbol.split(".")
     old_names = dict(reversed(list(zip(parts[::-1], old_symbol.split(".")[::-1], strict=False))))
     own = {*_SELF, *parts[:-1]}

@@ -3,10 +3,11 @@
 import shutil
 
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.history.changes import History
-from legendary_engine.anchors.moves.follower import Follower
+from legendary_engine.anchors.history.anchor_history import AnchorHistory
+from legendary_engine.anchors.moves.move_finder import MoveFinder
 from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.verdicts.judge import judge, judge_without_content
+from legendary_engine.anchors.verdicts.judging import judge
+from legendary_engine.anchors.verdicts.missing_files import judge_without_content
 from legendary_engine.base import git
 from legendary_engine.model.anchor_syntax import parse_anchor
 
@@ -34,8 +35,8 @@ class Anchored:
     def __init__(self, repo):
         self.repo = repo
         self.binder = Binder(repo.layout)
-        self.history = History(repo.layout, self.binder)
-        self.follower = Follower(repo.layout, self.binder, self.history)
+        self.history = AnchorHistory(repo.layout, self.binder)
+        self.follower = MoveFinder(repo.layout, self.binder, self.history)
 
     def __enter__(self):
         return self

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.judging import current_excerpt, judge
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.anchor_syntax import parse_anchor
 
@@ -13,7 +13,7 @@ def encoded(source):
 
 def anchor_in(source, place):
     typed = parse_anchor(place)
-    return Outline(typed.file, encoded(source)).excerpt(typed).anchor
+    return current_excerpt(Outline(typed.file, encoded(source)), typed).anchor
 
 
 def check_in(source, anchor):

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from legendary_engine.anchors import sources
-from legendary_engine.anchors.verdicts.judge import judge_without_content
+from legendary_engine.anchors.verdicts.missing_files import judge_without_content
 from legendary_engine.base.errors import Refused
 from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import Anchor

@@ -1,24 +1,12 @@
-"""C and C++. Macros defeat any grammar, so their tokens come from a lexer."""
-
-from __future__ import annotations
+"""Rules for C and C++. Macros defeat any grammar, so the tokens come from a lexer."""
 
 import re
 
-from legendary_engine.anchors.syntax.dialects import (
-    END,
-    Dialect,
-    Name,
-    for_each,
-    numbered,
-    operands,
-    text_of,
-)
+from tree_sitter import Node
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Token
+from legendary_engine.anchors.syntax.dialect import END, Dialect, Name, Token
+from legendary_engine.anchors.syntax.nodes import operands, text_of
+from legendary_engine.anchors.syntax.rules import for_each, numbered
 
 _TOKEN = re.compile(
     rb"""
@@ -50,7 +38,7 @@ _TEST_MACROS = ("TEST", "TYPED_TEST")
 _SPECIAL_NAMES = ("destructor_name", "operator_name")
 
 
-def _disguise(source: bytes) -> bytes:
+def _preprocess(source: bytes) -> bytes:
     """Blanks the usual macros that are no part of a statement, as in `class API_EXPORT Cart`."""
     shown = bytearray(source)
     for match in _MACROS.finditer(source):
@@ -60,7 +48,7 @@ def _disguise(source: bytes) -> bytes:
 
 
 def _lex(source: bytes, start: int, end: int) -> list[Token]:
-    """Reads on while a brace or a directive is open, since the grammar may end a node early."""
+    """Lists tokens, going past `end` while a brace or directive is open: nodes may end early."""
     tokens: list[Token] = []
     depth, in_directive, after_string = 0, False, False
     for match in _TOKEN.finditer(source, start):
@@ -96,7 +84,7 @@ def _can_join(first: str, second: str) -> bool:
 
 
 def _declarator(node: Node | None) -> tuple[tuple[str, ...], bool]:
-    """The path that a declarator names, and whether it declares a function."""
+    """Returns the path that a declarator names, and whether it declares a function."""
     path: list[str] = []
     is_function = False
     while node:
@@ -151,7 +139,7 @@ def _type_with_body(node: Node, kind: str) -> list[Name]:
 
 
 C = Dialect(
-    disguise=_disguise,
+    preprocess=_preprocess,
     lexer=_lex,
     names={
         **for_each("function_definition declaration field_declaration type_definition", _declared),

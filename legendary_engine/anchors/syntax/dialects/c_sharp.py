@@ -1,30 +1,19 @@
-"""C#, blind to comments, regions and notes for the compiler's warnings."""
-
-from __future__ import annotations
+"""Rules for C#, which ignore comments, regions and `#pragma warning`."""
 
 import re
+from collections.abc import Callable
 
-from legendary_engine.anchors.syntax.dialects import (
-    Dialect,
-    Name,
-    called,
-    for_each,
-    named_by,
-    numbered,
-    text_of,
-)
+from tree_sitter import Node
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from tree_sitter import Node
+from legendary_engine.anchors.syntax.dialect import Dialect, Name
+from legendary_engine.anchors.syntax.nodes import text_of
+from legendary_engine.anchors.syntax.rules import called, for_each, named_by, numbered
 
 _DIRECTIVE = re.compile(rb"(?m)^([ \t]*)#(?=el(?:se|if)|(?:end)?region|pragma warning).")
 
 
-def _disguise(source: bytes) -> bytes:
-    """As comments. The grammar would skip the code after `#else`, with all that it defines."""
+def _preprocess(source: bytes) -> bytes:
+    """Turns directives into comments, or the grammar would skip all that `#else` defines."""
     return _DIRECTIVE.sub(rb"\1//", source)
 
 
@@ -33,7 +22,7 @@ def _named_after(lead: str, field: str) -> Callable[[Node, str], list[Name]]:
 
 
 C_SHARP = Dialect(
-    disguise=_disguise,
+    preprocess=_preprocess,
     names={
         **for_each(
             "field_declaration event_field_declaration",

@@ -1,28 +1,19 @@
-"""Go, blind to what gofmt changes."""
+"""Rules for Go, which ignore what gofmt changes."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from legendary_engine.anchors.syntax.dialects import (
-    Dialect,
-    Name,
+from tree_sitter import Node
+
+from legendary_engine.anchors.syntax.dialect import Dialect, Name, Part
+from legendary_engine.anchors.syntax.nodes import operands, text_of, token
+from legendary_engine.anchors.syntax.rules import (
     comma_list,
     for_each,
     listed,
-    operands,
+    optional_parentheses,
     statements,
     terminated,
-    text_of,
-    token,
-    unwrapped,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part
 
 _TAKE_ANY_EXPRESSION = {
     *("if_statement", "for_statement", "for_clause", "range_clause", "expression_list"),
@@ -30,15 +21,8 @@ _TAKE_ANY_EXPRESSION = {
 }
 
 
-def _parentheses(node: Node, parent: Node) -> Sequence[Part]:
-    inner = unwrapped(node)
-    if parent.type in _TAKE_ANY_EXPRESSION:
-        return [inner]
-    return [node.children[0], inner, node.children[-1]]
-
-
 def _parameters(node: Node, parent: Node) -> Sequence[Part]:
-    """A lone result with no name needs no parentheses."""
+    """Drops the parentheses around a lone result with no name."""
     given = operands(node)
     is_result = node == parent.child_by_field_name("result")
     if is_result and len(given) < 2 and not any(p.child_by_field_name("name") for p in given):
@@ -56,7 +40,7 @@ def _imports(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _file(node: Node, _parent: Node) -> Sequence[Part]:
-    """The comments above `import "C"` are C source."""
+    """Keeps the comments above `import "C"`, which are C source."""
     parts: list[Part] = []
     comments: list[Node] = []
     for child in node.children:
@@ -106,7 +90,7 @@ GO = Dialect(
         "source_file": _file,
         "import_spec_list": _imports,
         "parameter_list": _parameters,
-        "parenthesized_expression": _parentheses,
+        "parenthesized_expression": optional_parentheses(_TAKE_ANY_EXPRESSION),
     },
     tolerant=("source_file", "statement_list"),
     names={

@@ -1,31 +1,19 @@
-"""JavaScript and TypeScript, blind to what Prettier changes."""
+"""Rules for JavaScript and TypeScript, which ignore what Prettier changes."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from legendary_engine.anchors.syntax.dialects import (
-    END,
-    Dialect,
-    Name,
-    code_in,
+from tree_sitter import Node
+
+from legendary_engine.anchors.syntax.dialect import END, Dialect, Name, Part
+from legendary_engine.anchors.syntax.dialects import javascript_parentheses as parentheses
+from legendary_engine.anchors.syntax.nodes import code_in, operands, text_of, token, unwrapped
+from legendary_engine.anchors.syntax.rules import (
     comma_list,
     for_each,
     listed,
-    operands,
     statements,
     terminated,
-    text_of,
-    token,
-    unwrapped,
 )
-from legendary_engine.anchors.syntax.dialects import javascript_parentheses as parentheses
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part
 
 _WRAP_A_FUNCTION = ("useCallback", "debounce", "throttle")
 _OBJECT = "\0:"
@@ -45,21 +33,21 @@ _LISTS = (
 
 
 def _statement(node: Node, _parent: Node) -> Sequence[Part]:
-    """Ends in one mark, whether its semicolon is written or implied."""
+    """Ends a statement with one mark, whether its semicolon is written or implied."""
     parts = _keyword_line(node) if node.type == "return_statement" else node.children
     kept = [part for part in parts if isinstance(part, str) or part.type != ";"]
     return [*_block_mark(node), *kept, END]
 
 
 def _keyword_line(node: Node) -> Sequence[Node | str]:
-    """A line break ends `return` and `yield`, though the grammar may read on."""
+    """Ends `return` or `yield` at a line break, though the grammar may read on."""
     keyword, *rest = code_in(node)
     broken = rest and rest[0].is_named and rest[0].start_point[0] > keyword.end_point[0]
     return [keyword, END, *rest] if broken else node.children
 
 
 def _block_mark(node: Node) -> list[str]:
-    """A statement that begins with a brace is a block, though the grammar may see an object."""
+    """Marks a leading brace, which opens a block though the grammar may see an object."""
     while node.type != "object" and node.child_count:
         node = node.children[0]
     return [END] if node.type == "object" else []
@@ -71,11 +59,8 @@ def _empty_statement(node: Node, parent: Node) -> Sequence[Part]:
 
 
 def _class_body(node: Node, _parent: Node) -> Sequence[Part]:
-    return [
-        part
-        for child in node.children
-        for part in ([child] if child.type == "decorator" else terminated([child]))
-    ]
+    members = ([c] if c.type == "decorator" else terminated([c]) for c in node.children)
+    return [part for member in members for part in member]
 
 
 def _string(node: Node, parent: Node) -> Sequence[Part]:
@@ -98,14 +83,8 @@ def _template(node: Node, _parent: Node) -> Sequence[Part]:
     done = base
     for field in node.children:
         if field.type == "template_substitution":
-            parts += [
-                (
-                    source[done - base : field.start_byte - base].decode(),
-                    done,
-                    field.start_byte + 1,
-                ),
-                field,
-            ]
+            text = source[done - base : field.start_byte - base].decode()
+            parts += [(text, done, field.start_byte + 1), field]
             done = field.end_byte
     return [*parts, (source[done - base :].decode(), done, node.end_byte)]
 
@@ -137,13 +116,13 @@ def _new(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _alternatives(node: Node, _parent: Node) -> Sequence[Part]:
-    """Without the `|` that leads a union laid out over several lines."""
+    """Drops the `|` that leads a union laid out over several lines."""
     children = code_in(node)
     return children if children[0].is_named else children[1:]
 
 
 def _element(node: Node, _parent: Node) -> Sequence[Part]:
-    """JSX drops white space that holds a line break, unless it parts two words."""
+    """Drops white space that holds a line break, as JSX does, unless it parts two words."""
     source, base = node.text or b"", node.start_byte
     parts: list[Part] = []
     text, done, words = "", base, []
@@ -193,7 +172,7 @@ def _member(node: Node, kind: str) -> list[Name]:
 
 
 def _property(node: Node, kind: str) -> list[Name]:
-    """Of an interface or a named type, and not of a type that is written in passing."""
+    """Names a property of an interface or a named type, but not of an inline type."""
     owner = node.parent.parent if node.parent else None
     is_named = owner and owner.type in ("interface_declaration", "type_alias_declaration")
     return _member(node, kind) if is_named else []
@@ -219,7 +198,7 @@ def _declared(node: Node, kind: str) -> list[Name]:
 
 
 def _assigned(node: Node, _kind: str) -> list[Name]:
-    """`Cart.prototype.add = ...` defines `Cart.add`, and `exports.add = ...` defines `add`."""
+    """Names `Cart.prototype.add = ...` as `Cart.add`, and `exports.add = ...` as `add`."""
     target = text_of(node.child_by_field_name("left")).split(".")
     path = tuple(part for part in target if part not in ("module", "exports", "prototype", "this"))
     kind = _kind_of_value(node, "right")

@@ -1,20 +1,12 @@
-"""Which parentheses mean something in JavaScript and TypeScript."""
+"""Drops the parentheses that mean nothing in JavaScript and TypeScript."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from legendary_engine.anchors.syntax.dialects import (
-    for_each,
-    text_of,
-    unwrapped,
-)
+from tree_sitter import Node
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part
+from legendary_engine.anchors.syntax.dialect import Part
+from legendary_engine.anchors.syntax.nodes import text_of, unwrapped
+from legendary_engine.anchors.syntax.rules import for_each
 
 # From the loosest to the tightest; operators of one rank share an entry.
 _ORDER = (
@@ -99,7 +91,7 @@ def precedes_postfix(node: Node) -> bool:
 
 
 def _following(node: Node) -> str:
-    """The type of the node that comes next, whatever the grammar has hung it on."""
+    """Returns the type of the next node in the source, wherever it is in the tree."""
     while (parent := node.parent) and parent.end_byte == node.end_byte:
         node = parent
     after = node.next_sibling
@@ -125,7 +117,7 @@ def _matter(inner: Node, node: Node, parent: Node) -> bool:
 
 
 def _calls_await(node: Node) -> bool:
-    """In a function that is not async, `await (a)` calls a function of that name."""
+    """Whether this is `await (a)` outside an async function, which is a plain call."""
     around = node.parent
     while around and around.start_byte == node.start_byte:
         around = around.parent
@@ -137,7 +129,7 @@ def _calls_await(node: Node) -> bool:
 
 
 def _matter_despite_the_tree(inner: Node, node: Node) -> bool:
-    """The grammar misjudges how much a suffix takes in: it reads `new a!` as `(new a)!`."""
+    """Whether a suffix needs the parentheses. The grammar misreads `new a!` as `(new a)!`."""
     following = _following(node)
     if following in _POSTFIXES:
         is_new = any(edge.type == "new_expression" for edge in _edges(inner))
@@ -152,7 +144,7 @@ def _matter_despite_the_tree(inner: Node, node: Node) -> bool:
 
 
 def _edges(node: Node) -> list[Node]:
-    """A node, and those inside it that begin or end where it does."""
+    """Lists a node, and those inside it that begin or end where it does."""
     edges = [node]
     for side in (0, -1):
         edge = node
@@ -176,7 +168,7 @@ def _own_rank(node: Node) -> int:
 
 
 def _rank(node: Node) -> int:
-    """The grammar may hang a type or a `!` on too much of what precedes it, so look leftwards."""
+    """Ranks how tightly an expression binds. Looks left, since a type or `!` may be misplaced."""
     rank = _own_rank(node)
     while node.child_count and (node := node.children[0]).is_named:
         rank = min(rank, _own_rank(node))
@@ -184,7 +176,7 @@ def _rank(node: Node) -> int:
 
 
 def _rank_needed(node: Node, parent: Node, leads: bool) -> int:
-    """The loosest expression that can stand here without parentheses."""
+    """Ranks the loosest expression that can stand here without parentheses."""
     kind, rank = parent.type, _own_rank(parent)
     if kind in _TAKE_ANYTHING or (kind == "subscript_expression" and not leads):
         return 0

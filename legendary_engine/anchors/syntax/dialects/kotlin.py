@@ -1,24 +1,13 @@
-"""Kotlin, whose grammar needs help with annotations and with bodies on one line."""
-
-from __future__ import annotations
+"""Rules for Kotlin, whose grammar needs help with annotations and with bodies on one line."""
 
 import re
 
-from legendary_engine.anchors.syntax.dialects import (
-    CONSTRUCTOR,
-    Dialect,
-    Name,
-    called,
-    children_of,
-    for_each,
-    named_by,
-    text_of,
-)
-from legendary_engine.anchors.syntax.dialects.gaps import line_gap
+from tree_sitter import Node
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from legendary_engine.anchors.syntax.dialect import CONSTRUCTOR, Dialect, Name
+from legendary_engine.anchors.syntax.dialects.whitespace import line_gap
+from legendary_engine.anchors.syntax.nodes import children_of, text_of
+from legendary_engine.anchors.syntax.rules import called, for_each, named_by
 
 _ANNOTATIONS = re.compile(rb"(?m)^@")
 _ANNOTATION = re.compile(rb"@[\w.]+(?=[(\s])")
@@ -29,7 +18,7 @@ _BEFORE_BRACE = re.compile(rb"(?<=[^\s{;])(?<!->) (?=\})")
 _MAX_ARGUMENT_BYTES = 4_000
 
 
-def _disguise(source: bytes) -> bytes:
+def _preprocess(source: bytes) -> bytes:
     """Makes each annotation at the top level a statement of its own: `@A(b) ` reads `!A(b);`.
 
     The grammar often takes one for an expression, and then loses it or what it annotates. It also
@@ -62,7 +51,7 @@ def _end_of_annotation(source: bytes, start: int) -> int | None:
 
 
 def _annotations(node: Node) -> tuple[Node, ...]:
-    """Those that stand before a declaration as statements, and its `context(...)`."""
+    """Finds the annotations parsed as statements before a declaration, and its `context(...)`."""
     found: list[Node] = []
     while (before := node.prev_named_sibling) and (before.is_extra or _is_annotation(before)):
         found += [] if before.is_extra else [before]
@@ -79,7 +68,7 @@ def _is_annotation(node: Node) -> bool:
 
 
 def _declaration(node: Node, kind: str) -> list[Name]:
-    """An extension goes by its receiver, as in `String.slug`."""
+    """Names a declaration. An extension is named after its receiver, as in `String.slug`."""
     receiver: tuple[str, ...] = ()
     for child in node.children:
         if child.type in ("user_type", "nullable_type"):
@@ -97,7 +86,7 @@ def _class(node: Node, kind: str) -> list[Name]:
 
 
 def _companion(node: Node, kind: str) -> list[Name]:
-    """Its members go by the name of the class, as they do in calls."""
+    """Names a companion object. Its members are named after the class, as in calls."""
     return [Name((text_of(node.child_by_field_name("name")) or "Companion",), kind, scope=())]
 
 
@@ -113,7 +102,7 @@ def _primary_constructor(node: Node, kind: str) -> list[Name]:
 
 
 KOTLIN = Dialect(
-    disguise=_disguise,
+    preprocess=_preprocess,
     gap=line_gap,
     rules={"enum_class_body": lambda node, _: [c for c in node.children if c.type != ";"]},
     names={

@@ -1,26 +1,13 @@
-"""Markdown, where a symbol is a path of headings. Blind to wrapping and the style of markers."""
-
-from __future__ import annotations
+"""Rules for Markdown, where a symbol is a path of headings. Ignores wrapping and marker style."""
 
 import re
+from collections.abc import Sequence
 
-from legendary_engine.anchors.syntax.dialects import (
-    END,
-    Dialect,
-    for_each,
-    nothing,
-    operands,
-    text_of,
-    token,
-)
+from tree_sitter import Node
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part, Rule
+from legendary_engine.anchors.syntax.dialect import END, Dialect, Part, Rule
+from legendary_engine.anchors.syntax.nodes import operands, text_of, token
+from legendary_engine.anchors.syntax.rules import for_each, nothing
 
 _WORD = re.compile(rb"(?:`[^`\n]{1,200}`|\S)+")
 _CLOSING = re.compile(r" #+$")
@@ -34,7 +21,7 @@ def _level(heading: Node) -> int:
 
 
 def _sections(root: Node) -> list[tuple[tuple[str, ...], list[Node]]]:
-    """A heading owns all that follows it, up to the next of its own level or above."""
+    """Lists each heading's path and its blocks, up to the next heading of its level or above."""
     sections: list[tuple[tuple[str, ...], list[Node]]] = []
     enclosing: list[tuple[int, tuple[str, ...], list[Node]]] = []
     pending = [root]

@@ -1,34 +1,20 @@
-"""Python: two pieces of code have the same tokens when they have the same `ast`."""
+"""Rules for Python: two pieces of code have the same tokens when they have the same `ast`."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from legendary_engine.anchors.syntax.dialects import (
-    DEDENT,
-    END,
-    INDENT,
-    Dialect,
-    Name,
-    code_in,
+from tree_sitter import Node
+
+from legendary_engine.anchors.syntax.dialect import DEDENT, END, INDENT, Dialect, Name, Part
+from legendary_engine.anchors.syntax.dialects.python_literals import is_docstring, number, string
+from legendary_engine.anchors.syntax.nodes import code_in, operands, text_of, token, unwrapped
+from legendary_engine.anchors.syntax.rules import (
     comma_list,
     for_each,
     listed,
     nothing,
-    operands,
-    text_of,
-    token,
     tuple_items,
     tuple_list,
-    unwrapped,
 )
-from legendary_engine.anchors.syntax.dialects.python_literals import is_docstring, number, string
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part
 
 # From the loosest to the tightest; operators of one rank share an entry.
 _ORDER = (
@@ -78,7 +64,7 @@ def _own_rank(node: Node) -> int:
 
 
 def _rank(node: Node) -> int:
-    """How tightly an expression binds. The grammar nests `:=` and `await` wrongly, so look in."""
+    """Ranks how tightly an expression binds, allowing for the grammar's wrong `:=` and `await`."""
     rank = _own_rank(node)
     if rank < _ATOM and (inner := operands(node)):
         if inner[0].type == "named_expression":
@@ -89,7 +75,7 @@ def _rank(node: Node) -> int:
 
 
 def _rank_needed(node: Node, parent: Node) -> int:
-    """The loosest expression that can stand here without parentheses."""
+    """Ranks the loosest expression that can stand here without parentheses."""
     kind, leads = parent.type, node.start_byte == parent.start_byte
     if kind == "assignment" and leads and parent.child_by_field_name("type"):
         return _ATOM + 1
@@ -166,7 +152,7 @@ def _without_parentheses(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _with_item(node: Node, parent: Node) -> Sequence[Part]:
-    """The grammar may read `with (a, b):` as one tuple; Python reads two context managers."""
+    """Reads `with (a, b):` as two context managers, where the grammar may see one tuple."""
     value = code_in(node)[0]
     if value.type == "tuple" and parent.child_count == 1 and operands(value):
         return listed(code_in(value)[1:-1])
@@ -174,7 +160,7 @@ def _with_item(node: Node, parent: Node) -> Sequence[Part]:
 
 
 def _case_pattern(node: Node, parent: Node) -> Sequence[Part]:
-    """Without the parentheses that a formatter puts around a long pattern."""
+    """Drops the parentheses that a formatter puts around a long pattern."""
     inner = code_in(node)
     if parent.type == "case_clause" and len(inner) == 1 and inner[0].type == "tuple_pattern":
         grouped = code_in(inner[0])
@@ -184,7 +170,7 @@ def _case_pattern(node: Node, parent: Node) -> Sequence[Part]:
 
 
 def _else(node: Node, parent: Node) -> Sequence[Part]:
-    """An `else` that holds only an `if` is an `elif`."""
+    """Spells an `else` that holds only an `if` as `elif`."""
     body = code_in(node.children[-1])
     if (
         parent.type in ("if_statement", "else_clause")
@@ -228,7 +214,7 @@ def _simple_line(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _breaks_outside_brackets(statement: Node) -> bool:
-    """The grammar reads on past a line that ends in an operator; Python does not."""
+    """Whether a line ends in mid-statement, which the grammar allows and Python does not."""
     source, base = statement.text or b"", statement.start_byte
     pending = [statement]
     while pending:

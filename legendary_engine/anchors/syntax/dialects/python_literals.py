@@ -1,17 +1,14 @@
-"""Python's strings and numbers by value, however they are quoted, split or spelled."""
+"""Reads Python's strings and numbers by value, however they are quoted, split or spelled."""
 
-from __future__ import annotations
+import re
 
-from legendary_engine.anchors.syntax.dialects import code_in, operands, text_of, token, unwrapped
+from tree_sitter import Node
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from legendary_engine.anchors.syntax.dialect import Part
+from legendary_engine.anchors.syntax.nodes import code_in, operands, text_of, token, unwrapped
 
-    from legendary_engine.anchors.syntax.dialects import Part
-
-_ESCAPES = dict(zip("\n\\'\"abfnrtv", ["", *"\\'\"\a\b\f\n\r\t\v"], strict=True))
-_HEX_WIDTHS = {"x": 2, "u": 4, "U": 8}
+_BYTES_ESCAPE = re.compile(r"""\\(?:[\n\\'"abfnrtv]|[0-7]{1,3}|x[0-9a-fA-F]{0,2})""")
+_TEXT_ESCAPE = re.compile(_BYTES_ESCAPE.pattern + r"|\\(?:u\w{4}|U\w{8}|N\{.{0,96}?\})")
 
 
 def number(node: Node, _parent: Node) -> list[Part]:
@@ -81,30 +78,18 @@ def _value(written: bytes, prefix: str) -> str:
     text = written.decode("utf-8", "replace")
     if "f" in prefix or "t" in prefix:
         text = text.replace("{{", "{").replace("}}", "}")
-    if "r" in prefix or "\\" not in text:
+    if "r" in prefix:
         return text
-    pieces, done = [], 0
-    while (slash := text.find("\\", done)) >= 0:
-        meaning, length = _escape(text[slash + 1 : slash + 100], in_bytes="b" in prefix)
-        pieces += [text[done:slash], meaning]
-        done = slash + 1 + length
-    return "".join(pieces) + text[done:]
+    return (_BYTES_ESCAPE if "b" in prefix else _TEXT_ESCAPE).sub(_unescaped, text)
 
 
-def _escape(after: str, *, in_bytes: bool) -> tuple[str, int]:
-    """What a backslash and the text after it mean, and how much of that text they use."""
-    letter = after[:1]
-    if letter in _ESCAPES:
-        return _ESCAPES[letter], 1
-    if digits := len(after[:3]) - len(after[:3].lstrip("01234567")):
-        return chr(int(after[:digits], 8)), digits
+def _unescaped(escape: re.Match[str]) -> str:
+    if escape[0].startswith("\\N"):
+        # Names are not looked up, since each Python knows a different set of them.
+        return f"\ud800{escape[0][3:-1].upper()}\ud800"
+    if escape[0][1].isdigit():
+        return chr(int(escape[0][1:], 8))
     try:
-        if letter == "x" or (letter in _HEX_WIDTHS and not in_bytes):
-            width = _HEX_WIDTHS[letter]
-            return chr(int(after[1 : 1 + width], 16)), 1 + width
-        if after.startswith("N{") and not in_bytes:
-            # Names are not looked up, since each Python knows a different set of them.
-            return "\ud800" + after[2 : after.index("}")].upper() + "\ud800", after.index("}") + 1
-    except (ValueError, OverflowError):
-        return "\ud800", 0
-    return "\\", 0
+        return escape[0].encode().decode("unicode_escape")
+    except UnicodeDecodeError:
+        return "\ud800" + escape[0][1:]

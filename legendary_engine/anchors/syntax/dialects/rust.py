@@ -1,28 +1,18 @@
-"""Rust, blind to what rustfmt changes."""
+"""Rules for Rust, which ignore what rustfmt changes."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from legendary_engine.anchors.syntax.dialects import (
-    END,
-    Dialect,
-    Name,
-    code_in,
+from tree_sitter import Node
+
+from legendary_engine.anchors.syntax.dialect import END, Dialect, Name, Part
+from legendary_engine.anchors.syntax.nodes import code_in, operands, text_of
+from legendary_engine.anchors.syntax.rules import (
     comma_list,
     for_each,
     listed,
-    operands,
-    text_of,
+    optional_parentheses,
     tuple_list,
-    unwrapped,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part
 
 _LISTS = (
     "arguments parameters array_expression field_declaration_list field_initializer_list"
@@ -34,7 +24,7 @@ _TAKE_ANY_EXPRESSION = ("arguments", "array_expression", "field_initializer", "m
 
 
 def _lone_expression(body: Node) -> Node:
-    """What a block holds, if that is one expression and the braces add nothing."""
+    """Unwraps a block that holds one expression, where the braces add nothing."""
     while body.type == "block" and len(inner := operands(body)) == 1:
         only = inner[0]
         if only.type == "expression_statement":
@@ -60,13 +50,13 @@ def _closure(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _statement(node: Node, _parent: Node) -> Sequence[Part]:
-    """A semicolon changes nothing after `return`, `break` or `continue`."""
+    """Drops the semicolon after `return`, `break` or `continue`, where it changes nothing."""
     first = node.children[0]
     return [first] if first.type in _JUMPS else node.children
 
 
 def _block(node: Node, _parent: Node) -> Sequence[Part]:
-    """Neighbouring `use` declarations in a fixed order, unless an attribute stands on one."""
+    """Sorts neighbouring `use` declarations, unless an attribute stands on one."""
     parts: list[Node] = []
     uses: list[Node] = []
     for child in code_in(node):
@@ -86,7 +76,7 @@ def _is_attribute(node: Node) -> bool:
 
 
 def _letters(node: Node) -> list[str]:
-    """An order that does not depend on layout, or on the order within braces."""
+    """Makes a sort key that depends neither on layout nor on the order within braces."""
     return sorted("".join(c if c.isalnum() else " " for c in text_of(node)).split())
 
 
@@ -98,7 +88,7 @@ def _use_list(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _macro_input(node: Node, parent: Node) -> Sequence[Part]:
-    """Parentheses after a name are taken for a call; any others may be a tuple of one."""
+    """Drops a trailing comma in a macro's input, unless it may make a tuple of one."""
     children = code_in(node)
     before = node.prev_sibling if parent.type == "token_tree" else None
     is_call = before is None or before.type in ("identifier", "!")
@@ -106,13 +96,6 @@ def _macro_input(node: Node, parent: Node) -> Sequence[Part]:
         return listed(children)
     between = [child.type for child in children[1:-2]]
     return listed(children) if "," in between and not {"<", "|"} & set(between) else children
-
-
-def _parentheses(node: Node, parent: Node) -> Sequence[Part]:
-    inner = unwrapped(node)
-    if parent.type in _TAKE_ANY_EXPRESSION:
-        return [inner]
-    return [node.children[0], inner, node.children[-1]]
 
 
 def _alternatives(node: Node, _parent: Node) -> Sequence[Part]:
@@ -142,7 +125,7 @@ RUST = Dialect(
         "expression_statement": _statement,
         "use_list": _use_list,
         "token_tree": _macro_input,
-        "parenthesized_expression": _parentheses,
+        "parenthesized_expression": optional_parentheses(_TAKE_ANY_EXPRESSION),
         "or_pattern": _alternatives,
     },
     tolerant=("source_file", "declaration_list", "block"),

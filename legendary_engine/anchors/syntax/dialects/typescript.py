@@ -1,18 +1,14 @@
-"""TypeScript, which is JavaScript's dialect and one repair."""
+"""Rules for TypeScript: those of JavaScript, and a repair for its grammar."""
 
-from __future__ import annotations
+from collections.abc import Callable
+
+from tree_sitter import Tree
 
 from legendary_engine.anchors.syntax.dialects.javascript import JAVASCRIPT
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from tree_sitter import Tree
-
 
 def _with_semicolons(source: bytes, parse: Callable[[bytes], Tree | None]) -> Tree | None:
-    """The grammar needs a semicolon before a member that begins with `<`; TypeScript does not.
+    """Parses again with a semicolon before members that begin with `<`, as the grammar needs.
 
     Each takes the place of a space, so nothing moves, and must turn out to part two members.
     """

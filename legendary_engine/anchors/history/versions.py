@@ -1,6 +1,4 @@
-"""Finding the version of a file that an anchor was made on."""
-
-from __future__ import annotations
+"""Finds the version of a file that an anchor was made on."""
 
 import os
 import threading
@@ -12,9 +10,9 @@ from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.history.revisions import Revisions
 from legendary_engine.anchors.history.snapshots import Snapshots
 from legendary_engine.anchors.sources import inside
-from legendary_engine.anchors.verdicts.judging import check
+from legendary_engine.anchors.verdicts.judging import is_fresh
 from legendary_engine.anchors.verdicts.outline import Outline
-from legendary_engine.anchors.verdicts.outline_cache import OutlineCache
+from legendary_engine.anchors.verdicts.outline_cache import outline_cache
 from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.model.memory import Anchor
 
@@ -24,7 +22,7 @@ _CACHED_BYTES = 3_000_000
 """Of source. Its syntax trees and tokens take up to sixty times as much."""
 
 
-class Origin(NamedTuple):
+class AnchoredVersion(NamedTuple):
     """A version of a file in which an anchor is fresh."""
 
     outline: Outline
@@ -33,46 +31,46 @@ class Origin(NamedTuple):
     """When it was saved, if it is a snapshot."""
 
 
-class Origins:
+class VersionFinder:
     def __init__(self, layout: Layout, snapshots: Snapshots) -> None:
         self._layout = layout
         self._snapshots = snapshots
         self._lock = threading.Lock()
         self._repositories = {"": Revisions(layout.root)}
-        self._outlines = OutlineCache(_CACHED_BYTES)
+        self.outline = outline_cache(_CACHED_BYTES)
 
     def close(self) -> None:
         for repository in list(self._repositories.values()):
             repository.close()
 
-    def find(self, anchor: Anchor) -> Origin | None:
+    def find(self, anchor: Anchor) -> AnchoredVersion | None:
         return self.in_snapshot(anchor) or self.in_git(anchor)
 
-    def in_snapshot(self, anchor: Anchor) -> Origin | None:
+    def in_snapshot(self, anchor: Anchor) -> AnchoredVersion | None:
         if fingerprints.is_readable(anchor.fingerprint):
             for data, taken_ns in self._snapshots.of(anchor.file):
-                if _holds(outline := self.outline(anchor.file, data), anchor):
-                    return Origin(outline, taken_ns=taken_ns)
+                if is_fresh(outline := self.outline(anchor.file, data), anchor):
+                    return AnchoredVersion(outline, taken_ns=taken_ns)
         return None
 
-    def in_git(self, anchor: Anchor) -> Origin | None:
-        """The recorded commit, or else the last one in which the code still stood in its place."""
+    def in_git(self, anchor: Anchor) -> AnchoredVersion | None:
+        """Finds the code in the recorded commit, or else in the last commit that still had it."""
         found = self.in_recorded_commit(anchor) or next(self.in_history(anchor), None)
         return found or self.first_after_recorded(anchor)
 
-    def first_after_recorded(self, anchor: Anchor) -> Origin | None:
-        """Code that was anchored before it was committed arrives just after the recorded commit."""
+    def first_after_recorded(self, anchor: Anchor) -> AnchoredVersion | None:
+        """Finds code that was anchored before it was committed, in the commits that followed."""
         since = self.recorded_commit(anchor)
         versions = list(self._versions(anchor.file, since)) if since else []
         return next(self._matching(anchor, reversed(versions)), None)
 
-    def in_recorded_commit(self, anchor: Anchor) -> Origin | None:
+    def in_recorded_commit(self, anchor: Anchor) -> AnchoredVersion | None:
         commit = self.recorded_commit(anchor) if _is_hashed(anchor) else None
         outline = self.at_commit(anchor.file, commit) if commit else None
-        return Origin(outline, commit) if outline and _holds(outline, anchor) else None
+        return AnchoredVersion(outline, commit) if outline and is_fresh(outline, anchor) else None
 
-    def in_history(self, anchor: Anchor) -> Iterator[Origin]:
-        """Newest first."""
+    def in_history(self, anchor: Anchor) -> Iterator[AnchoredVersion]:
+        """Yields the versions in which the anchor is fresh, newest first."""
         return self._matching(anchor, self._versions(anchor.file))
 
     def recorded_commit(self, anchor: Anchor) -> str | None:
@@ -86,7 +84,7 @@ class Origins:
         return repository.commit(pinned)
 
     def commit_before(self, anchor: Anchor) -> str | None:
-        """For code that git never saw: a commit from just before the anchor was made."""
+        """Finds a commit from just before the anchor was made, for code that git never saw."""
         if recorded := self.recorded_commit(anchor):
             return recorded
         repository = self.repository(anchor.file)
@@ -96,7 +94,7 @@ class Origins:
         return repository.before_hashes(MEMORIES, head).get(fingerprints.without_hints(mention))
 
     def repository(self, file: str) -> Revisions:
-        """The submodule that holds a file, or else the repository itself."""
+        """Returns the submodule that holds a file, or else the repository itself."""
         folder = os.path.dirname(inside(self._layout, file) or "") if "/" in file else ""
         while folder and not os.path.exists(self._layout.path(f"{folder}/.git")):
             folder = os.path.dirname(folder)
@@ -106,37 +104,32 @@ class Origins:
                 self._repositories[prefix] = Revisions(self._layout.path(folder), prefix)
             return self._repositories[prefix]
 
-    def outline(self, file: str, data: bytes) -> Outline:
-        return self._outlines.of(file, data)
-
     def at_commit(self, file: str, commit: str) -> Outline | None:
         return self.at_blob(file, self.repository(file).blob(commit, file))
 
     def at_blob(self, file: str, blob: str | None) -> Outline | None:
-        if blob is None:
-            return None
-        if outline := self._outlines.get(file, blob):
-            return outline
         data = self.repository(file).read(blob)
-        return None if data is None else self._outlines.of(file, data, blob)
+        return None if data is None else self.outline(file, data)
 
-    def _matching(self, anchor: Anchor, versions: Iterable[tuple[str, str]]) -> Iterator[Origin]:
+    def _matching(
+        self, anchor: Anchor, versions: Iterable[tuple[str, str]]
+    ) -> Iterator[AnchoredVersion]:
         for commit, blob in islice(versions, MAX_VERSIONS_TRIED if _is_hashed(anchor) else 0):
             outline = self.at_blob(anchor.file, blob)
-            if outline and _holds(outline, anchor):
-                yield Origin(outline, commit)
+            if outline and is_fresh(outline, anchor):
+                yield AnchoredVersion(outline, commit)
 
     def _versions(self, file: str, since: str | None = None) -> Iterator[tuple[str, str]]:
-        """Each version of a file, with the last commit that is known to hold it."""
+        """Yields each blob of a file, with the last commit that is known to hold it."""
         repository = self.repository(file)
         head = repository.head()
         if head is None:
             return
-        steps = repository.steps(file, head, since)
+        changes = repository.changes(file, head, since)
         held = [(head, repository.blob(head, file))]
-        for step in steps:
-            held += [(step.commit.sha, step.new_blob), (step.parent or "", step.old_blob)]
-        wanted = {step.new_blob for step in steps} if since else {blob for _, blob in held}
+        for change in changes:
+            held += [(change.commit.sha, change.new_blob), (change.parent or "", change.old_blob)]
+        wanted = {change.new_blob for change in changes} if since else {blob for _, blob in held}
         for commit, blob in held:
             if blob and blob in wanted:
                 wanted.remove(blob)
@@ -145,7 +138,3 @@ class Origins:
 
 def _is_hashed(anchor: Anchor) -> bool:
     return bool(anchor.content_hash) or fingerprints.is_readable(anchor.fingerprint)
-
-
-def _holds(outline: Outline, anchor: Anchor) -> bool:
-    return check(outline, anchor).verdict == "fresh"

@@ -1,25 +1,12 @@
-"""YAML, JSON and TOML, where a symbol is a path of keys."""
+"""Rules for YAML, JSON and TOML, where a symbol is a path of keys."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from legendary_engine.anchors.syntax.dialects import (
-    Dialect,
-    Name,
-    comma_list,
-    for_each,
-    operands,
-    statements,
-    text_of,
-    token,
-)
+from tree_sitter import Node
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part
+from legendary_engine.anchors.syntax.dialect import Dialect, Name, Part
+from legendary_engine.anchors.syntax.nodes import operands, text_of, token
+from legendary_engine.anchors.syntax.rules import comma_list, for_each, statements
 
 
 def _unquoted(key: Node | None) -> str:
@@ -33,7 +20,7 @@ def _key(node: Node, kind: str) -> list[Name]:
 
 
 def _toml_keys(node: Node, kind: str) -> list[Name]:
-    """`[a.b]` defines `a.b`, and a part of `a`."""
+    """Names each prefix of a dotted key: `[a.b]` defines `a.b`, and a part of `a`."""
     path: list[str] = []
     pending = operands(node)[:1]
     while pending:
@@ -52,7 +39,7 @@ def _toml_string(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _folded(text: str) -> str:
-    """A line break in a YAML scalar is a space, and each blank line is a line break."""
+    """Folds a YAML scalar: a line break becomes a space, and a blank line a line break."""
     if "\n" not in text or "\\\n" in text:
         return text
     first, *middle, last = text.split("\n")
@@ -61,7 +48,7 @@ def _folded(text: str) -> str:
 
 
 def _yaml_scalar(node: Node, _parent: Node) -> Sequence[Part]:
-    """Quotes of either kind are alike. No quotes is another matter: `no` is not `"no"`."""
+    """Spells both kinds of quote alike. Bare words stay bare: `no` is not `"no"`."""
     text = _folded(text_of(node))
     if node.type == "single_quote_scalar":
         value = text[1:-1].replace("''", "'").replace("\\", "\\\\")
@@ -70,7 +57,7 @@ def _yaml_scalar(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _yaml_block(node: Node, _parent: Node) -> Sequence[Part]:
-    """The lines of `|` or `>`, less the margin that YAML strips from them."""
+    """Reads the lines of `|` or `>` without the margin that YAML strips from them."""
     heading, *rows = text_of(node).split("\n")
     style = heading.partition("#")[0].strip()
     first = next((row for row in rows if row.strip()), "")
@@ -82,7 +69,7 @@ def _yaml_block(node: Node, _parent: Node) -> Sequence[Part]:
 
 
 def _source_after(node: Node) -> str:
-    """A line break for each blank line that follows, which `|+` keeps."""
+    """Returns a line break for each blank line that follows, since `|+` keeps them."""
     place: Node | None = node
     while place and not place.next_sibling:
         place = place.parent

@@ -1,9 +1,6 @@
-"""Judging an anchor that has only a `content_hash`, as legendary-mcp 0.2.1 wrote them."""
-
-from __future__ import annotations
+"""Checks an anchor that has only a `content_hash`, as legendary-mcp 0.2.1 wrote them."""
 
 from legendary_engine.anchors.legacy import content_hash
-from legendary_engine.anchors.verdicts.judging import symbol_not_found
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor, AnchorCheck, Lines
 
@@ -12,7 +9,8 @@ _SHORTEST_FOLLOWED = 16
 """Shorter text, such as `return None`, found elsewhere is more likely a twin than the original."""
 
 
-def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
+def check(outline: Outline, anchor: Anchor) -> AnchorCheck | None:
+    """Returns the verdict by that hash, or None if the anchor's symbol is not in the file."""
     if not anchor.symbol:
         return _check_lines(outline, anchor)
     if _is_plainly_unchanged(outline, anchor):
@@ -22,7 +20,7 @@ def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
         return AnchorCheck(anchor, "fresh" if same else "stale", region)
     definition = outline.locate(anchor)
     if definition is None and outline.file.endswith(content_hash.PARSED_SUFFIXES):
-        return symbol_not_found(outline, anchor)
+        return None
     # Here 0.2.1 took the symbol for a label, and hashed the lines or the whole file.
     if definition and _holds(outline, anchor, definition.lines):
         return AnchorCheck(anchor, "fresh", definition.lines)
@@ -31,7 +29,7 @@ def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
         return by_lines
     if definition:
         return AnchorCheck(anchor, "stale", definition.lines)
-    return symbol_not_found(outline, anchor) if outline.language else by_lines
+    return None if outline.language else by_lines
 
 
 def _is_plainly_unchanged(outline: Outline, anchor: Anchor) -> bool:
@@ -69,7 +67,7 @@ def _check_lines(outline: Outline, anchor: Anchor) -> AnchorCheck:
 
 
 def _follow(outline: Outline, anchor: Anchor, span: int) -> Lines | None:
-    """The one place where the same text stands now."""
+    """Finds the range's text elsewhere in the file, if it stands there just once."""
     lines = outline.legacy_lines
     first = anchor.lines[0] if anchor.lines else 1
     starts = sorted(range(1, len(lines) - span + 1), key=lambda start: abs(start - first))

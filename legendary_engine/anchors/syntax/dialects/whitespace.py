@@ -1,8 +1,6 @@
-"""The white space between two tokens that means something, in languages where some does."""
+"""Marks the white space between two tokens where it changes the meaning."""
 
-from __future__ import annotations
-
-from legendary_engine.anchors.syntax.dialects import END
+from legendary_engine.anchors.syntax.dialect import END
 
 _SPACE, _TOUCHING = "\0 ", "\0+"
 _CONTINUES_AFTER = {
@@ -17,7 +15,7 @@ _SHELL_OPERATORS = {";", ";;", "|", "||", "&&", "(", ")", "$(", "{", "}"}
 
 
 def _breaks_line(between: bytes) -> bool:
-    """A backslash joins two lines, unless it ends a comment."""
+    """Whether a line ends here. A backslash joins two lines, unless it ends a comment."""
     return any(row.strip() != b"\\" for row in between.split(b"\n")[:-1])
 
 
@@ -27,7 +25,7 @@ def line_gap(before: str, between: bytes, after: str, _following: bytes) -> str:
 
 
 def operator_gap(before: str, between: bytes, after: str, following: bytes) -> str:
-    """Ruby and Swift read `a -b`, `a [0]` and `a ?b` otherwise than `a - b`, `a[0]` and `a?b`."""
+    """Marks the space in `a -b`, `a [0]` and `a ?b`, which matters in Ruby and Swift."""
     if mark := line_gap(before, between, after, following):
         return mark
     after_value = before[-1].isalnum() or before[-1] in "_)]?!"
@@ -38,7 +36,7 @@ def operator_gap(before: str, between: bytes, after: str, following: bytes) -> s
 
 
 def shell_gap(before: str, between: bytes, after: str, _following: bytes) -> str:
-    """In a shell, two things that touch are one word."""
+    """Marks the ends of commands, and tokens that touch and so are one word."""
     if (before, after) == (")", "{"):
         return ""
     if _breaks_line(between):

@@ -1,26 +1,13 @@
-"""Languages that are blind only to comments and to white space that carries no meaning."""
+"""Rules for Java, Ruby, PHP, Swift, Scala and shell, which ignore only comments and layout."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from legendary_engine.anchors.syntax.dialects import (
-    Dialect,
-    Name,
-    called,
-    children_of,
-    for_each,
-    named_by,
-    operands,
-    text_of,
-)
-from legendary_engine.anchors.syntax.dialects.gaps import line_gap, operator_gap, shell_gap
+from tree_sitter import Node
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from tree_sitter import Node
-
-    from legendary_engine.anchors.syntax.dialects import Part
+from legendary_engine.anchors.syntax.dialect import Dialect, Name, Part
+from legendary_engine.anchors.syntax.dialects.whitespace import line_gap, operator_gap, shell_gap
+from legendary_engine.anchors.syntax.nodes import children_of, operands, text_of
+from legendary_engine.anchors.syntax.rules import called, for_each, named_by
 
 _RUBY_ATTRIBUTES = ("attr_reader", "attr_writer", "attr_accessor")
 _RUBY_DEFINERS = ("scope", "define_method", "alias_method")
@@ -38,7 +25,7 @@ def _ruby_name(node: Node, kind: str) -> list[Name]:
 
 
 def _ruby_call(node: Node, kind: str) -> list[Name]:
-    """`attr_reader :a, :b` and `scope :a, ...` define methods."""
+    """Names the methods that `attr_reader :a, :b` or `scope :a, ...` defines."""
     method = text_of(node.child_by_field_name("method"))
     arguments = node.child_by_field_name("arguments")
     if arguments is None or method not in (*_RUBY_ATTRIBUTES, *_RUBY_DEFINERS):
@@ -48,7 +35,7 @@ def _ruby_call(node: Node, kind: str) -> list[Name]:
 
 
 def _heredocs(node: Node) -> tuple[Node, ...]:
-    """The body of a heredoc that opens on a definition's last line stands outside its node."""
+    """Finds the bodies of heredocs that open on a node's last line, and so stand outside it."""
     bodies: list[Node] = []
     place: Node | None = node if b"<<" in (node.text or b"") else None
     while place:
@@ -62,7 +49,7 @@ def _heredocs(node: Node) -> tuple[Node, ...]:
 
 
 def _php_method(node: Node, kind: str) -> list[Name]:
-    """A constructor's parameters may declare properties."""
+    """Names a method, and the properties that a constructor's parameters declare."""
     promoted = [
         Name((text_of(parameter.child_by_field_name("name")),), "variable", whole=parameter)
         for parameters in children_of(node, "formal_parameters")
@@ -72,7 +59,7 @@ def _php_method(node: Node, kind: str) -> list[Name]:
 
 
 def _swift_names(node: Node, kind: str) -> list[Name]:
-    """One `let` or `case` may declare several."""
+    """Names each of the things that one `let` or `case` declares."""
     names = [
         name.child_by_field_name("bound_identifier") or name
         for name in node.children_by_field_name("name")
@@ -96,7 +83,7 @@ def _scala_value(node: Node, kind: str) -> list[Name]:
 
 
 def _scala_function(node: Node, kind: str) -> list[Name]:
-    """An extension method's first parameters stand in the `extension` around it."""
+    """Names a function. An extension method includes its `extension`'s parameters."""
     around, name = node.parent, node.child_by_field_name("name")
     extra: tuple[Node, ...] = ()
     if around and around.type == "extension_definition":
@@ -105,7 +92,7 @@ def _scala_function(node: Node, kind: str) -> list[Name]:
 
 
 def _scala_definition(node: Node, _parent: Node) -> Sequence[Part]:
-    """A body of one expression may stand on the line of its `=`, or beneath it."""
+    """Ignores whether a body of one expression stands on the line of its `=` or beneath it."""
     *heading, body = node.children
     is_lone = body.type == "indented_block" and len(operands(body)) == 1
     return [*heading, *body.children] if is_lone else node.children

@@ -1,6 +1,4 @@
-"""Decoding a source file, and the rule for text that no grammar reads."""
-
-from __future__ import annotations
+"""Decodes source files, and makes tokens of text that no grammar reads."""
 
 MAX_LINES = 500_000
 """A longer file is not looked at line by line."""
@@ -10,7 +8,8 @@ TEXT_RULE = "\0text"
 
 
 def decode(data: bytes) -> str | None:
-    """The text with LF line ends and no BOM, or None for a binary file. No byte is lost."""
+    """Returns the text with LF line ends and no BOM, or None for a binary file. Loses no byte."""
+    # Stored fingerprints depend on exactly this reading, so it cannot change with other files'.
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         try:
             text = data.decode("utf-16")
@@ -27,7 +26,7 @@ def decode(data: bytes) -> str | None:
 
 
 def split_lines(text: str) -> list[str]:
-    """Lines as editors count them; `splitlines` would also break at a form feed."""
+    """Splits lines as editors count them; `splitlines` would also break at a form feed."""
     return text.removesuffix("\n").split("\n") if text else []
 
 
@@ -36,13 +35,13 @@ def indent_of(line: str) -> str:
 
 
 def trimmed(line: str) -> str:
-    """Without trailing spaces, unless they follow a backslash. A tab may end an empty field."""
+    """Strips trailing spaces, unless they follow a backslash. A tab stays: it may end a field."""
     short = line.rstrip(" ") if line.strip() else ""
     return line if short.endswith("\\") else short
 
 
 def text_tokens(lines: list[str], margin: str = "") -> list[str]:
-    """Each line that is not blank, with its indentation beyond `margin`."""
+    """Makes a token of each line that is not blank, with its indentation beyond `margin`."""
     if len(lines) > MAX_LINES:
         return [TEXT_RULE, "\n".join(lines)]
     kept = filter(None, map(trimmed, lines))

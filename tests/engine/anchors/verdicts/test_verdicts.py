@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from legendary_engine.anchors.syntax import parsing
-from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.model.memory import Anchor, CheckedMemory, Memory
 from tests.engine.anchors.judged import anchor_in, check_in, encoded, verdict, verdict_after
 
@@ -205,7 +205,7 @@ def test_a_symbol_hidden_by_an_error_on_its_own_line_is_not_orphaned():
 
 
 def test_a_file_of_too_many_lines_is_compared_whole(monkeypatch):
-    monkeypatch.setattr("legendary_engine.anchors.syntax.text.MAX_LINES", 1)
+    monkeypatch.setattr("legendary_engine.anchors.syntax.plain_text.MAX_LINES", 1)
     assert verdict("a.txt", b"a\nb\n", b"a\r\nb\r\n") == "fresh"
     assert verdict("a.txt", b"a\nb\n", b"a\n\nb\n") == "stale"
 
@@ -323,10 +323,10 @@ before = set(sys.modules)
 from legendary_engine.anchors import sources
 from legendary_engine.model import path_patterns as patterns
 from legendary_engine.model import anchor_syntax as spec
-from legendary_engine.anchors.verdicts import judge
 assert not {"re", "typing", "tree_sitter"} & (set(sys.modules) - before)
+from legendary_engine.anchors.verdicts.judging import judge
 anchor = spec.parse_anchor("a.py::f").replace(fingerprint="fp1:0")
-assert verdicts.judge("a.py", b"def f(): pass", [anchor])[0].verdict == "stale"
+assert judge("a.py", b"def f(): pass", [anchor])[0].verdict == "stale"
 assert not {"dataclasses", "hashlib", "pathlib", "subprocess"} & (set(sys.modules) - before)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

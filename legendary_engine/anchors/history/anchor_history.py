@@ -1,6 +1,4 @@
-"""An anchor's code as it was, as it is, and the commits in between."""
-
-from __future__ import annotations
+"""Shows an anchor's code as it was and as it is, with the commits in between."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -8,10 +6,10 @@ from functools import cache
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.history.origins import MAX_VERSIONS_TRIED, Origins
 from legendary_engine.anchors.history.redaction import redacted_change
 from legendary_engine.anchors.history.snapshots import Snapshots
 from legendary_engine.anchors.history.upgrading import upgrade
+from legendary_engine.anchors.history.versions import MAX_VERSIONS_TRIED, VersionFinder
 from legendary_engine.anchors.ranges.realign import realign
 from legendary_engine.anchors.verdicts import judging
 from legendary_engine.anchors.verdicts.outline import Outline
@@ -24,13 +22,13 @@ _OLD_CODE_LOST = "The code as it was anchored is in no snapshot or commit of thi
 _NEVER_RECORDED = "The anchor has no record of what stood there."
 
 
-class History:
-    """Safe to share between threads."""
+class AnchorHistory:
+    """Keeps and finds the old code of anchors. Safe to share between threads."""
 
     def __init__(self, layout: Layout, binder: Binder) -> None:
         self._binder = binder
         self._snapshots = Snapshots(layout)
-        self.origins = Origins(layout, self._snapshots)
+        self.origins = VersionFinder(layout, self._snapshots)
 
     def close(self) -> None:
         """Ends the git processes. Further use starts new ones."""
@@ -45,21 +43,21 @@ class History:
     def old_code(self, anchor: Anchor) -> Excerpt | None:
         """Find the code as it was anchored. It is not redacted: to show it, ask `change`."""
         origin = self.origins.find(anchor)
-        return origin.outline.excerpt(anchor) if origin else None
+        return judging.current_excerpt(origin.outline, anchor) if origin else None
 
     def upgraded(self, anchor: Anchor) -> Anchor | None:
-        """An anchor of legendary-mcp 0.2.1, with the fingerprint of its code when it was made."""
+        """Adds to an anchor of legendary-mcp 0.2.1 the fingerprint that its code had then."""
         if anchor.fingerprint or not anchor.content_hash:
             return None
         return upgrade(self.origins, self._binder, anchor)
 
     def upgrades(self, anchors: Iterable[Anchor]) -> dict[Anchor, Anchor]:
-        """Those that `upgraded` has an answer for. Far quicker, as it takes a file at a time."""
+        """Upgrades the anchors that can be, a file at a time so that parses are shared."""
         ordered = sorted(set(anchors), key=lambda anchor: (anchor.file, anchor.commit or ""))
         return {anchor: new for anchor in ordered if (new := self.upgraded(anchor))}
 
     def change(self, check: AnchorCheck, target: Anchor | None = None) -> Change:
-        """The anchored code against today's, at its own place or else at `target`; redacted."""
+        """Compares the anchored code with today's, in place or at `target`, and redacts both."""
         with git.recording_failures() as failures:
             change = self._change(check, target)
         if failures:
@@ -74,11 +72,8 @@ class History:
         # A snapshot may lack the lines around a range, which help to find it again.
         origin = committed or self.origins.in_snapshot(anchor)
         old = origin.outline if origin else None
-        notes = []
-        if before is None:
-            notes.append(
-                _OLD_CODE_LOST if anchor.fingerprint or anchor.content_hash else _NEVER_RECORDED
-            )
+        was_hashed = anchor.fingerprint or anchor.content_hash
+        notes = [] if before else [_OLD_CODE_LOST if was_hashed else _NEVER_RECORDED]
 
         after = None
         try:
@@ -122,7 +117,7 @@ class History:
     def _changing(
         self, anchor: Anchor, holder: Outline | None, since: str, *, is_anchored: bool = False
     ) -> Iterator[Commit]:
-        """The commits after which something else stood at a place than before."""
+        """Yields the commits that changed the code at an anchor's place."""
         repository = self.origins.repository(anchor.file)
         head = repository.head()
         if head is None or repository.commit(since) is None:
@@ -135,19 +130,19 @@ class History:
             return fingerprints.without_hints(place.fingerprint or "") if place else None
 
         anchored = fingerprints.without_hints(anchor.fingerprint or "") if is_anchored else ""
-        for step in repository.steps(anchor.file, head, since)[:MAX_VERSIONS_TRIED]:
+        for change in repository.changes(anchor.file, head, since)[:MAX_VERSIONS_TRIED]:
             # The commit that first brought the anchored code did not change it.
-            if step.parent and code(step.new_blob) not in (code(step.old_blob), anchored):
-                yield step.commit
+            if change.parent and code(change.new_blob) not in (code(change.old_blob), anchored):
+                yield change.commit
 
 
 def _place_in(outline: Outline, anchor: Anchor, old: Outline | None) -> Anchor | None:
-    """What stands for an anchor's code in one version of its file, changed or not."""
+    """Finds the place of an anchor's code in one version of its file, changed or not."""
     if old and anchor.lines and not anchor.symbol:
         then = judging.check(old, anchor).lines
         if then and judging.check(outline, anchor).verdict != "fresh":
             lines = realign(old.lines, then, outline.lines)
             if lines and (excerpt := outline.excerpt_at(lines)):
                 return excerpt.anchor
-    excerpt = outline.excerpt(anchor)
+    excerpt = judging.current_excerpt(outline, anchor)
     return excerpt.anchor if excerpt else None

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from legendary_engine.anchors.syntax.languages import LANGUAGES, language_of
-from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.anchors.verdicts.outline import Outline
 from tests.support import FIXTURES
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.anchor_syntax import parse_anchor
 from tests.engine.anchors.judged import verdict_after

@@ -1,20 +1,15 @@
-"""Line ranges: their fingerprints, and where they stand after lines have shifted."""
+"""Fingerprints line ranges, and finds them after lines have shifted."""
 
-from __future__ import annotations
-
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from zlib import crc32
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.ranges.headings import Headings
-from legendary_engine.anchors.ranges.token_runs import Runs
+from legendary_engine.anchors.ranges.token_runs import TokenRuns
+from legendary_engine.anchors.syntax.parsed_file import ParsedFile
 from legendary_engine.model.memory import Lines
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from legendary_engine.anchors.syntax.parsed_file import Syntax
 
 _SKETCHED_LINES = 6
 _MARK_LENGTH = 4
@@ -24,15 +19,15 @@ _LOST_WITH_A_MOVE = 3
 _MOST_COPIES_OF_A_TRACE = 2
 
 
-class Ranges:
-    """A file's ranges, each under the blindest rule that is sound for it."""
+class RangeFinder:
+    """Reads a range as code if it can, and otherwise as comments or as plain text."""
 
-    def __init__(self, lines: list[str], syntax: Syntax | None) -> None:
+    def __init__(self, lines: list[str], syntax: ParsedFile | None) -> None:
         self._lines = lines
         self._syntax = syntax
 
     def fingerprint(self, place: Lines) -> str | None:
-        """None if the lines are blank."""
+        """Fingerprints a range. Returns None if its lines are blank."""
         if self._code is None:
             rules = [self._text]
         else:
@@ -53,7 +48,7 @@ class Ranges:
         syntax = self._syntax if len(self._lines) >= _LONG_FILE else None
         if syntax and (guess := estimate(self._lines, place, fingerprint)):
             first, last = max(guess[0] - _MARGIN, 1), guess[1] + _MARGIN
-            runs = Runs.of_code(syntax.file_tokens((first, last)), syntax.source)
+            runs = TokenRuns.of_code(syntax.file_tokens((first, last)), syntax.source)
             nearby = runs.find(fingerprint, guess[0])
             yield from (found for found in nearby if first <= found[0] and found[1] <= last)
         if self._code:
@@ -66,27 +61,27 @@ class Ranges:
         return Headings(self._lines, self._syntax is None or self._syntax.language.name == "toml")
 
     @cached_property
-    def _code(self) -> Runs | None:
+    def _code(self) -> TokenRuns | None:
         syntax = self._syntax
-        return Runs.of_code(syntax.file_tokens(), syntax.source) if syntax else None
+        return TokenRuns.of_code(syntax.file_tokens(), syntax.source) if syntax else None
 
     @cached_property
-    def _comments(self) -> Runs:
-        return Runs.of_comments(self._lines)
+    def _comments(self) -> TokenRuns:
+        return TokenRuns.of_comments(self._lines)
 
     @cached_property
-    def _text(self) -> Runs:
-        return Runs.of_text(self._lines)
+    def _text(self) -> TokenRuns:
+        return TokenRuns.of_text(self._lines)
 
 
 def _sketch(lines: list[str], place: Lines) -> str:
-    """Short hashes of some lines of a range, and of its two neighbours."""
+    """Joins short hashes of some lines of a range, and of its two neighbours."""
     numbers = (place[0] + offset for offset in _sketched(place))
     return "".join(_mark(lines[n - 1] if 1 <= n <= len(lines) else "") for n in numbers)
 
 
 def estimate(lines: list[str], place: Lines, fingerprint: str | None) -> Lines | None:
-    """Where a range that has changed seems to stand now, or None if nothing is left of it."""
+    """Estimates where a changed range stands now. Returns None if nothing is left of it."""
     first, last = place
     drawn = "".join(fingerprints.hints_of(fingerprint)[1:2])
     offsets = _sketched(place)
@@ -104,10 +99,10 @@ def estimate(lines: list[str], place: Lines, fingerprint: str | None) -> Lines |
             for offset, mark in zip(offsets, marks, strict=True)
             if mark in numbers
         ]
-        votes: dict[int, float] = {}
+        votes: dict[int, float] = defaultdict(float)
         for _, shifts in ballots:
             for shift in shifts:
-                votes[shift] = votes.get(shift, 0) + 1 / len(shifts)
+                votes[shift] += 1 / len(shifts)
         best = max(votes, key=lambda shift: (votes[shift], -abs(shift)), default=0)
         nearest = [min(shifts, key=lambda shift: abs(shift - best)) for _, shifts in ballots]
         agreed = [shift for shift in nearest if abs(shift - best) <= last - first + 10]

@@ -323,7 +323,7 @@ def test_threads_get_their_own_answers(cart):
 SCRIPT = """
 import os, shutil, sys
 from legendary_engine.anchors.binding import Binder
-from legendary_engine.anchors.history.changes import History
+from legendary_engine.anchors.history.anchor_history import AnchorHistory
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Anchor
 
@@ -334,7 +334,7 @@ def has_children():
         return False
 
 layout = Layout(os.getcwd())
-history = History(layout, binder := Binder(layout))
+history = AnchorHistory(layout, binder := Binder(layout))
 history.keep(excerpt := binder.bind(Anchor("cart.py")))
 print("git" in sys.modules)
 shutil.rmtree(".legendary")

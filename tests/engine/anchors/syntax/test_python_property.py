@@ -10,7 +10,7 @@ import textwrap
 import pytest
 
 from bench.python_truth import without_docstrings
-from legendary_engine.anchors.verdicts.judge import judge
+from legendary_engine.anchors.verdicts.judging import current_excerpt, judge
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor
 
@@ -52,7 +52,7 @@ def meaning(source):
 
 
 def fingerprint(source):
-    return Outline("a.py", source.encode()).excerpt(Anchor("a.py")).anchor.fingerprint
+    return current_excerpt(Outline("a.py", source.encode()), Anchor("a.py")).anchor.fingerprint
 
 
 def assert_only_equals_share_a_fingerprint(sources):
@@ -134,7 +134,7 @@ def test_no_edit_that_changes_the_ast_stays_fresh(module, edits=40):
     rng = random.Random(0)
     tried = 0
     for name, source in real_functions(module):
-        anchor = Outline("a.py", source.encode()).excerpt(Anchor("a.py", name)).anchor
+        anchor = current_excerpt(Outline("a.py", source.encode()), Anchor("a.py", name)).anchor
         original = meaning(source)
         for _ in range(edits):
             after = edited(source, rng)
