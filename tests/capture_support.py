@@ -5,7 +5,7 @@ import json
 from dataclasses import replace
 
 from bench.payloads import Agent
-from legendary_engine.capture.drafts import Drafts
+from legendary_engine.capture.draft_folder import DraftFolder
 from legendary_hooks.main import run_hook
 
 APP = """\
@@ -66,7 +66,7 @@ def play(repo, steps, **fields):
 
 
 def drafts(repo):
-    return Drafts(repo.layout).all()
+    return DraftFolder(repo.layout).all()
 
 
 def write_transcript(path, steps, cwd, session="past", date="2020-05-01T10:00:00Z"):

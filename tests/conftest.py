@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from bench.payloads import Agent
 from tests.support import CART, Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -49,3 +50,9 @@ def shop(repo):
     (repo.path / ".legendary" / "memories").mkdir(parents=True)
     repo.commit("Add the cart")
     return repo
+
+
+@pytest.fixture
+def agent(shop):
+    """Makes Claude Code's payloads for one conversation in the shop."""
+    return Agent(shop.path)

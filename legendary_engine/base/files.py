@@ -26,7 +26,7 @@ def is_folder(path: str) -> bool:
 
 
 def open_regular(path: str, flags: int = os.O_RDONLY) -> int:
-    """A descriptor for a plain file. Raises OSError for a link, a pipe or a device."""
+    """Open a plain file. Raises OSError for a link, a pipe or a device."""
     if not hasattr(os, "O_NOFOLLOW") and os.path.islink(path):
         raise OSError(f"{path} is a link")
     descriptor = os.open(path, flags | _GUARDED, 0o666)
@@ -44,7 +44,7 @@ def read(path: str, limit: int) -> bytes:
 
 
 def read_both_ends(stream: BinaryIO, end_bytes: int) -> tuple[bytes, bytes]:
-    """A whole stream and nothing; or, past twice `end_bytes`, that much of each end."""
+    """Read a stream as (all, b""), or, if it is past twice `end_bytes`, as (head, tail)."""
     head, tail, was_cut = stream.read(end_bytes), b"", False
     while len(head) == end_bytes and (more := stream.read(end_bytes)):
         was_cut = was_cut or bool(tail)
@@ -138,7 +138,7 @@ def prune(folder: str, *, keep: int, days: float) -> None:
 
 
 def prune_hourly(folder: str, *, keep: int, days: float) -> None:
-    """For hooks, which cannot afford to look at every file each time."""
+    """Prune at most once an hour, as a hook cannot afford to look at every file each time."""
     mark = f"{folder}.pruned"
     if not os.path.lexists(mark) or not 0 <= time.time() - os.lstat(mark).st_mtime < 3_600:
         write(mark, b"", durable=False)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from legendary_engine.model.events import Event, Run
 
 TRAILS = "trails"
-"""In `local/`: each agent's notes, and beside them the words of the commands that it awaits."""
+"""In `local/`: each agent's actions, and beside them the words of the commands that it awaits."""
 CUES_SUFFIX = ".cues"
 
 _MAX_CUE_BYTES = 100_000

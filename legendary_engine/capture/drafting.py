@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
-from legendary_engine.capture import places, wording
-from legendary_engine.capture.drafts import FOR_GOOD, Drafts
-from legendary_engine.capture.failures import covering, draft_id
+from legendary_engine.capture import draft_wording, fix_anchors
+from legendary_engine.capture.draft_folder import FOR_GOOD, DraftFolder
+from legendary_engine.capture.failure_identity import covering, draft_id
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.drafts import Draft
 from legendary_engine.secrets import redact
 
 if TYPE_CHECKING:
-    from legendary_engine.capture.lessons import Lesson
+    from legendary_engine.capture.edit_lessons import EditLesson
     from legendary_engine.model.events import Event
 
 DISMISSED = "it was dismissed"
@@ -28,7 +28,9 @@ _MAX_DEAD_ENDS = 8
 _MAX_EDITS = 6
 
 
-class Filing(Record):
+class FilingResult(Record):
+    """The draft that a lesson became, or why it became none."""
+
     draft: Draft | None = None
     is_new: bool = False
     is_news: bool = False
@@ -36,27 +38,27 @@ class Filing(Record):
     held_back: str = ""
 
 
-def draft_live(layout: Layout, event: Event, lesson: Lesson, time: float) -> Draft | None:
+def draft_live(layout: Layout, event: Event, lesson: EditLesson, time: float) -> Draft | None:
     """File a fix that has just been made. Returns its draft, if that is new to this agent."""
     source = MemorySource.for_hook(layout, None)
     try:
-        filing = file_lesson(source, lesson, event, time, partial(places.in_work_tree, layout))
+        filing = file_lesson(source, lesson, event, time, partial(fix_anchors.in_work_tree, layout))
     finally:
         source.close()
     return filing.draft if filing.is_news else None
 
 
 def file_lesson(
-    source: MemorySource, lesson: Lesson, event: Event, time: float, locate: places.Locate
-) -> Filing:
-    """Of two fixes for one failure, the draft keeps the later. Raises OSError."""
-    drafts, name = Drafts(source.catalogue.layout), draft_id(lesson.triggers[0])
+    source: MemorySource, lesson: EditLesson, event: Event, time: float, locate: fix_anchors.Locate
+) -> FilingResult:
+    """Save a lesson as a draft. Of two fixes for a failure, the later stays. Raises OSError."""
+    drafts, name = DraftFolder(source.catalogue.layout), draft_id(lesson.triggers[0])
     if (settled := drafts.settled_until(name)) == FOR_GOOD:
-        return Filing(held_back=DISMISSED)
+        return FilingResult(held_back=DISMISSED)
     if known := covering(source, lesson.failure.output):
-        return Filing(held_back=f"{known[0].id} already covers it")
+        return FilingResult(held_back=f"{known[0].id} already covers it")
     if time <= settled:
-        return Filing(held_back=RECORDED)
+        return FilingResult(held_back=RECORDED)
     old, conversation = drafts.load(name), event.conversation
     draft = old if old and old.time >= time else _drafted(name, lesson, event, time, locate)
     with drafts.lock():
@@ -70,15 +72,17 @@ def file_lesson(
         )
         if draft != old:
             drafts.save(draft)
-    return Filing(draft, is_new=old is None, is_news=conversation not in met)
+    return FilingResult(draft, is_new=old is None, is_news=conversation not in met)
 
 
-def _drafted(name: str, lesson: Lesson, event: Event, time: float, locate: places.Locate) -> Draft:
-    anchors = places.anchors_for(lesson.fix, locate)
+def _drafted(
+    name: str, lesson: EditLesson, event: Event, time: float, locate: fix_anchors.Locate
+) -> Draft:
+    anchors = fix_anchors.anchors_for(lesson.fix, locate)
     dead_ends = lesson.dead_ends[-_MAX_DEAD_ENDS:]
     return Draft(
         name,
-        wording.title(lesson.triggers[0], anchors),
+        draft_wording.title(lesson.triggers[0], anchors),
         lesson.triggers,
         lesson.failure.command,
         lesson.failure.output,
@@ -91,7 +95,7 @@ def _drafted(name: str, lesson: Lesson, event: Event, time: float, locate: place
 
 
 def _citation(event: Event) -> str:
-    """It may be committed, so it does not spell out whose home the transcript is in."""
+    """Name the transcript. This may be committed, so the home folder is written as `~`."""
     home = os.path.join(os.path.expanduser("~"), "")
     path = event.transcript
     path = "~/" + path.removeprefix(home) if path.startswith(home) and len(home) > 1 else path

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from legendary_engine.base.errors import NotFound, Refused, StorageError
-from legendary_engine.capture import wording
-from legendary_engine.capture.drafts import FOLDER, Drafts, settle
-from legendary_engine.capture.failures import covering, draft_id, fires
+from legendary_engine.capture import draft_wording
+from legendary_engine.capture.draft_folder import FOLDER, DraftFolder, settle
+from legendary_engine.capture.failure_identity import covering, draft_id, fires
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.drafts import CODE_CHANGED, Draft, Waiting
 from legendary_engine.model.memory import Memory, NewMemory
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 class Inbox:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._drafts = Drafts(workspace.layout)
+        self._drafts = DraftFolder(workspace.layout)
 
     def waiting(self, drafts: Sequence[Draft] | None = None) -> list[Waiting]:
         """By default all of them, best first."""
@@ -57,7 +57,7 @@ class Inbox:
         drafted = as_memory(draft, why)
         fresh = validation.compose(NewMemory("episode", ""))
         memory = drafted.replace(id=fresh.id, path=fresh.path, **fields)
-        if not draft.fix and memory.body == wording.body(draft):
+        if not draft.fix and memory.body == draft_wording.body(draft):
             raise Refused(f"no fix has been seen for {draft.id}; say in its body what to do")
         anchors = bound(workspace, memory.anchors, kept=draft.anchors)
         memory, notes = validation.vetted(memory.replace(anchors=anchors))
@@ -113,7 +113,7 @@ class Inbox:
         name = draft_id(failure.triggers[0])
         draft = self._drafts.load(name) or Draft(
             name,
-            wording.title(failure.triggers[0]),
+            draft_wording.title(failure.triggers[0]),
             failure.triggers,
             failure.command,
             failure.output,
@@ -139,7 +139,7 @@ def as_memory(draft: Draft, why: str | None = None) -> Memory:
         draft.id,
         "episode",
         draft.title,
-        wording.body(draft, why),
+        draft_wording.body(draft, why),
         created.isoformat().replace("+00:00", "Z"),
         source="auto-extract",
         anchors=draft.anchors,
@@ -150,7 +150,7 @@ def as_memory(draft: Draft, why: str | None = None) -> Memory:
 
 def consume_covered(layout: Layout, transaction: Transaction, memory: Memory) -> list[str]:
     """Settles the drafts whose failure the memory fires on. Returns a note on each."""
-    covered = [draft for draft in Drafts(layout).all() if fires(memory.triggers, draft.output)]
+    covered = [draft for draft in DraftFolder(layout).all() if fires(memory.triggers, draft.output)]
     for draft in covered:
         settle(transaction, draft)
     return [f"It covers {draft.id}, which has left the inbox." for draft in covered]

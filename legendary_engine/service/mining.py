@@ -14,12 +14,12 @@ from legendary_engine.base import files, standins
 from legendary_engine.base.errors import StorageError
 from legendary_engine.base.standins import Record
 from legendary_engine.capture import drafting
-from legendary_engine.capture.detector import Detector, Struggle
-from legendary_engine.capture.drafts import Drafts
-from legendary_engine.capture.failures import draft_id, triggers_of
-from legendary_engine.capture.hindsight import Hindsight, path_here
-from legendary_engine.capture.lessons import lesson_of
-from legendary_engine.capture.notes import Note, notes_of, text_in_work_tree
+from legendary_engine.capture.actions import Action, actions_of, text_in_work_tree
+from legendary_engine.capture.draft_folder import DraftFolder
+from legendary_engine.capture.edit_lessons import lesson_of
+from legendary_engine.capture.failure_identity import draft_id, triggers_of
+from legendary_engine.capture.fix_detector import FixDetector, FixSequence
+from legendary_engine.capture.historical_locator import HistoricalLocator, path_here
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.drafts import Draft
 from legendary_engine.model.events import Event, FileEdit
@@ -32,7 +32,7 @@ _MAX_PROGRESS_BYTES = 16_000_000
 _MAX_TRANSCRIPTS = 5_000
 _MAX_FAILURES_EACH = 40
 _MAX_AGENTS = 32
-_MAX_STORY_EDITS = 100
+_MAX_EDITS_KEPT = 100
 _MAX_HELD_BACK = 200
 
 
@@ -50,15 +50,15 @@ class _Reading(Record):
 
     revision: str
     everything: bool
-    sightings: list[str]
+    failures: list[str]
     """`DRAFT CONVERSATION` for each failure in it, whether that was fixed or not."""
 
 
 class _Agent:
     def __init__(self, start: str) -> None:
         self.start = start
-        self.detector = Detector()
-        self.story: deque[FileEdit] = deque(maxlen=_MAX_STORY_EDITS)
+        self.detector = FixDetector()
+        self.edits_so_far: deque[FileEdit] = deque(maxlen=_MAX_EDITS_KEPT)
 
 
 class Miner:
@@ -80,31 +80,31 @@ class Miner:
     def read(self, transcript: str, revision: str, events: Iterable[Event]) -> None:
         """Takes the transcript as this repository's, wherever that was checked out."""
         agents: dict[str, _Agent] = {}
-        sightings: dict[str, None] = {}
+        failures: dict[str, None] = {}
         for event in events:
             name = event.conversation
             agent = agents[name] = agents.pop(name) if name in agents else _Agent(event.cwd)
             if len(agents) > _MAX_AGENTS:
                 del agents[next(iter(agents))]
-            for note in self._notes(event, agent):
-                if note.kind == "edit":
-                    agent.story.append(FileEdit(note.place, note.old, note.new))
-                elif note.kind == "fail" and len(sightings) < _MAX_FAILURES_EACH:
-                    for trigger in triggers_of(note.output)[:1]:
-                        sightings[f"{draft_id(trigger)} {name}"] = None
-                if struggle := agent.detector.feed(note):
-                    self._file(struggle, event, agent)
+            for action in self._actions(event, agent):
+                if action.kind == "edit":
+                    agent.edits_so_far.append(FileEdit(action.place, action.old, action.new))
+                elif action.kind == "fail" and len(failures) < _MAX_FAILURES_EACH:
+                    for trigger in triggers_of(action.output)[:1]:
+                        failures[f"{draft_id(trigger)} {name}"] = None
+                if sequence := agent.detector.feed(action):
+                    self._file(sequence, event, agent)
         self._readings.pop(key := standins.digest(transcript), None)
-        self._readings[key] = _Reading(revision, self._everything, list(sightings))
+        self._readings[key] = _Reading(revision, self._everything, list(failures))
 
     def finish(self) -> list[Draft]:
         """Remembers what was read, and returns the new drafts, best first."""
         seen: dict[str, list[str]] = {}
         readings = dict(list(self._readings.items())[-_MAX_TRANSCRIPTS:])
-        for sighting in (each for reading in readings.values() for each in reading.sightings):
-            name, _, conversation = sighting.partition(" ")
+        for met_failure in (each for reading in readings.values() for each in reading.failures):
+            name, _, conversation = met_failure.partition(" ")
             seen.setdefault(name, []).append(conversation)
-        drafts = Drafts(self._layout)
+        drafts = DraftFolder(self._layout)
         if not readings:
             return []
         try:
@@ -120,23 +120,25 @@ class Miner:
             raise _unwritable(error) from error
         return [draft for draft in drafts.all() if draft.id in self._new_ids]
 
-    def _notes(self, event: Event, agent: _Agent) -> list[Note]:
+    def _actions(self, event: Event, agent: _Agent) -> list[Action]:
         placed = ((path_here(self._layout, e.path, event.cwd, agent.start), e) for e in event.edits)
         edits = tuple(edit.replace(path=path) for path, edit in placed if path)
         text_today = partial(text_in_work_tree, self._layout)
-        return notes_of(event.replace(edits=edits), text_today, is_live=False)
+        return actions_of(event.replace(edits=edits), text_today, is_live=False)
 
-    def _file(self, struggle: Struggle, event: Event, agent: _Agent) -> None:
-        workspace, lesson = self._workspace, lesson_of(struggle)
+    def _file(self, sequence: FixSequence, event: Event, agent: _Agent) -> None:
+        workspace, lesson = self._workspace, lesson_of(sequence)
         reason, is_possible = lesson.noise, bool(lesson.fix and lesson.triggers)
         if is_possible and (self._everything or not reason):
             origins, output = workspace.codebase.history.origins, lesson.failure.output
-            hindsight = Hindsight(self._layout, origins, agent.story, struggle.time, output)
+            locator = HistoricalLocator(
+                self._layout, origins, agent.edits_so_far, sequence.time, output
+            )
             source = MemorySource(workspace.catalogue, workspace.checker)
-            is_dated = 1 < struggle.time < 2**33
-            when = struggle.time if is_dated else time.time()
+            is_dated = 1 < sequence.time < 2**33
+            when = sequence.time if is_dated else time.time()
             try:
-                filing = drafting.file_lesson(source, lesson, event, when, hindsight.locate)
+                filing = drafting.file_lesson(source, lesson, event, when, locator.locate)
             except OSError as error:
                 raise _unwritable(error) from error
             if filing.draft and filing.is_new:
@@ -154,8 +156,8 @@ class Miner:
         try:
             rows = json.loads(files.read(self._progress_path(create=False), _MAX_PROGRESS_BYTES))
             return {
-                key: _Reading(str(revision), bool(everything), list(map(str, sightings)))
-                for key, (revision, everything, sightings) in rows.items()
+                key: _Reading(str(revision), bool(everything), list(map(str, failures)))
+                for key, (revision, everything, failures) in rows.items()
             }
         except (OSError, ValueError, TypeError, AttributeError, RecursionError):
             return {}

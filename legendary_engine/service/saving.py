@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from legendary_engine.base.errors import Conflict, Refused
 from legendary_engine.base.text import TextFile
-from legendary_engine.capture.drafts import count_drafts
+from legendary_engine.capture.draft_folder import count_drafts
 from legendary_engine.index.documents import gist
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.model.results import Saved

@@ -8,8 +8,8 @@ from typing import Any
 
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.sanitize import one_line
-from legendary_engine.capture.drafts import Drafts
-from legendary_engine.capture.edits import changed_lines
+from legendary_engine.capture.draft_folder import DraftFolder
+from legendary_engine.capture.edit_analysis import changed_lines
 from legendary_engine.model.drafts import CODE_CHANGED, Waiting
 from legendary_engine.model.events import FileEdit
 from legendary_engine.service.json_shapes import memory_json
@@ -32,7 +32,11 @@ def add_draft_ids(parser: argparse.ArgumentParser, name: str, count: str | None)
 
 def _complete_id(parsed_args: argparse.Namespace, **_: object) -> dict[str, str]:
     layout = Layout.find(getattr(parsed_args, "repo", "."))
-    return {draft.id: one_line(draft.title, 60) for draft in Drafts(layout).all()} if layout else {}
+    return (
+        {draft.id: one_line(draft.title, 60) for draft in DraftFolder(layout).all()}
+        if layout
+        else {}
+    )
 
 
 def run(args: argparse.Namespace) -> int:

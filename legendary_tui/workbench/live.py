@@ -99,7 +99,7 @@ class Live:
         if inventory.by_file.keys() != self.inventory.by_file.keys() or not self.inventory.complete:
             self._watcher.insist_on(inventory.by_file)
         if LOCAL in touched or not touched:
-            from legendary_engine.capture.drafts import count_drafts
+            from legendary_engine.capture.draft_folder import count_drafts
 
             self.drafts = count_drafts(self._workspace.layout)
         if HEAD in touched:

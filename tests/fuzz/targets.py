@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from legendary_engine.base.errors import Refused
-from legendary_engine.capture.detector import Detector
-from legendary_engine.capture.lessons import lesson_of
-from legendary_engine.capture.notes import notes_of
+from legendary_engine.capture.actions import actions_of
+from legendary_engine.capture.edit_lessons import lesson_of
+from legendary_engine.capture.fix_detector import FixDetector
 from legendary_engine.commands.file_access import files_touched, starting_folder
 from legendary_engine.commands.patches import diff_edits, patch_edits
 from legendary_engine.index import documents
@@ -105,10 +105,10 @@ def shell_commands(data):
     assert all(read.lines[0] <= read.lines[1] for read in reads if read.lines)
     assert starting_folder(line, NOWHERE)
     command, _, output = line.partition("\n\n")
-    detector = Detector()
+    detector = FixDetector()
     for status in (1, 0):
         event = Event("tool", "", NOWHERE, edits=edits, run=Run(output * status, command, status))
-        for note in notes_of(event, lambda _: output):
+        for note in actions_of(event, lambda _: output):
             if struggle := detector.feed(note):
                 lesson_of(struggle)
 

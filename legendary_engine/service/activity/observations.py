@@ -8,8 +8,8 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from legendary_engine.base.standins import Record
-from legendary_engine.capture.drafts import FOR_GOOD, Drafts
-from legendary_engine.capture.failures import covering, draft_id, fires, triggers_of
+from legendary_engine.capture.draft_folder import FOR_GOOD, DraftFolder
+from legendary_engine.capture.failure_identity import covering, draft_id, fires, triggers_of
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.memory import Memory
 from legendary_engine.service.activity.feed import Delivery, Failure, deliveries, failures
@@ -95,7 +95,7 @@ def observe(workspace: Workspace, days: int = 14) -> Observations:
 
 
 def titles(workspace: Workspace) -> dict[str, str]:
-    drafts = {draft.id: draft.title for draft in Drafts(workspace.layout).all()}
+    drafts = {draft.id: draft.title for draft in DraftFolder(workspace.layout).all()}
     return drafts | {memory.id: memory.title for memory in workspace.memories(deprecated=True)}
 
 
@@ -134,7 +134,10 @@ def _recurring(workspace: Workspace, failed: list[Failure]) -> tuple[Recurring, 
     for failure in failed:
         for trigger in triggers_of(failure.output)[:1]:
             groups.setdefault(draft_id(trigger), []).append(failure)
-    source, drafts = MemorySource(workspace.catalogue, workspace.checker), Drafts(workspace.layout)
+    source, drafts = (
+        MemorySource(workspace.catalogue, workspace.checker),
+        DraftFolder(workspace.layout),
+    )
     waiting, found = drafts.ids(), []
     for name, group in groups.items():
         last, agents = group[0], tuple(dict.fromkeys(failure.agent for failure in group))

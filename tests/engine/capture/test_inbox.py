@@ -6,8 +6,8 @@ import os
 import pytest
 
 from legendary_engine.base.errors import NotFound, Refused
-from legendary_engine.capture import drafts as drafts_module
-from legendary_engine.capture.drafts import Drafts, count_drafts
+from legendary_engine.capture import draft_folder as drafts_module
+from legendary_engine.capture.draft_folder import DraftFolder, count_drafts
 from tests.capture_support import BROKEN, FIXED, TRIGGER, WRONG, drafts, play, struggle
 
 
@@ -135,5 +135,5 @@ def test_drafts_are_bounded_in_number_and_age(app, draft, monkeypatch):
     os.utime(folder / f"{draft.id}.json", (1, 1))
     assert count_drafts(app.layout) == 0
     for number in range(5):
-        Drafts(app.layout).save(draft.replace(id=f"draft-{number:08}"))
+        DraftFolder(app.layout).save(draft.replace(id=f"draft-{number:08}"))
     assert len(list(folder.iterdir())) == 3

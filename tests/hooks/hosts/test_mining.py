@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 from legendary_engine.base.errors import Refused
-from legendary_engine.capture import lessons
+from legendary_engine.capture import edit_lessons as lessons
 from legendary_engine.workspace import Workspace
 from legendary_hooks.hosts.mining import mine
 from tests.capture_support import (

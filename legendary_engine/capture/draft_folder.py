@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.locks import FileLock
-from legendary_engine.capture.notes import text_in_work_tree
+from legendary_engine.capture.actions import text_in_work_tree
 from legendary_engine.model.drafts import DeadEnd, Draft
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor
@@ -43,11 +43,13 @@ _JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
 def count_drafts(layout: Layout) -> int:
-    """Without reading any."""
-    return len(Drafts(layout).ids())
+    """Count the drafts without reading any."""
+    return len(DraftFolder(layout).ids())
 
 
-class Drafts:
+class DraftFolder:
+    """Reads and writes the files of drafts."""
+
     def __init__(self, layout: Layout) -> None:
         self._layout = layout.main_work_tree()
 
@@ -56,7 +58,7 @@ class Drafts:
         return sorted(name for name, changed in self._listed("json").items() if changed > oldest)
 
     def all(self) -> list[Draft]:
-        """Best first."""
+        """Load every draft, best first."""
         found = filter(None, map(self.load, self.ids()))
         return sorted(found, key=lambda draft: draft.rank, reverse=True)
 
@@ -68,18 +70,18 @@ class Drafts:
             return None
 
     def settled_until(self, draft_id: str) -> float:
-        """A fix from before this time has had its decision."""
+        """Return the time up to which fixes of this failure have been decided on."""
         try:
             return float(self._read(f"{draft_id}.settled"))
         except (OSError, ValueError):
             return 0.0
 
     def lock(self) -> FileLock:
-        """For reading a draft and then saving it. It is not the store's, which may be held long."""
+        """Lock the drafts, to read one and save it. The store's own lock may be held too long."""
         return FileLock(os.path.join(self._layout.local(), "drafts.lock"), _TIMEOUT_SECONDS)
 
     def save(self, draft: Draft) -> None:
-        """Makes no step for `undo`. Raises OSError."""
+        """Write a draft, with no step for `undo`, and prune old ones. Raises OSError."""
         folder = self._layout.local(FOLDER)
         files.write(os.path.join(folder, f"{draft.id}.json"), _encoded(draft), durable=False)
         current = set(self.ids())
@@ -113,7 +115,7 @@ class Drafts:
         return files.read(os.path.join(self._layout.local(FOLDER, create=False), name), _MAX_BYTES)
 
     def _listed(self, suffix: str) -> dict[str, float]:
-        """When each was last written."""
+        """Map each id to the time when its file was last written."""
         try:
             with os.scandir(self._layout.local(FOLDER, create=False)) as entries:
                 return {

@@ -20,7 +20,7 @@ _MISSPELT_FROM = 0.7
 
 @lru_cache(256)
 def changed_lines(edit: FileEdit) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The lines that it removed and those that it added, blank ones aside."""
+    """List the lines that an edit removed and those that it added, blank ones aside."""
     old, new = edit.old.split("\n"), edit.new.split("\n")
     spans = [op[1:] for op in SequenceMatcher(None, old, new).get_opcodes() if op[0] != "equal"]
     removed = (line for start, end, _, _ in spans for line in old[start:end])
@@ -47,10 +47,10 @@ def is_respelling(edits: Sequence[FileEdit]) -> bool:
         for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
             if tag != "equal":
                 corrections.add(("".join(old[start:end]), "".join(new[new_start:new_end])))
-    return len(corrections) == 1 and _is_slip_of_the_hand(*corrections.pop())
+    return len(corrections) == 1 and _is_typo(*corrections.pop())
 
 
-def _is_slip_of_the_hand(old: str, new: str) -> bool:
+def _is_typo(old: str, new: str) -> bool:
     if not (old + new).strip(":;,)]}'\""):
         return True
     is_close = SequenceMatcher(None, old.lower(), new.lower()).ratio() >= _MISSPELT_FROM
@@ -58,7 +58,7 @@ def _is_slip_of_the_hand(old: str, new: str) -> bool:
 
 
 def lasting(edits: Iterable[FileEdit]) -> list[FileEdit]:
-    """Without each edit that a later one takes back, and without that one."""
+    """Drop each edit that a later one takes back, and that later one."""
     kept: list[FileEdit] = []
     for edit in edits:
         undone = next((earlier for earlier in kept if _undoes(edit, earlier)), None)
@@ -75,7 +75,7 @@ def _undoes(edit: FileEdit, earlier: FileEdit) -> bool:
 
 
 def from_the_start(edit: FileEdit, dead_ends: Sequence[FileEdit]) -> FileEdit:
-    """As a change to the code that first failed, and not to what earlier attempts made of it."""
+    """Restate an edit as a change to the code that first failed, before any attempt."""
     old = edit.old
     for earlier in reversed(dead_ends):
         if earlier.path == edit.path and earlier.old and earlier.new.strip():
@@ -84,10 +84,10 @@ def from_the_start(edit: FileEdit, dead_ends: Sequence[FileEdit]) -> FileEdit:
 
 
 def rewrites(edit: FileEdit, earlier: FileEdit) -> bool:
-    """Whether it has another go at the same lines. Without both texts, the same file will do."""
+    """Whether an edit changes the lines that an earlier one wrote."""
     if edit.path != earlier.path:
         return False
     written = {line.strip() for line in changed_lines(earlier)[1]}
     replaced = [line.strip() for line in changed_lines(edit)[0]]
-    is_unknown = not (edit.old and earlier.new)
+    is_unknown = not (edit.old and earlier.new)  # then the same file has to do
     return is_unknown or any(old in new or new in old for old in replaced for new in written)

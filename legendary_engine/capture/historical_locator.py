@@ -1,4 +1,4 @@
-"""The code as a fix left it, worked out long afterwards from git and a transcript's edits."""
+"""Anchors a past fix: works out how it left the code, from git and a transcript's edits."""
 
 from __future__ import annotations
 
@@ -13,33 +13,33 @@ from legendary_engine.anchors.sources import read_source
 from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base.layout import Layout
-from legendary_engine.capture import places
-from legendary_engine.capture.edits import changed_lines
-from legendary_engine.capture.notes import CUT
+from legendary_engine.capture import fix_anchors
+from legendary_engine.capture.actions import CUT
+from legendary_engine.capture.edit_analysis import changed_lines
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor
 from legendary_engine.secrets import REDACTED
 
 
-class Hindsight:
-    """`story` is every edit of the conversation up to the pass, which came at `time`."""
+class HistoricalLocator:
+    """Locates a fix, given every edit of the conversation up to the pass at `time`."""
 
     def __init__(
         self,
         layout: Layout,
         origins: VersionFinder,
-        story: Sequence[FileEdit],
+        edits_so_far: Sequence[FileEdit],
         time: float,
         output: str,
     ) -> None:
         self._layout = layout
         self._origins = origins
-        self._story = story
+        self._edits_so_far = edits_so_far
         self._time = time
         self._output = output
 
     def locate(self, path: str, fix: list[FileEdit]) -> list[Anchor]:
-        """In the oldest version from which the conversation leads to the fix, or that holds it."""
+        """Anchor the fix in the oldest version that holds it, or that the edits turn into it."""
         data = read_source(self._layout, path)
         today = None if data is None else Outline(path, data)
         known = [edit for edit in fix if edit.old or edit.new]
@@ -47,15 +47,15 @@ class Hindsight:
             replayed = self._replayed(path, outline.text)
             if replayed is not None and _holds(replayed, known):
                 fixed = Outline(path, replayed.encode("utf-8", "replace"))
-                return places.anchored(self._layout, fixed, known, set(), commit)
+                return fix_anchors.anchored(self._layout, fixed, known, set(), commit)
             is_whole = any(edit.new[:1].isspace() or "\n" in edit.new for edit in known)
             if _holds(outline.text, known, whole_lines=is_whole):
-                found = places.anchored(self._layout, outline, known, set(), commit)
+                found = fix_anchors.anchored(self._layout, outline, known, set(), commit)
                 return _never_verified(found, today)
-        return [places.lost(path, fix, today, self._output)]
+        return [fix_anchors.lost(path, fix, today, self._output)]
 
     def _versions(self, path: str, today: Outline | None) -> Iterator[tuple[Outline, str | None]]:
-        """The last commit before the fix, those after it, and then the work tree."""
+        """Yield the file at the last commit before the fix, at later ones, and as it is now."""
         repository = self._origins.repository(path)
         head = repository.head()
         steps = []
@@ -70,9 +70,9 @@ class Hindsight:
             yield today, head and head[:7]
 
     def _replayed(self, path: str, text: str) -> str | None:
-        """None unless the last edit applies. Earlier ones may have been committed already."""
+        """Apply the edits. None unless the last applies; earlier ones may be committed already."""
         applies = False
-        for edit in self._story:
+        for edit in self._edits_so_far:
             if edit.path == path and (edit.old or edit.new):
                 is_made = bool(edit.old) and edit.old in edit.new and edit.new in text
                 applies = edit.old in text and not is_made and CUT not in edit.new
@@ -82,7 +82,7 @@ class Hindsight:
 
 
 def _never_verified(anchors: list[Anchor], today: Outline | None) -> list[Anchor]:
-    """A later version can show that code changed after it, but not that none changed before it."""
+    """Strip the hashes of fresh anchors: the code may have changed before the version found."""
     if today is None:
         return anchors
     return [
@@ -119,7 +119,7 @@ def path_here(layout: Layout, path: str, cwd: str, start: str) -> str | None:
 
 
 def _share_a_project(path: str, start: str) -> bool:
-    """A conversation that began in a subfolder reaches beside it; a scratch file lies far off."""
+    """Whether a path lies beside the folder where the conversation began."""
     return not start or path.startswith(posixpath.dirname(start.rstrip("/")) + "/")
 
 
@@ -147,5 +147,5 @@ def _holds(text: str, fix: list[FileEdit], *, whole_lines: bool = False) -> bool
 
 
 def _squeezed(text: str) -> str:
-    """As a formatter cannot change it."""
+    """Drop what a formatter could change: spaces, and the kind of quotes."""
     return "".join(text.split()).replace("'", '"')

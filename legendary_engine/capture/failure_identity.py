@@ -1,4 +1,4 @@
-"""Telling one failure from another, and whether the store already knows it."""
+"""Tells one failure from another, and whether the store already knows it."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def triggers_of(output: str) -> tuple[str, ...]:
 
 
 def draft_id(trigger: str) -> str:
-    """The same wherever the failure recurs, whatever its paths, ports and line numbers."""
+    """Make an id that is the same wherever a failure recurs, whatever its paths and numbers."""
     phrases = signature(trigger).phrases
     parts = [phrase.text if phrase.only_numbers else sorted(phrase.keys) for phrase in phrases]
     return f"draft-{standins.digest(repr(parts))[:8]}"
@@ -45,7 +45,7 @@ def persists(earlier: str, later: str) -> bool:
 
 
 def covering(source: MemorySource, output: str) -> list[Memory]:
-    """The memories that guard would deliver for it."""
+    """Find the memories that guard would deliver for a failure's output."""
     run = Run(output, exit_code=1)
     found = firings(source.for_run(run), run)
     return [firing.memory for firing in found if not firing.match.held_back]

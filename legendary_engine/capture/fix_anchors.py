@@ -14,7 +14,7 @@ from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout
-from legendary_engine.capture.edits import changed_lines
+from legendary_engine.capture.edit_analysis import changed_lines
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor, Excerpt
 
@@ -36,7 +36,7 @@ def anchors_for(fix: Sequence[FileEdit], locate: Locate) -> tuple[Anchor, ...]:
 
 
 def in_work_tree(layout: Layout, path: str, edits: list[FileEdit]) -> list[Anchor]:
-    """For a fix that has only just been made."""
+    """Anchor a fix that has only just been made."""
     data = read_source(layout, path)
     if data is None:
         return []
@@ -57,7 +57,7 @@ def in_work_tree(layout: Layout, path: str, edits: list[FileEdit]) -> list[Ancho
 def anchored(
     layout: Layout, outline: Outline, edits: list[FileEdit], changed: set[int], commit: str | None
 ) -> list[Anchor]:
-    """`changed` holds lines known to be new, which settle what an edit's text leaves open."""
+    """Anchor the code that edits touched. `changed` holds the lines that are known to be new."""
     lines = sorted({line for edit in edits for line in _lines_of(edit, outline, changed)})
     excerpts = _excerpts(outline, lines)[:MAX_ANCHORS]
     snapshots = Snapshots(layout.main_work_tree())
@@ -67,7 +67,7 @@ def anchored(
 
 
 def lost(path: str, edits: list[FileEdit], today: Outline | None, output: str) -> Anchor:
-    """For a fix that is in no version of its file. Its fingerprint matches no code."""
+    """Anchor a fix that is in no version of its file, with a fingerprint that matches no code."""
     texts = [text for edit in edits for text in (edit.old, edit.new)]
     words = set(re.findall(r"\w+", "\n".join([output, *texts])))
     named = [d for d in (today.definitions if today else []) if d.name in words and _is_code(d)]
@@ -76,7 +76,7 @@ def lost(path: str, edits: list[FileEdit], today: Outline | None, output: str) -
 
 
 def _lines_of(edit: FileEdit, outline: Outline, changed: set[int]) -> set[int]:
-    """Where an edit stands in the file that it led to."""
+    """Find where an edit stands in the file that it led to."""
     if not edit.old and changed:  # a file written whole, or through the shell
         return changed
     places = _whole_matches(edit, outline.text) or [
@@ -102,7 +102,7 @@ def _whole_matches(edit: FileEdit, text: str) -> list[set[int]]:
 
 
 def _excerpts(outline: Outline, lines: list[int]) -> list[Excerpt]:
-    """The innermost definition around each line; failing that, the lines; or else the file."""
+    """Take the innermost definition around each line; or the lines; or else the file."""
     lines = [n for n in lines if 0 < n <= len(outline.lines) and outline.lines[n - 1].strip()]
     owners = (_innermost(outline.definitions, line) for line in lines)
     if definitions := list(dict.fromkeys(filter(None, owners))):

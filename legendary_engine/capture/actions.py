@@ -1,4 +1,4 @@
-"""What is worth keeping of an event: short, and free of secrets. Light."""
+"""Reduces an event to actions: short records of edits and runs, free of secrets. Light."""
 
 from __future__ import annotations
 
@@ -35,7 +35,9 @@ _KEY_FILES = (".env", ".pem", ".key", ".p12", ".netrc", ".npmrc", ".pypirc", ".p
 _TEST_WORDS = ("test", "tests", "spec", "specs")
 
 
-class Note(Record):
+class Action(Record):
+    """One edit or one run by an agent."""
+
     kind: str
     """`edit`, `fail` or `pass`."""
     time: float
@@ -61,18 +63,18 @@ class Note(Record):
         )
 
 
-def notes_of(event: Event, current_text: CurrentText, *, is_live: bool = True) -> list[Note]:
-    """Its edits, then how its command ended. The event's paths count from the repository's root."""
+def actions_of(event: Event, current_text: CurrentText, *, is_live: bool = True) -> list[Action]:
+    """List an event's edits, then how its command ended. Its paths count from the root."""
     now = event.time or time.time()
     edits = [edit for edit in event.edits[:_MAX_EDITS] if _is_to_code(edit, event.run)]
     if edits and event.run and "sed " in event.run.command:
         from legendary_engine.commands.inline_edits import with_sed_texts
 
         edits = with_sed_texts(edits, event.run.command)
-    notes = [_edit_note(edit, current_text(edit.path), now, is_live) for edit in edits]
+    actions = [_edit_action(edit, current_text(edit.path), now, is_live) for edit in edits]
     if event.run:
-        notes.append(_run_note(event.run, event.cwd, now))
-    return [note for note in notes if note]
+        actions.append(_run_action(event.run, event.cwd, now))
+    return [action for action in actions if action]
 
 
 def text_in_work_tree(layout: Layout, path: str) -> str | None:
@@ -81,7 +83,7 @@ def text_in_work_tree(layout: Layout, path: str) -> str | None:
     return None if data is None else data.decode("utf-8", "replace").replace("\r\n", "\n")
 
 
-def _run_note(run: Run, folder: str, now: float) -> Note | None:
+def _run_action(run: Run, folder: str, now: float) -> Action | None:
     from legendary_engine.commands.git_reverts import runs_without_the_edits
     from legendary_engine.commands.invocations import echoed, invocations
 
@@ -92,13 +94,13 @@ def _run_note(run: Run, folder: str, now: float) -> Note | None:
         return None
     command = _redacted_ends(run.command, _MAX_COMMAND_CHARS // 2, _MAX_COMMAND_CHARS // 2)
     if ended == "failed":
-        return Note("fail", now, folder, command, _excerpt(run))
+        return Action("fail", now, folder, command, _excerpt(run))
     echo = _redacted_ends(echoed(run.command, run.output), _MAX_COMMAND_CHARS, 1)
-    return Note("pass", now, folder, command, echo)
+    return Action("pass", now, folder, command, echo)
 
 
 def _excerpt(run: Run) -> str:
-    """Both ends, and the few lines between them that report a failure."""
+    """Keep both ends of the output, and the few lines between them that report a failure."""
     text = plain_text(run.output).strip("\n")
     middle = text[_HEAD_CHARS:-_TAIL_CHARS]
     lines = [
@@ -149,12 +151,12 @@ def _is_to_code(edit: FileEdit, run: Run | None) -> bool:
     )
 
 
-def _edit_note(edit: FileEdit, text: str | None, now: float, is_live: bool) -> Note | None:
+def _edit_action(edit: FileEdit, text: str | None, now: float, is_live: bool) -> Action | None:
     old, new = edit.old.replace("\r\n", "\n"), edit.new.replace("\r\n", "\n")
     if old == new and (old or text is None):  # no change, or a file that was only removed
         return None
     if edit.path.endswith(_KEY_FILES) or os.path.basename(edit.path).startswith(".env"):
-        return Note("edit", now, edit.path)
+        return Action("edit", now, edit.path)
     if is_live and text and new and text.count(new) == 1:
         # The rest of the line may be what shows a value to be a password.
         before, _, after = text.partition(new)
@@ -163,24 +165,24 @@ def _edit_note(edit: FileEdit, text: str | None, now: float, is_live: bool) -> N
         if old:
             old, new = before + old + after, before + new + after
     if _may_be_a_bare_secret(new) or len(old) + len(new) > _MAX_SEARCHED_CHARS:
-        return Note("edit", now, edit.path)
+        return Action("edit", now, edit.path)
     half = _MAX_EDIT_CHARS // 2
     old, new = (
         side if len(side) <= _MAX_EDIT_CHARS else f"\n{CUT}\n".join(_ends(side, half, half))
         for side in _differing(*redact_edit(old, new, text or ""))
     )
     # If only a secret changed, all that can be kept is that the file did.
-    return Note("edit", now, edit.path, **({"old": old, "new": new} if old != new else {}))
+    return Action("edit", now, edit.path, **({"old": old, "new": new} if old != new else {}))
 
 
 def _may_be_a_bare_secret(text: str) -> bool:
-    """One odd word, with no line around it to tell what it is."""
+    """Whether the text is one odd word, with no line around it to tell what it is."""
     is_word = len(text) >= _SHORTEST_BARE_SECRET and not any(map(text.__contains__, " \n(.="))
     return is_word and any(map(str.isdigit, text)) and any(map(str.isalpha, text))
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:
-    """Without the lines at either end that both have, except for a little context."""
+    """Drop the lines at either end that both texts have, except for a little context."""
     before, after = old.split("\n"), new.split("\n")
     shortest = min(len(before), len(after))
     start = next((at for at in range(shortest) if before[at] != after[at]), shortest)

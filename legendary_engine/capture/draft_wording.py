@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from legendary_engine.base.sanitize import one_line
-from legendary_engine.capture.edits import changed_lines
+from legendary_engine.capture.edit_analysis import changed_lines
 from legendary_engine.model.drafts import Draft
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor
@@ -21,7 +21,7 @@ def title(trigger: str, anchors: Sequence[Anchor] = ()) -> str:
 
 
 def body(draft: Draft, why: str | None = None) -> str:
-    """Someone's own account takes the place of the fix's lines. The dead ends stay."""
+    """Write the body. `why` takes the place of the fix's lines, and the dead ends stay."""
     parts = [_fix(draft) if why is None else why.strip()]
     if dead_ends := draft.dead_ends[-_MAX_DEAD_ENDS:]:
         tried = (f"- {_gist(end.edits)}: {_result(end.result, draft)}" for end in dead_ends)

@@ -1,10 +1,10 @@
-"""Which passes settle which failures, and which struggles are noise."""
+"""Which passes settle which failures, and which sequences are noise."""
 
 import pytest
 
-from legendary_engine.capture import lessons
-from legendary_engine.capture.detector import MAX_NOTES, MAX_SECONDS, Detector
-from legendary_engine.capture.notes import Note, notes_of
+from legendary_engine.capture import edit_lessons as lessons
+from legendary_engine.capture.actions import Action, actions_of
+from legendary_engine.capture.fix_detector import MAX_ACTIONS, MAX_SECONDS, FixDetector
 from legendary_engine.commands.file_access import files_touched
 from legendary_engine.model.events import Event, FileEdit, Run
 
@@ -15,24 +15,24 @@ UNCLOSED = "SyntaxError: '(' was never closed"
 
 
 def fail(output=LOCKED, command="pytest"):
-    return Note("fail", 1.0, "/shop", command, output)
+    return Action("fail", 1.0, "/shop", command, output)
 
 
 def edit(old, new, path="db.py"):
-    return Note("edit", 1.0, path, old=old, new=new)
+    return Action("edit", 1.0, path, old=old, new=new)
 
 
 def passed(command="pytest"):
-    return Note("pass", 1.0, "/shop", command)
+    return Action("pass", 1.0, "/shop", command)
 
 
-def last_struggle(*notes):
-    detector = Detector()
-    return [detector.feed(note) for note in notes][-1]
+def last_sequence(*actions):
+    detector = FixDetector()
+    return [detector.feed(action) for action in actions][-1]
 
 
-def lesson(*notes):
-    return lessons.lesson_of(last_struggle(*notes, passed()))
+def lesson(*actions):
+    return lessons.lesson_of(last_sequence(*actions, passed()))
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def lesson(*notes):
     ],
 )
 def test_an_obvious_variant_settles_a_failure(failed, then):
-    assert last_struggle(fail(command=failed), passed(then))
+    assert last_sequence(fail(command=failed), passed(then))
 
 
 @pytest.mark.parametrize(
@@ -83,11 +83,11 @@ def test_an_obvious_variant_settles_a_failure(failed, then):
 )
 def test_another_command_does_not(failed, then):
     output = f"tests/test_cart.py ....\n{LOCKED}"
-    assert last_struggle(fail(output, failed), passed(then)) is None
+    assert last_sequence(fail(output, failed), passed(then)) is None
 
 
-def note_of(run, *edits, text=""):
-    return notes_of(Event("tool", "", "/shop", edits=edits, run=run, time=1.0), lambda _: text)
+def action_of(run, *edits, text=""):
+    return actions_of(Event("tool", "", "/shop", edits=edits, run=run, time=1.0), lambda _: text)
 
 
 @pytest.mark.parametrize(
@@ -99,18 +99,18 @@ def note_of(run, *edits, text=""):
     ],
 )
 def test_a_script_and_the_test_runner_behind_it_settle_each_other(wrapper, echo, runner):
-    assert last_struggle(fail(echo + LOCKED, wrapper), passed(runner))
-    detector = Detector()
+    assert last_sequence(fail(echo + LOCKED, wrapper), passed(runner))
+    detector = FixDetector()
     detector.feed(fail(command=runner))
-    assert any(cue in wrapper for cue in detector.cues)
-    assert detector.feed(*note_of(Run(f"{echo}3 passed", wrapper, 0)))
-    assert not last_struggle(fail(f"{echo}a.ts:1: error: no lint", wrapper), passed(runner))
+    assert any(cue in wrapper for cue in detector.awaited_words)
+    assert detector.feed(*action_of(Run(f"{echo}3 passed", wrapper, 0)))
+    assert not last_sequence(fail(f"{echo}a.ts:1: error: no lint", wrapper), passed(runner))
 
 
 def test_a_pass_that_is_owed_to_a_variable_settles_nothing():
-    assert not last_struggle(fail("KeyError: 'DB_URL'"), passed("DB_URL=sqlite:// pytest"))
+    assert not last_sequence(fail("KeyError: 'DB_URL'"), passed("DB_URL=sqlite:// pytest"))
     hint = fail("note: run with `RUST_BACKTRACE=1` to see more", "cargo test")
-    assert last_struggle(hint, passed("RUST_BACKTRACE=1 cargo test"))
+    assert last_sequence(hint, passed("RUST_BACKTRACE=1 cargo test"))
 
 
 FIRST, SECOND = edit("begin()", "begin(wait=30)"), edit("begin(wait=30)", "begin_writing()")
@@ -118,7 +118,7 @@ NEW_TEST = edit("", "def test_save():\n    save()", "tests/test_db.py")
 
 
 @pytest.mark.parametrize(
-    ("reason", "notes"),
+    ("reason", "actions"),
     [
         (lessons.TYPO, [fail(), fail(), fail(), edit("db.exectue(q)", "db.execute(q)")]),
         (lessons.FIRST_TRY, [fail(), fail(), FIRST]),
@@ -156,8 +156,8 @@ NEW_TEST = edit("", "def test_save():\n    save()", "tests/test_db.py")
         ("", [NEW_TEST.replace(new="def test_load(): ..."), fail(), FIRST, fail(), SECOND]),
     ],
 )
-def test_noise_is_held_back_with_its_reason(reason, notes):
-    assert lesson(*notes).noise == reason
+def test_noise_is_held_back_with_its_reason(reason, actions):
+    assert lesson(*actions).noise == reason
 
 
 def test_the_fix_is_told_as_a_change_to_the_code_that_first_failed():
@@ -181,8 +181,8 @@ def test_a_script_written_to_find_the_cause_is_no_part_of_the_fix():
 @pytest.mark.parametrize(("path", "reason"), [("probe.py", lessons.THROWAWAY), ("db.py", "")])
 def test_a_throwaway_script_may_show_a_failure_but_its_own_faults_are_noise(path, reason):
     failure = fail(command="python probe.py")
-    notes = [failure, FIRST.replace(place=path), failure, SECOND.replace(place=path)]
-    assert lessons.lesson_of(last_struggle(*notes, passed("python probe.py"))).noise == reason
+    actions = [failure, FIRST.replace(place=path), failure, SECOND.replace(place=path)]
+    assert lessons.lesson_of(last_sequence(*actions, passed("python probe.py"))).noise == reason
 
 
 @pytest.mark.parametrize(
@@ -197,13 +197,13 @@ def test_a_throwaway_script_may_show_a_failure_but_its_own_faults_are_noise(path
 )
 def test_a_plain_substitution_by_sed_is_kept_as_its_lines(script, texts):
     run = Run("", f"sed -i '{script}' db.py", 0)
-    [note] = note_of(run, FileEdit("db.py"), text="db.begin(wait=30)\n")
-    assert (note.old, note.new) == texts
+    [action] = action_of(run, FileEdit("db.py"), text="db.begin(wait=30)\n")
+    assert (action.old, action.new) == texts
 
 
 def test_an_odd_word_with_no_line_around_it_is_not_kept():
-    [note] = note_of(None, FileEdit("db.yaml", "changeme", "k9Lm2Qx7pa"))
-    assert (note.place, note.old, note.new) == ("db.yaml", "", "")
+    [action] = action_of(None, FileEdit("db.yaml", "changeme", "k9Lm2Qx7pa"))
+    assert (action.place, action.old, action.new) == ("db.yaml", "", "")
 
 
 @pytest.mark.parametrize(
@@ -227,19 +227,19 @@ def test_a_file_written_twice_is_compared_with_itself():
 
 
 def test_notes_are_bounded_in_number_and_age():
-    detector = Detector()
-    for _ in range(3 * MAX_NOTES):
+    detector = FixDetector()
+    for _ in range(3 * MAX_ACTIONS):
         detector.feed(fail())
-    assert len(detector.notes) <= MAX_NOTES + 1
+    assert len(detector.actions) <= MAX_ACTIONS + 1
     assert detector.feed(passed().replace(time=2.0 + MAX_SECONDS)) is None
 
 
 def test_a_long_output_keeps_its_ends_and_the_error_between_them():
     filler = "compiling one more module\n" * 2_000
     run = Run(f"first\n{filler}a.c:3: error: no member named 'fd'\n{filler}last", "make", 2)
-    [note] = notes_of(Event("tool", "", "/shop", run=run), lambda _: "")
-    assert len(note.output) < 7_000
-    assert all(part in note.output for part in ("first", "no member named 'fd'", "last"))
+    [action] = actions_of(Event("tool", "", "/shop", run=run), lambda _: "")
+    assert len(action.output) < 7_000
+    assert all(part in action.output for part in ("first", "no member named 'fd'", "last"))
 
 
 @pytest.mark.parametrize(
@@ -252,8 +252,8 @@ def test_a_long_output_keeps_its_ends_and_the_error_between_them():
         Run("exit=1\n", 'pytest > out.log; echo "exit=$?"', 0),
     ],
 )
-def test_a_command_with_no_outcome_leaves_no_note(run):
-    assert notes_of(Event("tool", "", "/shop", run=run), lambda _: "") == []
+def test_a_command_with_no_outcome_leaves_no_action(run):
+    assert actions_of(Event("tool", "", "/shop", run=run), lambda _: "") == []
 
 
 @pytest.mark.parametrize(
@@ -261,4 +261,4 @@ def test_a_command_with_no_outcome_leaves_no_note(run):
     [Run("", "tsc | head", 0), Run("3 passed", "pytest | head -1", 0), Run("0", "tsc; echo $?", 0)],
 )
 def test_a_pass_is_seen_through_head_and_echo(run):
-    assert [note.kind for note in note_of(run)] == ["pass"]
+    assert [action.kind for action in action_of(run)] == ["pass"]

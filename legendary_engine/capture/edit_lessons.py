@@ -1,4 +1,4 @@
-"""What a struggle teaches: which failure it was about, what failed to fix it, and what did."""
+"""Works out what a fix by editing teaches: the failure, the edits that failed, and the fix."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from itertools import pairwise, starmap
 
 from legendary_engine.base.standins import Record
 from legendary_engine.base.word_sets import word_set
-from legendary_engine.capture import edits as editing
-from legendary_engine.capture.detector import Struggle
-from legendary_engine.capture.failures import persists, triggers_of
-from legendary_engine.capture.notes import Note
+from legendary_engine.capture import edit_analysis
+from legendary_engine.capture.actions import Action
+from legendary_engine.capture.failure_identity import persists, triggers_of
+from legendary_engine.capture.fix_detector import FixSequence
 from legendary_engine.commands.invocations import invocations
 from legendary_engine.model.drafts import DeadEnd
 from legendary_engine.model.events import FileEdit
@@ -26,7 +26,7 @@ SWITCHED_OFF = "it passed once the test was switched off"
 THROWAWAY = "only a throwaway script was edited"
 NO_TRIGGER = "no line of the output identifies the failure"
 
-_RUNS_OF_A_LONG_HUNT = 3
+_RUNS_THAT_SHOW_EFFORT = 3
 _UNPARSABLE = re.compile(r"SyntaxError|IndentationError|TabError|syntax error|[Pp]arse error")
 _SLIP = re.compile(
     rf"{_UNPARSABLE.pattern}|NameError|is not defined|undefined: |[Cc]annot find (?:name|symbol"
@@ -52,8 +52,10 @@ _TEST_NAME = re.compile(
 )
 
 
-class Lesson(Record):
-    failure: Note
+class EditLesson(Record):
+    """A failure, with the edits that did not cure it and those that did."""
+
+    failure: Action
     dead_ends: tuple[DeadEnd, ...]
     fix: tuple[FileEdit, ...]
     attempts: int
@@ -66,17 +68,17 @@ class Lesson(Record):
 
 
 class _Try(Record):
-    failure: Note
+    failure: Action
     edits: tuple[FileEdit, ...]
 
 
-def lesson_of(struggle: Struggle) -> Lesson:
-    runs, scratch = struggle.attempts, _throwaway_scripts(struggle)
-    tries = _tries(struggle, scratch)
+def lesson_of(sequence: FixSequence) -> EditLesson:
+    runs, scratch = sequence.attempts, _throwaway_scripts(sequence)
+    tries = _tries(sequence, scratch)
     last = _real_edits(runs[-1].edits, runs[-1].failure)
     if not tries or scratch.issuperset(edit.path for edit in last):
-        return Lesson(runs[0].failure, (), (), len(tries), THROWAWAY if last else NO_EDIT)
-    lasting = editing.lasting(edit for each in tries for edit in each.edits)
+        return EditLesson(runs[0].failure, (), (), len(tries), THROWAWAY if last else NO_EDIT)
+    lasting = edit_analysis.lasting(edit for each in tries for edit in each.edits)
     dead_ends: list[DeadEnd] = []
     fix = [edit for edit in tries[-1].edits if edit in lasting]
     for at, (this, following) in enumerate(pairwise(tries)):
@@ -86,35 +88,37 @@ def lesson_of(struggle: Struggle) -> Lesson:
         else:
             fix += [edit for edit in this.edits if edit in lasting]
     tried = [edit for end in dead_ends for edit in end.edits]
-    fix = [editing.from_the_start(edit, tried) for edit in fix]
+    fix = [edit_analysis.from_the_start(edit, tried) for edit in fix]
     fix = [edit for edit in fix if edit.old != edit.new or not edit.old]
-    lesson = Lesson(_main_failure(tries), tuple(dead_ends), tuple(fix), len(tries), "")
-    return lesson.replace(noise=_why_noise(lesson, tries, struggle))
+    lesson = EditLesson(_main_failure(tries), tuple(dead_ends), tuple(fix), len(tries), "")
+    return lesson.replace(noise=_why_noise(lesson, tries, sequence))
 
 
-def _throwaway_scripts(struggle: Struggle) -> set[str]:
-    """Named like one, and either written from nothing or itself the program that failed."""
+def _throwaway_scripts(sequence: FixSequence) -> set[str]:
+    """Find the files named like scratch scripts that are new, or are the program that failed."""
     return {
-        note.place
-        for attempt in struggle.attempts
-        for note in attempt.edits
-        if _SCRATCH.search(note.place)
-        and ((note.new and not note.old) or _is_script_of(attempt.failure, note.place))
+        action.place
+        for attempt in sequence.attempts
+        for action in attempt.edits
+        if _SCRATCH.search(action.place)
+        and ((action.new and not action.old) or _is_script_of(attempt.failure, action.place))
     }
 
 
-def _is_script_of(failure: Note, path: str) -> bool:
+def _is_script_of(failure: Action, path: str) -> bool:
     names = [run.name[0] for run in invocations(failure.command, failure.place)]
     return path.rpartition("/")[2].lower() in names
 
 
-def _tries(struggle: Struggle, scratch: set[str]) -> list[_Try]:
-    """A rerun, or one after adding a print, is no new try; nor is mending the last one's syntax."""
+def _tries(sequence: FixSequence, scratch: set[str]) -> list[_Try]:
+    """Group edits into tries. A rerun, a print or mending the last one's syntax is no new try."""
     tries: list[_Try] = []
     written: dict[str, str] = {}
-    for attempt in struggle.attempts:
-        notes = [_against_last_writing(n, written) for n in attempt.edits if n.place not in scratch]
-        edits, failure = _real_edits(notes, attempt.failure), attempt.failure
+    for attempt in sequence.attempts:
+        actions = [
+            _against_last_writing(n, written) for n in attempt.edits if n.place not in scratch
+        ]
+        edits, failure = _real_edits(actions, attempt.failure), attempt.failure
         if tries and _is(_UNPARSABLE, failure) and not _is(_UNPARSABLE, tries[-1].failure):
             tries[-1] = tries[-1].replace(edits=tries[-1].edits + edits)
         elif edits:
@@ -122,55 +126,55 @@ def _tries(struggle: Struggle, scratch: set[str]) -> list[_Try]:
     return tries
 
 
-def _against_last_writing(note: Note, written: dict[str, str]) -> Note:
-    """A file that is written whole for the second time is an edit to what was written first."""
-    last = written.pop(note.place, "")
-    if note.old or not note.new:
-        return note
-    written[note.place] = note.new
-    return note.replace(old=last)
+def _against_last_writing(action: Action, written: dict[str, str]) -> Action:
+    """Treat a file that is written whole for the second time as an edit to its first text."""
+    last = written.pop(action.place, "")
+    if action.old or not action.new:
+        return action
+    written[action.place] = action.new
+    return action.replace(old=last)
 
 
-def _real_edits(notes: Sequence[Note], failure: Note) -> tuple[FileEdit, ...]:
-    edits = (FileEdit(note.place, note.old, note.new) for note in notes)
-    return tuple(edit for edit in edits if not editing.is_aside(edit, failure.output))
+def _real_edits(actions: Sequence[Action], failure: Action) -> tuple[FileEdit, ...]:
+    edits = (FileEdit(action.place, action.old, action.new) for action in actions)
+    return tuple(edit for edit in edits if not edit_analysis.is_aside(edit, failure.output))
 
 
 def _is_dead_end(this: _Try, later: list[_Try]) -> bool:
-    """Otherwise it cured one failure and uncovered the next, and is part of the fix."""
+    """Whether a try was useless. One that only uncovered the next failure is part of the fix."""
     return persists(this.failure.output, later[0].failure.output) or any(
-        editing.rewrites(edit, earlier)
+        edit_analysis.rewrites(edit, earlier)
         for each in later
         for edit in each.edits
         for earlier in this.edits
     )
 
 
-def _main_failure(tries: list[_Try]) -> Note:
-    """The one that lasted longest; of equals, the first that was more than a slip."""
+def _main_failure(tries: list[_Try]) -> Action:
+    """Pick the failure that lasted longest; of equals, the first that was more than a slip."""
     failures = [each.failure for each in tries]
-    known = [note for note in failures if triggers_of(note.output)] or failures
+    known = [action for action in failures if triggers_of(action.output)] or failures
 
-    def weight(note: Note) -> tuple[int, bool]:
+    def weight(action: Action) -> tuple[int, bool]:
         lines = [triggers_of(other.output)[:1] for other in failures]
-        return lines.count(triggers_of(note.output)[:1]), not _is(_SLIP, note)
+        return lines.count(triggers_of(action.output)[:1]), not _is(_SLIP, action)
 
     return max(known, key=weight)
 
 
-def _why_noise(lesson: Lesson, tries: list[_Try], struggle: Struggle) -> str:
+def _why_noise(lesson: EditLesson, tries: list[_Try], sequence: FixSequence) -> str:
     if not lesson.fix:
         return UNDONE
     if not lesson.triggers:
         return NO_TRIGGER
     if _switches_the_test_off(tries[-1]):
         return SWITCHED_OFF
-    if any(_was_awaited(test, lesson.failure) for test in struggle.new_tests):
+    if any(_is_new_test_failing(test, lesson.failure) for test in sequence.new_tests):
         return TEST_FIRST
     if len(tries) == 1:
-        if editing.is_respelling(lesson.fix):
+        if edit_analysis.is_respelling(lesson.fix):
             return TYPO
-        return "" if _was_hunted(struggle) and not _is_slip(tries[0]) else FIRST_TRY
+        return "" if _took_debugging(sequence) and not _is_slip(tries[0]) else FIRST_TRY
     outputs = (one.failure.output for one in tries)
     if all(map(_is_slip, tries)) and not any(starmap(persists, pairwise(outputs))):
         return ONE_BY_ONE
@@ -183,7 +187,7 @@ def _why_noise(lesson: Lesson, tries: list[_Try], struggle: Struggle) -> str:
 
 
 def _switches_the_test_off(last: _Try) -> bool:
-    """By marking it, or by deleting it with no other in its place."""
+    """Whether the try marks the failing test as skipped, or deletes it with no replacement."""
     old = "\n".join(edit.old for edit in last.edits)
     new = "\n".join(edit.new for edit in last.edits)
     before, after = _test_names(old), _test_names(new)
@@ -191,13 +195,13 @@ def _switches_the_test_off(last: _Try) -> bool:
     return is_deleted or len(_SKIP.findall(new)) > len(_SKIP.findall(old))
 
 
-def _was_hunted(struggle: Struggle) -> bool:
+def _took_debugging(sequence: FixSequence) -> bool:
     """Whether the cause took debugging output or many runs to find."""
-    runs = [each for each in struggle.attempts if not _is(_UNPARSABLE, each.failure)]
-    return len(runs) >= _RUNS_OF_A_LONG_HUNT or any(each.edits for each in runs[:-1])
+    runs = [each for each in sequence.attempts if not _is(_UNPARSABLE, each.failure)]
+    return len(runs) >= _RUNS_THAT_SHOW_EFFORT or any(each.edits for each in runs[:-1])
 
 
-def _was_awaited(test: Note, failure: Note) -> bool:
+def _is_new_test_failing(test: Action, failure: Action) -> bool:
     """Whether the failure is that of a test that had just been written."""
     names = _test_names(test.new) - _test_names(test.old)
     if any(name in failure.output for name in names):
@@ -215,8 +219,8 @@ def _test_names(code: str) -> set[str]:
 def _is_slip(one: _Try) -> bool:
     runs = invocations(one.failure.command, one.failure.place)
     is_lint = any(not _LINTERS.isdisjoint(run.name) for run in runs[-1:])
-    return is_lint or _is(_SLIP, one.failure) or editing.is_respelling(one.edits)
+    return is_lint or _is(_SLIP, one.failure) or edit_analysis.is_respelling(one.edits)
 
 
-def _is(kind: re.Pattern[str], failure: Note) -> bool:
+def _is(kind: re.Pattern[str], failure: Action) -> bool:
     return any(map(kind.search, triggers_of(failure.output)))

@@ -22,7 +22,6 @@ from tests.capture_support import (
     payloads,
     play,
     struggle,
-    with_app,
 )
 from tests.support import Repo
 
@@ -33,11 +32,6 @@ from legendary_hooks.main import run_hook
 run_hook("claude", "", sys.stdin.buffer)
 print(*set(sys.modules) - before)
 """
-
-
-@pytest.fixture
-def app(repo):
-    return with_app(repo)
 
 
 def labels(app):
