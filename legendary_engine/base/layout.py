@@ -100,7 +100,7 @@ class Layout:
 
 
 def _ignore_all(path: str) -> None:
-    """A sound one is never written again: that would rename the cache under other processes."""
+    """Make a `.gitignore` ignore all. A sound one stays, as the cache is named after it."""
     try:
         if files.read(path, len(_IGNORE_ALL)) == _IGNORE_ALL:
             return

@@ -45,14 +45,14 @@ def _what_happened(check: AnchorCheck) -> str:
 
 
 def headline(checked: CheckedMemory, symbol: str | None = None) -> str:
-    """Everything of ours comes before the memory's own words, which cannot start a line."""
+    """Write a memory's first line. Our words come first, so that its own never start a line."""
     memory = checked.memory
     place = f" on {_line(symbol)}" if symbol else ""
     return f"- {memory.type} {memory.id}{place} {verdict_text(checked)}: {_line(memory.title)}"
 
 
 def title_line(checked: CheckedMemory) -> str:
-    """For a memory that is only named: a verdict is worth its words only if it is a warning."""
+    """Name a memory by its id and title, with its verdict only if that is a warning."""
     warning = f" [{checked.verdict}]" if checked.in_doubt else ""
     return f"- {checked.memory.id}{warning}: {_line(checked.memory.title)}"
 
@@ -62,8 +62,8 @@ def indented_body(text: str) -> str:
     return "".join(f"\n  {line}" for line in lines if line.strip())
 
 
-def first_step(memory: Memory) -> str:
-    """The body; for a procedure, only its first paragraph and the way to the rest."""
+def delivered_body(memory: Memory) -> str:
+    """Return the body; of a procedure, only the first paragraph and the way to the rest."""
     if memory.type != "procedure":
         return memory.body
     lines = memory.body.split("\n")

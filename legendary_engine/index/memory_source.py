@@ -22,6 +22,8 @@ _HOOK_TIMEOUT_SECONDS = 0.2
 
 
 class MemorySource:
+    """Looks memories up through the prefilter, and gives their verdicts."""
+
     def __init__(self, catalogue: Catalogue, checker: Checker, gate: Gate | None = None) -> None:
         self.catalogue = catalogue
         self._checker = checker
@@ -72,7 +74,7 @@ class MemorySource:
         return []
 
     def check(self, memories: list[Memory]) -> list[CheckedMemory]:
-        """An orphaned anchor also says where its code went, if that is known and still so."""
+        """Give verdicts. An orphaned anchor also says where its code went, if that is known."""
         return [
             checked.replace(checks=tuple(self._followed(checked, c) for c in checked.checks))
             if checked.verdict == "orphaned"

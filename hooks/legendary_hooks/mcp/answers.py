@@ -41,7 +41,7 @@ def recalled(hits: list[Hit], budget: int) -> Answer:
     for hit in hits:
         memory = hit.checked.memory
         shape = _trimmed(memory_json(hit.checked), _RECALLED)
-        shape.update(title=one_line(memory.title, 300), body=wording.first_step(memory))
+        shape.update(title=one_line(memory.title, 300), body=wording.delivered_body(memory))
         if memory.created:  # of two that disagree, an agent can then tell the later
             shape["created"] = memory.created[:10]
         if hit.folded:

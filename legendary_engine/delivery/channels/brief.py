@@ -27,7 +27,8 @@ def brief(source: MemorySource, budget: int, max_bytes: int | None = None) -> Re
             "brief",
             checked,
             wording.PINS_HEADING,
-            wording.headline(checked) + wording.indented_body(wording.first_step(checked.memory)),
+            wording.headline(checked)
+            + wording.indented_body(wording.delivered_body(checked.memory)),
             listing="list --pinned",
         )
         if checked.memory.pinned

@@ -32,7 +32,8 @@ def ranked_offer(source: MemorySource, found: list[Firing]) -> Offer:
             "guard",
             checked,
             wording.GUARD_HEADING,
-            wording.headline(checked) + wording.indented_body(wording.first_step(checked.memory)),
+            wording.headline(checked)
+            + wording.indented_body(wording.delivered_body(checked.memory)),
             firing.match.trigger,
             "match < OUTPUT",
         )

@@ -79,7 +79,7 @@ def _entry(
 ) -> Entry:
     text = wording.headline(checked, symbol)
     if whole:
-        text += wording.indented_body(wording.first_step(checked.memory))
+        text += wording.indented_body(wording.delivered_body(checked.memory))
     return Entry(channel, checked, heading, text, path, wording.listing_of(path))
 
 
