@@ -15,7 +15,7 @@ lint: $(VENV)/.dev ## Check format, lint and types
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 
-check: lint test ## Everything that CI runs
+check: lint test ## Lint and tests, on this Python
 
 format: $(VENV)/.dev ## Format the code and apply safe lint fixes
 	$(BIN)/ruff check --fix-only .

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import asyncio
 import importlib
+import os
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, cast
 
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.worker import Worker, WorkerError
 
 from legendary_engine.base.errors import LegendaryError
 from legendary_engine.workspace import Workspace
 from legendary_tui.screens.base import WorkbenchScreen, painted
 from legendary_tui.widgets.bars import Bar
 from legendary_tui.workbench import themes
-from legendary_tui.workbench.lanes import Lane
-from legendary_tui.workbench.live import FilesChanged, Live
+from legendary_tui.workbench.live import WATCHING, FilesChanged, Live
 from legendary_tui.workbench.text import shortened
 
 Result = TypeVar("Result")
@@ -40,12 +43,19 @@ def _page(name: str) -> Screen[None]:
     return screen
 
 
+async def _ended(worker: Worker[Any]) -> None:
+    with suppress(WorkerError):
+        await worker.wait()
+
+
 class Workbench(App[None]):
     TITLE = "legendary"
     CSS_PATH = "app.tcss"
     MODES: ClassVar = {name: partial(_page, name) for name in PAGES}
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (180, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
+    if os.name == "posix":
+        BINDINGS.append(Binding("ctrl+z", "suspend_process", show=False, priority=True))
     NOTIFICATION_TIMEOUT = 8
 
     live: Live
@@ -57,7 +67,7 @@ class Workbench(App[None]):
         self.status = ""
         """What the last key did. The next key clears it."""
         self.has_had_a_key = False
-        self._lanes: dict[str, Lane] = {}
+        self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self.animation_level = "none"
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
@@ -65,13 +75,15 @@ class Workbench(App[None]):
             if theme.ansi:  # diffs are tinted by blending, which needs known colours
                 self.unregister_theme(theme.name)
         wanted = themes.preferred(workspace.layout)
-        self.theme = wanted if self.get_theme(wanted) else themes.DARK.name
-        self._apply_theme()
+        self._styled_for = wanted if self.get_theme(wanted) else themes.DARK.name
+        self.theme = self._styled_for
+        self._push_text_styles()
 
     def on_load(self) -> None:
         self.live = Live(self)
 
     async def on_mount(self) -> None:
+        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         # Not DEFAULT_MODE: from Python 3.12 tasks start eagerly, and Textual then mounts that
         # screen's fields before there is any screen on the stack.
         await self.switch_mode("memories")
@@ -84,10 +96,6 @@ class Workbench(App[None]):
 
     def on_unmount(self) -> None:
         self.live.close()
-        for lane in self._lanes.values():
-            lane.close()
-        for name, lane in self._lanes.items():
-            lane.join(None if name == "write" else 0.2)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
@@ -99,11 +107,21 @@ class Workbench(App[None]):
     def on_files_changed(self, message: FilesChanged) -> None:
         self.spawn(partial(self.live.refresh, message.paths))
 
-    async def call(self, job: Callable[[], Result], lane: str) -> Result:
-        """Runs a job on the thread of that name."""
-        if lane not in self._lanes:
-            self._lanes[lane] = Lane(lane)
-        return await self._lanes[lane].run(job)
+    async def call(self, job: Callable[[], Result], queue: str) -> Result:
+        """Runs a job in a thread worker, after the earlier jobs of the same queue.
+
+        A job whose caller is cancelled before its turn is skipped.
+        """
+        lock = self._queues[queue]
+        await lock.acquire()
+        worker = self.run_worker(job, queue, thread=True, exit_on_error=False)
+        # A thread cannot be cancelled, so the queue stays locked until the job itself has ended.
+        ended = asyncio.create_task(_ended(worker))
+        ended.add_done_callback(lambda _: lock.release())
+        await asyncio.shield(ended)
+        if worker.error:
+            raise worker.error
+        return cast("Result", worker.result)
 
     async def write(self, job: Callable[[], Result]) -> Result:
         """Runs a job that changes the store. When it returns, the screen shows the change."""
@@ -135,12 +153,12 @@ class Workbench(App[None]):
             await asyncio.sleep(0)  # an eager task would start in the middle of its caller
             await self.attempt(work())
 
-        self.run_worker(guarded, group=group or "default", exclusive=bool(group))  # type: ignore[arg-type]
+        self.run_worker(guarded, group, group or "spawned", exclusive=bool(group))  # type: ignore[arg-type]
 
     @property
     def is_idle(self) -> bool:
         """No work that keys or files set off is still under way."""
-        return all(worker.is_finished for worker in self.workers)
+        return all(worker.is_finished or worker.name == WATCHING for worker in self.workers)
 
     def cancel(self, group: str) -> None:
         self.workers.cancel_group(self, group)
@@ -183,15 +201,12 @@ class Workbench(App[None]):
     def action_toggle_dark(self) -> None:
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
 
-    def refresh_css(self, animate: bool = True) -> None:
-        """Textual also asks for this while starting, when parsing it all again changes nothing."""
+    def watch_theme(self) -> None:
         if self.theme != self._styled_for:
             self.console.pop_theme()
-            self._apply_theme()
+            self._push_text_styles()
             themes.keep_choice(self.workspace.layout, self.theme)
-            super().refresh_css(animate)
 
-    def _apply_theme(self) -> None:
+    def _push_text_styles(self) -> None:
         self._styled_for, variables = self.theme, self.get_css_variables()
-        self.stylesheet.set_variables(variables)
         self.console.push_theme(themes.text_styles(variables, colourless=self.no_color))

@@ -91,7 +91,8 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     args = build_parser(_command_in(arguments)).parse_args(arguments)
     output.prepare_streams()
-    gc.set_threshold(50_000)  # a large store is many objects and next to no cycles
+    if args.command_name not in (None, "demo"):
+        gc.set_threshold(50_000)  # a large store is many objects and next to no cycles
     try:
         if args.command_name is None:
             from legendary_tui.launch import open_workbench

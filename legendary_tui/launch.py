@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from legendary_engine.workspace import Workspace
@@ -15,10 +14,7 @@ def open_workbench(repo: str, as_json: bool = False) -> int:
         if as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
             report(workspace, as_json)
             return 0
-        # A key's effect takes two or three frames to settle, which at the default 60 is felt.
-        os.environ.setdefault("TEXTUAL_FPS", "240")
         from legendary_tui.app import Workbench
+        from legendary_tui.terminal import run_in_terminal
 
-        app = Workbench(workspace)
-        app.run()
-        return app.return_code or 0
+        return run_in_terminal(Workbench(workspace))

@@ -15,7 +15,7 @@ from unittest import mock
 from legendary_tui.demo import build_demo
 from screenshots.raster import prepare_fonts, to_png
 from tests.support import Repo
-from tests.workbench.driving import opened
+from tests.tui.app.driving import opened
 
 NOW = datetime(2026, 10, 2, 16, 30, tzinfo=UTC)
 FAILURE = """\

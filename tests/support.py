@@ -1,6 +1,7 @@
 """A real git repository for tests, and the installed commands to run in it."""
 
 import json
+import os
 import subprocess
 import sys
 import textwrap
@@ -9,7 +10,8 @@ from pathlib import Path
 from legendary_engine.base.layout import Layout
 from legendary_engine.workspace import Workspace
 
-BIN = Path(sys.executable).parent
+BIN = Path(os.environ.get("TESTED_BIN") or Path(sys.executable).parent)
+"""The folder of the commands under test. TESTED_BIN names another installation's."""
 FIXTURES = Path(__file__).parent / "fixtures"
 
 CART = """\

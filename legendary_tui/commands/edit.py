@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import argparse
 import os
-import subprocess
 import tempfile
 from pathlib import Path
 
 from legendary_engine.base.errors import LegendaryError, Refused
 from legendary_engine.base.text import TextFile
+from legendary_engine.model.memory import Memory
 from legendary_engine.model.results import Saved
 from legendary_engine.secrets import redact
 from legendary_engine.service.json_shapes import saved_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.commands.remember import add_fields, report
-from legendary_tui.editor import editor_command
+from legendary_tui.editor import run_editor
+
+_WAIT_HINT = (
+    "The editor ended with the file unchanged. If its window is still open, what you type there"
+    " will not be saved: make it wait, as with EDITOR='code --wait'."
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,25 +47,27 @@ def run(args: argparse.Namespace) -> int:
         if given:
             saved = workspace.edit(memory.id, seen=memory, **given)
         else:
-            saved = _edit_in_editor(workspace, memory.path)
+            saved = _edit_in_editor(workspace, memory)
     if args.json:
         output.print_json(saved_json(saved))
     else:
-        report("Saved", saved)
+        report("Saved" if saved.is_new else "Nothing changed in", saved)
     return 0
 
 
-def _edit_in_editor(workspace: Workspace, path: str) -> Saved:
+def _edit_in_editor(workspace: Workspace, memory: Memory) -> Saved:
     """On a copy, so that agents never see a half-edited memory and a mistake replaces nothing."""
-    original = Path(workspace.root, path).read_bytes()
+    original = Path(workspace.root, memory.path).read_bytes()
     descriptor, name = tempfile.mkstemp(".md", "edit-", workspace.layout.local("edits"))
     os.close(descriptor)
     copy = Path(name)
     copy.write_bytes(original)
     try:
-        if subprocess.run(editor_command(name)).returncode:
-            raise Refused("the editor ended with an error, so nothing was saved")
-        saved = workspace.rewrite(path, original, copy.read_bytes())
+        run_editor(name)
+        if (typed := copy.read_bytes()) == original:
+            saved = Saved(memory, is_new=False, notes=(_WAIT_HINT,))
+        else:
+            saved = workspace.rewrite(memory.path, original, typed)
     except LegendaryError as error:
         if (typed := copy.read_bytes()) != original:
             file = TextFile.decode(typed)

@@ -9,16 +9,18 @@ from __future__ import annotations
 import asyncio
 import os
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
-from textual.app import ComposeResult, SuspendNotSupported
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.widget import Widget
 
 from legendary_engine.base.errors import Conflict, NotFound, Refused
 from legendary_engine.workspace import Workspace
+from legendary_tui.editor import run_editor
 from legendary_tui.widgets.bars import KeyBar, StatusBar, TitleBar, declared_keys, key_name
 
 if TYPE_CHECKING:
@@ -166,23 +168,15 @@ class WorkbenchScreen(EngineAccess, Screen[None]):
         await self.workbench.attempt(self._run_editor(file, line))
 
     async def _run_editor(self, file: str, line: int | None) -> None:
-        import subprocess
-
-        from legendary_tui.editor import editor_command
-
         inside = self.workspace.layout.relative(file)
         if inside is None or not os.path.exists(path := self.workspace.layout.path(inside)):
             raise Refused(f"{file} is not in this repository, so there is nothing to open")
-        command = editor_command(path, line)
-        try:
-            with self.app.suspend():
-                try:
-                    failure = "it ended with an error" if subprocess.call(command) else ""
-                except OSError as error:  # raised here, it would leave the app suspended
-                    failure = str(error)
-        except SuspendNotSupported:  # with no terminal to lend, only a windowed editor can work
-            start = partial(subprocess.call, command, stdin=subprocess.DEVNULL)
-            failure = "it ended with an error" if await self.workbench.call(start, "editor") else ""
+        failure = None
+        with nullcontext() if self.app.is_headless else self.app.suspend():
+            try:
+                run_editor(path, line)
+            except Refused as error:  # raised here, it would leave the app suspended
+                failure = error
         await self.workbench.live.refresh({inside})
         if failure:
-            raise Refused(f"`{command[0]}` failed: {failure}")
+            raise failure

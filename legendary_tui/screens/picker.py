@@ -138,7 +138,9 @@ class AnchorPicker(Finder[str, Anchor]):
         self.workbench.spawn(self._read_symbols, "symbols")
 
     def _known_places(self) -> Places:
-        self._places = self._places or Places(self.workspace.layout)
+        if self._places is None:
+            self._places = Places(self.workspace.layout)
+            self._places.read(self._places.unread(self._near)[:_READ_AT_ONCE])  # for type-ahead
         return self._places
 
     async def _read_symbols(self) -> None:

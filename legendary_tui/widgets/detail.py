@@ -61,6 +61,7 @@ class Detail(EngineAccess, Container):
         if row.key != self._shown_key:
             self.case = self._shown_key = self._replaced_at = None
             self._ready.clear()
+            self.screen.refresh_bindings()
         if in_passing:
             self.workbench.spawn(partial(self._load_after_a_pause, version), "review")
             return
@@ -179,7 +180,9 @@ class Detail(EngineAccess, Container):
     def _show_bare(self, row: Row, note: Text) -> None:
         self.case = self._shown_key = None
         self.remove_class("-empty")
-        self.about.show(row.memory.body if row.memory else "", title=row.title)
+        self.about.show(row.memory.body if row.memory else "")
+        set_titles(self.about, row.title, row.memory.id if row.memory else "")
+        self.screen.refresh_bindings()
         self.code.show(note, title="Code")
 
     def _present(self, row: Row, found: Case | Fault) -> None:

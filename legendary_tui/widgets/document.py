@@ -13,7 +13,7 @@ from textual.content import Content
 from textual.geometry import Size
 
 from legendary_tui.widgets.drawing import set_titles
-from legendary_tui.widgets.pane import NO_LINE, Line, Pane
+from legendary_tui.widgets.pane import Line, Pane
 from legendary_tui.workbench.text import prose
 
 _LINES_AHEAD = 20
@@ -78,7 +78,7 @@ class Document(Pane, can_focus=True):
         self._read_ahead()
 
     def line_at(self, index: int, width: int) -> Line:
-        return self._lines[index] if index < len(self._lines) else NO_LINE
+        return self._lines[index] if index < len(self._lines) else []
 
     def _lay_out_if_outdated(self) -> None:
         if self._laid_out_for != (self.scrollable_content_region.size, self.app.theme):

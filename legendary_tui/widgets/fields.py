@@ -16,11 +16,6 @@ class Field(Input):
         super().__init__(text or None, placeholder, id=id, compact=True, select_on_focus=False)
         self.cursor_blink = False
 
-    @property
-    def content_width(self) -> int:
-        """Each change to it lays the whole screen out again, so all texts that fit get the same."""
-        return max(super().content_width, self.size.width)
-
     def _on_paste(self, event: events.Paste) -> None:
         event.prevent_default().stop()
         self.replace(one_line(event.text, MAX_FIELD_CHARS), *self.selection)

@@ -13,7 +13,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 
 from legendary_tui.widgets.drawing import as_line
-from legendary_tui.widgets.pane import NO_LINE, Line, Pane
+from legendary_tui.widgets.pane import Line, Pane
 
 Item = TypeVar("Item")
 
@@ -139,7 +139,7 @@ class LineList(Pane, Generic[Item], can_focus=True):
     def line_at(self, index: int, width: int) -> Line:
         index, part = divmod(index, self.lines_each)
         if index >= len(self.items):
-            return NO_LINE
+            return []
         in_use = self.has_focus or not self.can_focus
         look = "none" if index != self.cursor else "cursor" if in_use else "cursor.idle"
         item = self.items[index]

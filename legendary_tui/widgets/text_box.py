@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from rich.text import Text
 from textual import events
+from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widgets import TextArea
 
@@ -23,6 +26,10 @@ def is_editable(text: str) -> bool:
 
 
 class TextBox(TextArea):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+underscore,ctrl+slash", "undo", show=False)  # ctrl+z suspends
+    ]
+
     class Overfull(Message):
         """A paste was too large to edit, and was left out."""
 

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from legendary_tui.app import Workbench
 
 
+WATCHING = "watching"
+"""The name of the workers that watch files, which run for as long as the workbench."""
+
+
 class FilesChanged(Message):
     def __init__(self, paths: set[str]) -> None:
         super().__init__()
@@ -54,11 +58,18 @@ class Live:
         self._app.reload()
 
     async def load(self) -> None:
-        await self._app.call(self._watcher.start, "store")
+        await self._app.call(self._watcher.take_stock, "store")
+        self._app.spawn(self._watch, WATCHING)
         await self.refresh({HEAD, LOCAL})
         if self._workspace.layout.has_store:
             await self._app.call(lambda: self._workspace.warm_up(self.progress), "background")
             self.set_activity("")
+
+    async def _watch(self) -> None:
+        try:
+            await self._app.call(self._watcher.run, WATCHING)
+        finally:
+            self._watcher.stop()
 
     async def refresh(self, paths: Collection[str] = ()) -> None:
         """Takes in the changes to these paths, and whatever the workspace itself has written."""
@@ -109,11 +120,7 @@ class Live:
     def _files_changed(self, paths: set[str]) -> None:
         self._app.post_message(FilesChanged(paths))
 
-    def _polling_began(self) -> None:
+    def _polling_began(self, reason: str) -> None:
         self.polling = True
-        self._app.notify(
-            "The system has no file watches left, so the workbench looks for changes by polling."
-            " On Linux, raise fs.inotify.max_user_watches.",
-            severity="warning",
-        )
+        self._app.notify(f"The workbench polls for changes: {reason}.", severity="warning")
         self._files_changed({HEAD})

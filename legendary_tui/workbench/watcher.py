@@ -29,13 +29,19 @@ Stamps = dict[str, tuple[int, ...]]
 
 
 class Watcher:
-    """Both callbacks are called on the watcher's own thread."""
+    """Calls `changed` with paths; and `polling` with the reason, if it has to poll."""
 
     def __init__(
-        self, layout: Layout, changed: Callable[[set[str]], None], polling: Callable[[], None]
+        self, layout: Layout, changed: Callable[[set[str]], None], polling: Callable[[str], None]
     ) -> None:
         self._root = layout.root
         self._git = os.path.realpath(layout.git_folder)
+        common = git.ask_line(layout.root, "rev-parse", "--git-common-dir") or self._git
+        common = os.path.realpath(os.path.join(layout.root, common))
+        self._refs = (
+            os.path.join(common, "refs", "heads"),
+            *(os.path.join(folder, "reftable") for folder in (common, self._git)),
+        )
         self._store = layout.store
         self._main_local = layout.main_work_tree().path(LOCAL)
         self._changed, self._polling = changed, polling
@@ -44,17 +50,13 @@ class Watcher:
         self._stamps: Stamps = {}
         self._ignored: dict[str, bool] = {}
         self._stopping, self._outdated = threading.Event(), threading.Event()
-        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
-    def start(self) -> None:
-        """Every change after this returns is reported."""
+    def take_stock(self) -> None:
+        """Notes the state of every file. `run` reports each change made after this."""
         self._folders, self._stamps = self._walk()
-        self._thread.start()
 
     def stop(self) -> None:
         self._stopping.set()
-        if self._thread.is_alive():
-            self._thread.join()
 
     def insist_on(self, files: Collection[str]) -> None:
         """Anchored files are watched even where git ignores them."""
@@ -63,16 +65,24 @@ class Watcher:
         if any(path not in self._stamps and os.path.isfile(path) for path in added):
             self._outdated.set()
 
-    def _run(self) -> None:
+    def run(self) -> None:
+        """Reports changes until `stop` is called."""
         while not self._stopping.is_set():
             try:
                 self._watch()
-            except (OSError, RuntimeError):
+            except ImportError as error:
+                self._poll(f"watchfiles cannot be imported ({error}); install it again")
+            except (OSError, RuntimeError) as error:
+                # A folder that vanished while it was being added is worth another try.
                 if all(map(os.path.isdir, self._folders)) or not os.path.isdir(self._root):
-                    break  # no folder vanished under us, so the system has no watch to give
+                    self._poll(
+                        f"the system gives no more file watches ({error});"
+                        " on Linux, raise fs.inotify.max_user_watches"
+                    )
             self._survey()
-        if not self._stopping.is_set():
-            self._polling()
+
+    def _poll(self, reason: str) -> None:
+        self._polling(reason)
         spent = 0.0
         while not self._stopping.wait(max(_POLL_SECONDS, 5 * spent)):  # longer in a huge tree
             started = time.thread_time()
@@ -138,7 +148,7 @@ class Watcher:
             stamps.update(found)
             return [path for path, stamp in found.items() if stamp == _FOLDER]
 
-        level = [self._root, self._main_local]
+        level = [self._root, self._main_local, *self._refs]
         while level:
             inner = [path for folder in level if folder not in folders for path in scan(folder)]
             level = self._not_ignored(inner)
@@ -146,16 +156,20 @@ class Watcher:
             if os.path.realpath(folder).startswith(os.path.join(self._root, "")):
                 scan(folder)
         scan(self._git)
-        scan(os.path.join(self._git, "logs"))
         return folders, stamps
 
     def _is_of_interest(self, path: str) -> bool:
         folder, name = os.path.split(path)
+        if self._is_ref(path):
+            return not name.endswith(".lock")
         if _is_within(path, self._git):
             return name == "HEAD"
         if folder == self._store:
             return name != "cache" and (name != "local" or path == self._main_local)
         return name in _LOCAL_OF_INTEREST if folder == self._main_local else name != ".git"
+
+    def _is_ref(self, path: str) -> bool:
+        return any(_is_within(path, folder) for folder in self._refs)
 
     def _stamp(self, path: str) -> tuple[int, ...] | None:
         if not self._is_of_interest(path):
@@ -169,7 +183,7 @@ class Watcher:
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def _not_ignored(self, paths: Iterable[str]) -> list[str]:
-        ours = (self._store, self._main_local, self._git)
+        ours = (self._store, self._main_local, self._git, *self._refs)
         kept: list[str] = []
         others: list[str] = []
         for path in paths:
@@ -190,7 +204,7 @@ class Watcher:
             self._changed(names)
 
     def _name(self, path: str) -> str:
-        if _is_within(path, self._git):
+        if _is_within(path, self._git) or self._is_ref(path):
             return HEAD
         if _is_within(path, self._main_local):
             return LOCAL

@@ -4,8 +4,8 @@ import pytest
 
 from legendary_engine.service.activity import deliveries
 from legendary_engine.workspace import Workspace
-from tests.workbench.driving import on_disk, opened
-from tests.workbench.sample import LOCKED
+from tests.tui.app.driving import on_disk, opened
+from tests.tui.app.sample import LOCKED
 
 pytestmark = pytest.mark.anyio
 

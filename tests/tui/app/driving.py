@@ -91,6 +91,8 @@ class Driver:
 
 @asynccontextmanager
 async def opened(repo, size=(140, 40)):
+    # App.run() starts tasks eagerly where Python can, and run_test() does not.
+    asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     with Workspace(repo.path) as workspace:
         async with Workbench(workspace).run_test(size=size, notifications=True) as pilot:
             driver = Driver(pilot)

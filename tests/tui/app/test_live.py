@@ -3,6 +3,7 @@
 import os
 import queue
 import shutil
+import threading
 
 import pytest
 import watchfiles
@@ -10,8 +11,8 @@ import watchfiles
 from legendary_engine.workspace import Workspace
 from legendary_tui.workbench.inventory import Inventory
 from legendary_tui.workbench.watcher import HEAD, Watcher
-from tests.workbench.driving import opened
-from tests.workbench.sample import write_memory
+from tests.tui.app.driving import opened
+from tests.tui.app.sample import write_memory
 
 pytestmark = pytest.mark.anyio
 
@@ -90,9 +91,10 @@ def watched(shop):
     shop.write("build/old.js", "1")
     shop.write("build/schema/api.json", "{}")
     reports = queue.SimpleQueue()
-    watcher = Watcher(shop.layout, reports.put, polling=lambda: None)
+    watcher = Watcher(shop.layout, reports.put, polling=lambda reason: None)
     watcher.insist_on(["build/schema/api.json"])
-    watcher.start()
+    watcher.take_stock()
+    threading.Thread(target=watcher.run).start()
 
     def until(path):
         seen = set()

@@ -8,8 +8,8 @@ from rich.text import Text
 from legendary_engine.model.memory import Anchor, Change, Excerpt
 from legendary_tui.widgets.diff import Diff, wrapped
 from legendary_tui.widgets.memory_text import Body
-from tests.workbench.driving import opened
-from tests.workbench.sample import write_memory
+from tests.tui.app.driving import opened
+from tests.tui.app.sample import write_memory
 
 pytestmark = pytest.mark.anyio
 

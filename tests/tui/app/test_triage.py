@@ -8,8 +8,8 @@ import pytest
 from legendary_engine.base import files
 from legendary_engine.workspace import Workspace
 from legendary_tui.widgets import detail
-from tests.workbench.driving import on_disk, opened, verdict
-from tests.workbench.sample import write_memory
+from tests.tui.app.driving import on_disk, opened, verdict
+from tests.tui.app.sample import write_memory
 
 pytestmark = pytest.mark.anyio
 
@@ -234,3 +234,24 @@ async def test_o_opens_the_editor_at_the_changed_line(shop, editor):
 
 def anchors(repo, memory_id):
     return [anchor.label for anchor in on_disk(repo, memory_id).anchors]
+
+
+async def test_a_row_that_is_still_loading_shows_nothing_of_the_row_before(shop, monkeypatch):
+    review, searched = Workspace.review, threading.Event()
+
+    def slow_for_orphans(workspace, memory_id):
+        if memory_id in ("mem-retry", "mem-purge", "mem-slug"):
+            searched.wait(60)
+        return review(workspace, memory_id)
+
+    monkeypatch.setattr(Workspace, "review", slow_for_orphans)
+    async with opened(shop) as ui:
+        assert "mem-total" in ui.text and "r still true" in ui.text
+        ui.send("]")
+        try:
+            await ui.glimpses("Looking for where the code went")
+            assert "mem-retry" in ui.text and "mem-total" not in ui.text
+            await ui._wait_for(lambda: "r still true" not in ui.text)
+        finally:
+            searched.set()
+        await ui.sees("r move it here")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.workbench.driving import on_disk, opened
+from tests.tui.app.driving import on_disk, opened
 
 pytestmark = pytest.mark.anyio
 

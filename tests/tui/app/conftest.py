@@ -7,8 +7,8 @@ from pytest_textual_snapshot import SVGImageExtension
 
 from legendary_tui.workbench.watcher import Watcher
 from tests.support import Repo
-from tests.workbench.driving import SIZES
-from tests.workbench.sample import LOCKED, build_sample, write_memory
+from tests.tui.app.driving import SIZES
+from tests.tui.app.sample import LOCKED, build_sample, write_memory
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +47,7 @@ def looks_right(snapshot):
 @pytest.fixture
 def unwatched(monkeypatch):
     """As in the moment between a change and its being noticed."""
-    monkeypatch.setattr(Watcher, "start", lambda self: None)
+    monkeypatch.setattr(Watcher, "run", lambda self: None)
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import pytest
 
 from legendary_engine.workspace import Workspace
-from tests.workbench.driving import on_disk, opened, verdict
-from tests.workbench.sample import write_memory
+from tests.tui.app.driving import on_disk, opened, verdict
+from tests.tui.app.sample import write_memory
 
 pytestmark = pytest.mark.anyio
 

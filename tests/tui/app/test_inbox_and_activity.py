@@ -12,7 +12,7 @@ from legendary_engine.service.activity import observations
 from legendary_tui.demo import build_demo
 from tests.capture_support import drafts, play, struggle, with_app, write_transcript
 from tests.support import Repo
-from tests.workbench.driving import on_disk, opened
+from tests.tui.app.driving import on_disk, opened
 
 pytestmark = pytest.mark.anyio
 

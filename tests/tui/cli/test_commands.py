@@ -122,6 +122,12 @@ class TestEditingInAnEditor:
         assert "# checked" in shop.read(memory.path)
         assert shop.verdicts() == {memory.id: "fresh"}
 
+    def test_an_editor_that_returns_at_once_is_not_said_to_have_saved(self, shop, monkeypatch):
+        monkeypatch.setenv("VISUAL", "true")
+        done = shop.run("edit", shop.remember().id)
+        assert done.stdout.startswith("Nothing changed")
+        assert "--wait" in done.stderr
+
     def test_a_mistake_replaces_nothing_and_is_kept(self, shop, typing):
         memory = shop.remember()
         before = shop.read(memory.path)

@@ -7,8 +7,8 @@ import pytest
 from legendary_engine.workspace import Workspace
 from legendary_tui.workbench.inventory import Inventory
 from legendary_tui.workbench.query import arranged, matching
-from tests.workbench.driving import on_disk, opened, verdict
-from tests.workbench.sample import write_memory
+from tests.tui.app.driving import on_disk, opened, verdict
+from tests.tui.app.sample import write_memory
 
 pytestmark = pytest.mark.anyio
 

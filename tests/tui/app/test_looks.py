@@ -4,8 +4,8 @@ import pytest
 
 from legendary_hooks import install
 from tests.support import Repo
-from tests.workbench.driving import opened
-from tests.workbench.sample import LOCKED
+from tests.tui.app.driving import opened
+from tests.tui.app.sample import LOCKED
 
 pytestmark = pytest.mark.anyio
 
