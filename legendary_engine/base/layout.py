@@ -50,11 +50,18 @@ class Layout:
     def git_folder(self) -> str:
         return self._linked_git_folder() or os.path.join(self.root, ".git")
 
+    @property
+    def common_git_folder(self) -> str:
+        """The git folder that all the worktrees of this repository share."""
+        shared = _first_line(os.path.join(self.git_folder, "commondir"))
+        return os.path.realpath(os.path.join(self.git_folder, shared))
+
     def main_work_tree(self) -> Layout:
         """The checkout that this worktree was added to, or else this one."""
-        shared = _first_line(os.path.join(self.git_folder, "commondir"))
-        root, name = os.path.split(os.path.realpath(os.path.join(self.git_folder, shared)))
-        return Layout(root) if shared and name == ".git" else self
+        common = self.common_git_folder
+        root, name = os.path.split(common)
+        is_linked = common != os.path.realpath(self.git_folder)
+        return Layout(root) if is_linked and name == ".git" else self
 
     def path(self, relative: str) -> str:
         return os.path.join(self.root, relative)

@@ -36,8 +36,7 @@ class Watcher:
     ) -> None:
         self._root = layout.root
         self._git = os.path.realpath(layout.git_folder)
-        common = git.ask_line(layout.root, "rev-parse", "--git-common-dir") or self._git
-        common = os.path.realpath(os.path.join(layout.root, common))
+        common = layout.common_git_folder
         self._refs = (
             os.path.join(common, "refs", "heads"),
             *(os.path.join(folder, "reftable") for folder in (common, self._git)),
