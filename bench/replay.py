@@ -27,8 +27,8 @@ from bench.memory_files import MEMORIES, MemoryFile, read_store
 from bench.payloads import Agent, Payload
 from bench.report import markdown
 from legendary_engine.capture.failure_identity import draft_id, triggers_of
+from legendary_engine.model.activity import CHARS_PER_TOKEN
 from legendary_engine.model.events import Event, Run
-from legendary_engine.service.activity.feed import CHARS_PER_TOKEN
 from legendary_hooks import hosts
 
 METHOD = f"""\

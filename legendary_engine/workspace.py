@@ -1,229 +1,236 @@
-"""The one object that the command line, the MCP server, the workbench and library users call."""
+"""The one object that the command line, the MCP server, the workbench and library users call.
+
+It only hands requests to the services. Each is imported on first use, to keep commands quick.
+"""
 
 from __future__ import annotations
 
-from functools import cached_property
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
+from legendary_engine.base import git
 from legendary_engine.base.errors import NotFound, Refused
-from legendary_engine.model.results import AutoResult, Saved
-from legendary_engine.service.reader import Reader
+from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory, NewMemory
+from legendary_engine.service import arguments
+from legendary_engine.service.checkout import Checkout
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
-    from typing import Any
-
-    from legendary_engine.model.memory import Memory, NewMemory, Progress
-    from legendary_engine.model.results import Confirmation
+    from legendary_engine.delivery.reply import Reply
+    from legendary_engine.model.matches import MatchResult
+    from legendary_engine.model.memory import Progress
+    from legendary_engine.model.results import Hit, Review, Saved
+    from legendary_engine.service.activity import Activity
+    from legendary_engine.service.branch_check import BranchCheck
+    from legendary_engine.service.codebase import Codebase
+    from legendary_engine.service.duplicates import Duplicates
+    from legendary_engine.service.editing import Editing
     from legendary_engine.service.inbox import Inbox
-    from legendary_engine.store.transaction import Store, Transaction
+    from legendary_engine.service.mining import Miner
+    from legendary_engine.service.reanchoring import Reanchorer
+    from legendary_engine.settings.config import Config
+    from legendary_engine.triggers.lint import LintResult
 
-    Ids = str | Sequence[str]
-
-_EDITABLE = ("type", "title", "body", "anchors", "tags", "triggers", "pinned")
+Ids = str | Sequence[str]
 
 
-class Workspace(Reader):
+class Workspace:
     """The memories of the git work tree around `path`. Safe to share between threads.
 
     Each method that changes memories is one step for `undo`, and does all or nothing.
     """
 
-    @cached_property
-    def store(self) -> Store:
-        from legendary_engine.store.transaction import Store
+    def __init__(self, path: str | os.PathLike[str] = ".") -> None:
+        self._checkout = Checkout(os.fspath(path))
+        self.layout, self.catalogue = self._checkout.layout, self._checkout.catalogue
+        self.root = self.layout.root
 
-        return Store(self.layout, self.catalogue.note_written)
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._checkout.close()
+
+    # Reading
+
+    @property
+    def branch(self) -> str | None:
+        return git.branch(self.root)
+
+    @property
+    def config(self) -> Config:
+        return self._checkout.config
+
+    def memories(
+        self, *, deprecated: bool = False, progress: Progress | None = None
+    ) -> list[Memory]:
+        """Lists the active memories in order of id, and with `deprecated` the rest too."""
+        return self._checkout.memories(deprecated=deprecated, progress=progress)
+
+    def get(self, memory_id: str) -> Memory:
+        """Finds a memory by its id, or a unique start of it, with or without `mem-`."""
+        return self._checkout.get(memory_id)
+
+    def broken(self, *, refresh: bool = True) -> list[BrokenFile]:
+        """Lists files that are withheld because they cannot be read, and faults in the settings."""
+        if refresh:
+            self._checkout.refresh()
+        return self._checkout.broken()
+
+    def check(
+        self,
+        memories: Sequence[Memory] | None = None,
+        *,
+        follow: bool = False,
+        progress: Progress | None = None,
+    ) -> list[CheckedMemory]:
+        """Judges memories, by default all active ones. `follow` finds candidates for orphans."""
+        given = self.memories(progress=progress) if memories is None else arguments.items(memories)
+        if not all(isinstance(memory, Memory) for memory in given):
+            raise Refused("`memories` must be Memory values, such as `get` returns")
+        return self._checkout.check(given, follow=follow, progress=progress)
+
+    def review(self, memory_id: str) -> Review:
+        """Gathers all that is needed to decide whether a memory still holds."""
+        from legendary_engine.service.review import review
+
+        return review(self._checkout, self.get(memory_id))
+
+    def search(self, query: str, k: int = 5, focus: Sequence[str] = ()) -> list[Hit]:
+        """Finds the best `k` active memories; none if nothing is relevant. `focus` names files."""
+        if not isinstance(k, int) or k < 1:
+            raise Refused("k must be at least 1")
+        query, focus = arguments.text("query", query), arguments.texts("focus", focus)
+        return self._checkout.search(query, k, focus)
+
+    def matching_ids(self, text: str) -> set[str]:
+        """Finds the memories that hold every word of a half-typed filter."""
+        from legendary_engine.search.filtering import matching_ids
+
+        return matching_ids(self.catalogue, text)
+
+    def match(self, output: str, command: str = "", exit_code: int | None = None) -> MatchResult:
+        """Says what guard would deliver for this output, and why. Nothing is recorded."""
+        from legendary_engine.delivery.explain import explain
+        from legendary_engine.model.events import Run
+
+        run = Run(arguments.text("output", output), arguments.text("command", command), exit_code)
+        self._checkout.refresh(thorough=True)
+        return explain(self.catalogue, self._checkout.checker, run, self.config)
+
+    def brief(self) -> Reply:
+        """Returns what an agent is told when it starts."""
+        return self._checkout.brief()
+
+    def pick_triggers(self, output: str) -> Sequence[str]:
+        """Picks the lines of a failure's output that will identify it next time."""
+        from legendary_engine.triggers.picking import pick_triggers
+
+        return pick_triggers(output)
+
+    def lint_trigger(self, trigger: str) -> LintResult:
+        from legendary_engine.triggers.lint import lint
+
+        return lint(trigger)
+
+    # Changing
+
+    def remember(self, request: NewMemory | Mapping[str, Any], *, joined: bool = False) -> Saved:
+        """Saves a memory. With `joined`, it is undone together with the last change made here."""
+        return self.editing.remember(request, joined=joined)
+
+    def edit(self, memory_id: str, *, seen: Memory | None = None, **fields: Any) -> Saved:
+        """Sets some fields of a memory. An anchor that it already has keeps its fingerprint.
+
+        Given the memory as it was `seen`, refuses to overwrite what someone has changed since.
+        """
+        return self.editing.edit(memory_id, fields, seen)
+
+    def reanchor(self, ids: Ids, to: object = None, old: str | None = None) -> list[Memory]:
+        """Confirms that memories hold for today's code, or moves the anchor labelled `old`."""
+        return self.reanchoring.reanchor(ids, to, old)
+
+    def deprecate(self, ids: Ids, reason: str) -> list[Memory]:
+        return self.editing.deprecate(ids, reason)
+
+    def restore(self, ids: Ids) -> list[Memory]:
+        cleared = {"deprecated_reason": None, "superseded_by": None}
+        return self.editing.set_fields("restore", ids, status="active", **cleared)
+
+    def pin(self, ids: Ids, pinned: bool = True) -> list[Memory]:
+        pinned = arguments.switch("pinned", pinned)
+        return self.editing.set_fields("pin" if pinned else "unpin", ids, pinned=pinned)
+
+    def undo(self, *, skip: bool = False) -> str:
+        """Takes back the last change, and says what it was. `skip` gives up on it instead."""
+        self._checkout.require_present()
+        if not self.layout.has_store:
+            raise NotFound("there is nothing to undo")
+        return self._checkout.store.undo(skip=skip)
+
+    # The cache
+
+    def warm_up(self, progress: Progress | None = None) -> None:
+        """Derives now what searches and hooks would otherwise derive on first use."""
+        from legendary_engine.index.cues import current_gate
+        from legendary_engine.search.tables import catch_up
+
+        self._checkout.refresh(progress, thorough=True)
+        catch_up(self.catalogue, progress)
+        current_gate(self.catalogue)
+
+    def reindex(self, progress: Progress | None = None) -> int:
+        """Throws the cache away and derives it again. Returns how many memories there are."""
+        self.catalogue.database.delete()
+        self.warm_up(progress)
+        self.check(progress=progress)
+        return len(self.memories(deprecated=True))
+
+    # The services, for what only the front ends need
+
+    @property
+    def codebase(self) -> Codebase:
+        return self._checkout.codebase
+
+    @property
+    def editing(self) -> Editing:
+        from legendary_engine.service.editing import Editing
+
+        return Editing(self._checkout)
+
+    @property
+    def reanchoring(self) -> Reanchorer:
+        from legendary_engine.service.reanchoring import Reanchorer
+
+        return Reanchorer(self._checkout)
+
+    @property
+    def duplicates(self) -> Duplicates:
+        from legendary_engine.service.duplicates import Duplicates
+
+        return Duplicates(self._checkout)
 
     @property
     def inbox(self) -> Inbox:
-        """The drafts that await a decision."""
         from legendary_engine.service.inbox import Inbox
 
-        return Inbox(self)
+        return Inbox(self._checkout)
 
-    def remember(self, request: NewMemory | Mapping[str, Any], *, joined: bool = False) -> Saved:
-        """With `joined`, it is undone together with this workspace's last change."""
-        from legendary_engine.service.saving import save
+    @property
+    def activity(self) -> Activity:
+        from legendary_engine.service.activity import Activity
 
-        return save(self, request, joined=joined)
+        return Activity(self._checkout)
 
-    def edit(self, memory_id: str, *, seen: Memory | None = None, **fields: Any) -> Saved:
-        """Set some of: type, title, body, anchors, tags, triggers, pinned.
+    def miner(self, *, everything: bool = False) -> Miner:
+        from legendary_engine.service.mining import Miner
 
-        An anchor that the memory already has keeps its fingerprint, so editing confirms nothing.
-        Given the memory as it was `seen`, refuses to overwrite what someone has changed since.
-        """
-        from legendary_engine.service.saving import edit
+        return Miner(self._checkout, everything=everything)
 
-        if unknown := fields.keys() - _EDITABLE:
-            raise Refused(f"cannot set {min(unknown)}; the fields are {', '.join(_EDITABLE)}")
-        return edit(self, self.get(memory_id), fields, seen)
+    def since(self, ref: str) -> BranchCheck:
+        from legendary_engine.service.branch_check import BranchCheck
 
-    def rewrite(self, path: str, seen: bytes, typed: bytes) -> Saved:
-        """Replace a memory's file with what someone made of it in an editor."""
-        from legendary_engine.service.saving import rewrite
-
-        return rewrite(self, path, seen, typed)
-
-    def deprecate(self, ids: Ids, reason: str) -> list[Memory]:
-        from legendary_engine.secrets import redact
-        from legendary_engine.service.validation import plain
-
-        if not (reason := redact(plain(reason)).strip()):
-            raise Refused("give a reason, so that the next reader knows why it no longer holds")
-        return self._set("deprecate", ids, status="deprecated", deprecated_reason=reason)
-
-    def restore(self, ids: Ids) -> list[Memory]:
-        return self._set(
-            "restore", ids, status="active", deprecated_reason=None, superseded_by=None
-        )
-
-    def pin(self, ids: Ids, pinned: bool = True) -> list[Memory]:
-        return self._set("pin" if pinned else "unpin", ids, pinned=pinned)
-
-    def pin_warning(self) -> str | None:
-        """Says so if the pins and procedures no longer fit the brief."""
-        if left_out := self.brief().left_out:
-            budget = f"its budget of {self.config.brief_budget:,} characters"
-            return f"The brief is past {budget} and leaves out {left_out}; unpin or shorten some."
-        return None
-
-    def tag(self, ids: Ids, add: Sequence[str] = (), remove: Sequence[str] = ()) -> list[Memory]:
-        from legendary_engine.service.validation import vetted
-
-        def tagged(memory: Memory) -> Memory:
-            tags = tuple(tag for tag in (*memory.tags, *add) if tag not in remove)
-            return vetted(memory.replace(tags=tags), memory)[0]
-
-        return self._change("tag", ids, tagged)
-
-    def reanchor(self, ids: Ids, to: object = None, old: str | None = None) -> list[Memory]:
-        """Confirm that memories hold for today's code, or move the anchor labelled `old`."""
-        from legendary_engine.service import arguments, reanchoring
-
-        if old and not to:
-            raise Refused("say where that anchor is to move, with `to`")
-        ids = [ids] if isinstance(ids, str) else ids
-        self._settle_conflicts(only=ids)
-        return self.confirm(
-            [
-                reanchoring.elsewhere(self.codebase, checked, arguments.anchor(to), old)
-                if to
-                else reanchoring.in_place(self.codebase, checked)
-                for checked in self.check(self._distinct(ids), follow=True)
-            ]
-        )
-
-    def confirm(self, confirmations: Sequence[Confirmation]) -> list[Memory]:
-        """Re-anchor to the code that was shown. Raises Conflict if that has changed since."""
-        from legendary_engine.service import reanchoring
-
-        label = _label("re-anchor", [confirmation.memory for confirmation in confirmations])
-        with self.store.changing(label) as transaction:
-            return reanchoring.confirm(self.codebase, transaction, confirmations)
-
-    def reanchor_auto(
-        self, *, dry_run: bool = False, moves_only: bool = False, progress: Progress | None = None
-    ) -> AutoResult:
-        """Apply certain moves, add missing fingerprints, and settle conflicts about anchors."""
-        from legendary_engine.service import reanchoring
-
-        merged = () if moves_only else self._settle_conflicts(dry_run=dry_run)
-        checked = self.check(progress=progress)
-        changes = reanchoring.certain_changes(self.codebase, checked, fingerprints=not moves_only)
-        if changes and not dry_run:
-            label = _label("re-anchor", list({c.memory.id: c.memory for c in changes}.values()))
-            with self.store.changing(label, joined=bool(merged)) as transaction:
-                reanchoring.apply(self.codebase, transaction, changes)
-        return AutoResult(tuple(changes), merged)
-
-    def merged(self, other: str, into: str) -> Memory:
-        """What `merge` would make of `into`."""
-        from legendary_engine.service.validation import merged
-
-        return merged(*self._pair(other, into))
-
-    def merge(self, other: str, into: str) -> Memory:
-        """Add one memory's text, anchors, tags and triggers to another, and deprecate it."""
-        from legendary_engine.service.validation import merged, superseded
-
-        pair = self._pair(other, into)
-        with self.store.changing(f"merge {pair[0].id} into {pair[1].id}") as transaction:
-            dropped, kept = _reloaded(transaction, pair)
-            kept = transaction.replace(merged(dropped, kept))
-            transaction.replace(superseded(dropped, kept.id))
-            return kept
-
-    def keep_one(self, keep: str, drop: str) -> Memory:
-        """Deprecate one of two look-alikes in favour of the other."""
-        from legendary_engine.service.validation import superseded
-
-        dropped, kept = self._pair(drop, keep)
-        return self._change("drop", dropped.id, lambda memory: superseded(memory, kept.id))[0]
-
-    def mark_distinct(self, first: str, second: str) -> Memory:
-        """Stop listing two memories as look-alikes."""
-        one, other = self._pair(first, second)
-
-        def marked(memory: Memory) -> Memory:
-            return memory.replace(distinct_from=tuple(sorted({*memory.distinct_from, one.id})))
-
-        return self._change("mark as distinct", other.id, marked)[0]
-
-    def undo(self, *, skip: bool = False) -> str:
-        """Take back the last change, and say what it was. `skip` gives up on it instead."""
-        if not self.layout.has_store:
-            raise NotFound("there is nothing to undo")
-        return self.store.undo(skip=skip)
-
-    def _set(self, verb: str, ids: Ids, **fields: Any) -> list[Memory]:
-        return self._change(verb, ids, lambda memory: memory.replace(**fields))
-
-    def _change(self, verb: str, ids: Ids, change: Callable[[Memory], Memory]) -> list[Memory]:
-        memories = self._distinct(ids)
-        with self.store.changing(_label(verb, memories)) as transaction:
-            return [transaction.replace(change(now)) for now in _reloaded(transaction, memories)]
-
-    def _distinct(self, ids: Ids) -> list[Memory]:
-        found = map(self.get, [ids] if isinstance(ids, str) else ids)
-        return list({memory.id: memory for memory in found}.values())
-
-    def _pair(self, first: str, second: str) -> tuple[Memory, Memory]:
-        one, other = self.get(first), self.get(second)
-        if one.id == other.id:
-            raise Refused(f"both are {one.id}; name two different memories")
-        if not other.active:
-            raise Refused(f"{other.id} is deprecated; restore it first")
-        return one, other
-
-    def _settle_conflicts(
-        self, only: Sequence[str] | None = None, dry_run: bool = False
-    ) -> tuple[Memory, ...]:
-        from legendary_engine.service.reanchoring import settled_conflict
-
-        self.catalogue.refresh(thorough=True)
-        paths = [file.path for file in self.catalogue.broken() if "merge conflict" in file.problem]
-        names = ("",) if only is None else tuple(filter(None, (n.strip().lower() for n in only)))
-        if not paths:
-            return ()
-        merged = []
-        with self.store.changing("settle merge conflicts") as transaction:
-            for path in paths:
-                settled = settled_conflict(self.checker, path, transaction.read(path) or b"")
-                own = settled[0].id.lower() if settled else ""
-                if settled and (own.startswith(names) or own[len("mem-") :].startswith(names)):
-                    merged.append(settled[0])
-                    if not dry_run:
-                        transaction.put(path, settled[1])
-        return tuple(merged)
-
-
-def _reloaded(transaction: Transaction, memories: Sequence[Memory]) -> list[Memory]:
-    return [transaction.load(memory.path) for memory in memories]
-
-
-def _label(verb: str, memories: Sequence[Memory]) -> str:
-    if len(memories) != 1:
-        return f"{verb} {len(memories)} memories"
-    return f"{verb} {memories[0].id} ({memories[0].title[:60]})"
+        return BranchCheck(self.root, ref)

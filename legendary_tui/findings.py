@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from legendary_engine.base.sanitize import one_line
+from legendary_engine.model.json_shapes import memory_json
 from legendary_engine.model.memory import AnchorCheck, BrokenFile, CheckedMemory, Memory
-from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import output
 

@@ -8,8 +8,8 @@ from itertools import chain
 
 from legendary_engine.base.layout import CONFIG
 from legendary_engine.base.sanitize import one_line, visible
+from legendary_engine.model.diffs import unified_diff
 from legendary_engine.model.memory import AnchorCheck, BrokenFile, CheckedMemory
-from legendary_engine.service.diffs import unified_diff
 from legendary_engine.workspace import Workspace
 from legendary_tui.findings import tally
 

@@ -15,7 +15,7 @@ from bench.scenarios import arms, stories
 from bench.scenarios.playing import K, Play, Score
 from bench.scenarios.stories import Note, Story
 from bench.stores import make_store
-from legendary_engine.service.activity.feed import CHARS_PER_TOKEN
+from legendary_engine.model.activity import CHARS_PER_TOKEN
 
 METHOD = f"""\
 In all six, the store also holds generated memories (100, unless the title says otherwise), and \

@@ -49,11 +49,13 @@ def ask(root: str, *arguments: str, stdin: bytes = b"", timeout: float = 60) -> 
 @contextmanager
 def recording_failures() -> Iterator[list[str]]:
     """Collects the reason of each failure in this thread, even where a caller goes on without."""
-    token = _failures.set([])
+    reasons: list[str] = []
+    token = _failures.set(reasons)
     try:
-        yield _failures.get()
+        yield reasons
     finally:
         _failures.reset(token)
+        _failures.get([]).extend(reasons)
 
 
 def ask_line(root: str, *arguments: str) -> str | None:

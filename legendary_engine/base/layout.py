@@ -25,7 +25,7 @@ class Layout:
     def find(cls, start: str) -> Layout | None:
         """The work tree that holds a file or folder, which need not exist."""
         folder = os.path.realpath(start)
-        while not os.path.exists(os.path.join(folder, ".git")):
+        while not cls(folder).is_work_tree:
             folder, name = os.path.split(folder)
             if not name:
                 return None
@@ -41,6 +41,10 @@ class Layout:
                 return None  # a worktree or a nested clone is not judged by the tree around it
             layout = cls.find(os.path.dirname(layout.root))
         return layout
+
+    @property
+    def is_work_tree(self) -> bool:
+        return os.path.exists(os.path.join(self.root, ".git"))
 
     @property
     def has_store(self) -> bool:
@@ -94,7 +98,18 @@ class Layout:
 
     def _unshared_folder(self, name: str, create: bool) -> str:
         _real_folder(self.store, create)
-        folder = _real_folder(os.path.join(self.store, name), create)
+        folder = os.path.join(self.store, name)
+        stand_in = os.path.join(self.git_folder, "legendary", "during-stash", name)
+        if not os.path.lexists(folder) or os.path.lexists(stand_in):
+            from legendary_engine.base import stash
+
+            place = (self.root, self.common_git_folder, f"{STORE}/{name}", stand_in)
+            if not os.path.lexists(folder) and stash.holds(*place):
+                folder = stand_in
+            elif os.path.lexists(stand_in):
+                _ignore_all(os.path.join(_real_folder(folder, True), ".gitignore"))
+                stash.move_back(stand_in, folder)
+        _real_folder(folder, create)
         if create:
             _ignore_all(os.path.join(folder, ".gitignore"))
         return folder
@@ -122,7 +137,10 @@ def _ignore_all(path: str) -> None:
 
 def _real_folder(path: str, create: bool) -> str:
     if create and not os.path.lexists(path):
-        os.makedirs(path, exist_ok=True)
+        try:
+            os.mkdir(path)  # never its parents: a checkout that was removed must stay so
+        except FileExistsError:
+            pass
     if not files.is_folder(path):
         raise NotADirectoryError(f"{path} must be a folder, not a link or a file")
     return path

@@ -39,8 +39,9 @@ class Record:
         values.update(self._defaults)
         values.update(zip(self._fields, args, strict=False))
         values.update(named)
-        if values.keys() != self._names or len(args) > len(values):
-            raise TypeError(f"{type(self).__name__} takes {', '.join(self._fields)}")
+        is_repeated = args and not named.keys().isdisjoint(self._fields[: len(args)])
+        if values.keys() != self._names or len(args) > len(values) or is_repeated:
+            raise TypeError(f"{type(self).__name__} takes {', '.join(self._fields)}, once each")
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**{**self.__dict__, **changes})

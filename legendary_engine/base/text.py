@@ -62,6 +62,11 @@ class TextFile(Record):
         return _LINE.findall(self.text)
 
 
+def plain(text: str) -> str:
+    """Returns text with Unix line ends, and with nothing that UTF-8 cannot hold."""
+    return TextFile(text.encode("utf-8", "replace").decode()).unix_text
+
+
 def _as_cp1252(escaped: re.Match[str]) -> str:
     byte = bytes([ord(escaped[0]) - 0xDC00])
     return byte.decode("cp1252", "ignore") or byte.decode("latin-1")

@@ -10,7 +10,7 @@ from legendary_engine.index.gate import Gate
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.events import Run
 from legendary_engine.model.matches import MatchResult, NearMiss
-from legendary_engine.settings.loading import Config
+from legendary_engine.settings.config import Config
 from legendary_engine.triggers.firings import firings
 from legendary_engine.triggers.near_misses import near_misses
 

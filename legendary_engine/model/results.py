@@ -75,3 +75,4 @@ class AutoResult(Record):
     changes: tuple[Reanchoring, ...] = ()
     merged: tuple[Memory, ...] = ()
     """Those whose merge conflict was only about anchors, and was settled."""
+    notes: tuple[str, ...] = ()

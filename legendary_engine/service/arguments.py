@@ -48,11 +48,11 @@ def match_names(
             if value and (stem == "dryrun" or (moves and _may_be_a_place(str(key), value))):
                 raise Refused(f"{unknown[-1]} is not understood; use {', '.join(known)}")
         elif name != key and name in _LISTS and value is not None:
-            matched[name] = [*_items(matched.get(name)), *_items(value)]
+            matched[name] = [*items(matched.get(name)), *items(value)]
         elif matched.get(name) in (None, value):
             matched[name] = value
         elif name in _LISTS:
-            matched[name] = [*matched[name], *_items(value)]
+            matched[name] = [*matched[name], *items(value)]
         elif value is not None:
             raise Refused(f"`{name}` is given twice, with different values; keep one")
     note = f"Ignored {', '.join(unknown[:20])}; the arguments are {', '.join(known)}."
@@ -100,10 +100,10 @@ def text(name: str, value: object) -> str:
 
 def texts(name: str, value: object) -> tuple[str, ...]:
     """Reads a list of strings. One string is a list of one, and not a list of its letters."""
-    items = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in _items(value)]
-    if not all(isinstance(item, str) for item in items):
+    found = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items(value)]
+    if not all(isinstance(item, str) for item in found):
         raise Refused(f"`{name}` must be a list of strings")
-    return tuple(items)
+    return tuple(found)
 
 
 def switch(name: str, value: object) -> bool:
@@ -124,7 +124,7 @@ def anchor(value: object) -> Anchor:
         raise Refused(f"an anchor has no `{unknown.pop()}`; its keys are file, symbol and lines")
     if symbol is not None and not isinstance(symbol, str):
         raise Refused("an anchor's `symbol` must be a string such as Class.method")
-    if lines and list(map(type, _items(lines))) != [int, int]:
+    if lines and list(map(type, items(lines))) != [int, int]:
         raise Refused("an anchor's `lines` must be [first, last], counted from 1")
     file, lines = os.fspath(file), tuple(lines) if lines else None
     if isinstance(value, Anchor) and "::" not in file:
@@ -133,14 +133,15 @@ def anchor(value: object) -> Anchor:
     return Anchor(place.file, symbol or place.symbol, lines or place.lines)
 
 
-def _items(value: object) -> list[Any]:
+def items(value: object) -> list[Any]:
+    """Reads a list, for which one value may stand."""
     if isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping)):
         return list(value)
     return [] if value is None else [value]
 
 
 _READERS: dict[str, Callable[[str, object], object]] = {
-    "anchors": lambda _, value: tuple(map(anchor, _items(value))),
+    "anchors": lambda _, value: tuple(map(anchor, items(value))),
     "tags": texts,
     "triggers": texts,
     "pinned": switch,

@@ -22,7 +22,7 @@ from legendary_engine.model.path_patterns import covers, is_glob
 from legendary_engine.store.reading import read_memory
 
 
-class Branch:
+class BranchCheck:
     """The work tree, committed or not, compared with the point where it left `ref`."""
 
     def __init__(self, root: str, ref: str) -> None:

@@ -1,21 +1,27 @@
-"""The code of one checkout as anchors see it: as it is, as it was, and where it went."""
+"""Reads a checkout's code for anchors: as it is, as it was, and where it has moved."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.history.anchor_history import AnchorHistory
 from legendary_engine.anchors.moves.move_finder import MoveFinder
+from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.syntax.languages import language_of
+from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
-from legendary_engine.base.layout import Layout
+from legendary_engine.base.layout import STORE, Layout
+from legendary_engine.base.text import TextFile
 from legendary_engine.index.database import Database
 from legendary_engine.index.gate import Gate
 from legendary_engine.index.moves import record_moves
 from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt
+from legendary_engine.secrets import redact
 
-MOVE_UNKNOWN = "whether it moved is unknown"
+_MAX_PARSED_BYTES = 500_000
 
 
 class Codebase:
@@ -26,8 +32,28 @@ class Codebase:
         self.history = AnchorHistory(layout, self.binder)
         self.follower = MoveFinder(layout, self.binder, self.history)
 
+    def files(self) -> list[str]:
+        """Lists the files that can be anchored."""
+        listed = git.work_tree_files(self._layout.root)
+        present = (file for file in listed if os.path.isfile(self._layout.path(file)))
+        return [file for file in present if not file.startswith(f"{STORE}/")]
+
+    def has_symbols(self, file: str) -> bool:
+        return language_of(file) is not None
+
+    def symbols(self, file: str) -> list[str]:
+        """Lists a file's definitions as people type anchors. Overloads also get their lines."""
+        data = read_source(self._layout, file) if language_of(file) else None
+        found = Outline(file, data).definitions if data and len(data) <= _MAX_PARSED_BYTES else []
+        return [
+            f"{file}::{d.symbol}" + ":{}-{}".format(*d.lines) * bool(d.signature) for d in found
+        ]
+
+    def redacted_text(self, file: str) -> str:
+        return redact(TextFile.decode(read_source(self._layout, file) or b"").unix_text)
+
     def bind(self, place: Anchor) -> Excerpt:
-        """Refuses code in a worktree within this one: no hook would ever judge it from here."""
+        """Finds the code at a place. Refuses a worktree within this one: it has its own store."""
         excerpt = self.binder.bind(place)
         path = self._layout.path(excerpt.anchor.file)
         owner = Layout.find(path) or self._layout
@@ -39,14 +65,14 @@ class Codebase:
         return excerpt
 
     def anchored(self, excerpts: Sequence[Excerpt]) -> list[Anchor]:
-        """Anchors ready to be saved, with their code kept for later diffs."""
+        """Returns anchors that are ready to be saved, and keeps their code for later diffs."""
         commit = git.head_commit(self._layout.root) if excerpts else None
         for excerpt in excerpts:
             self.history.keep(excerpt)
         return [excerpt.anchor.replace(commit=commit) for excerpt in excerpts]
 
     def follow(self, memories: Sequence[CheckedMemory]) -> list[CheckedMemory]:
-        """With candidates for each orphaned anchor. Hooks learn of the certain ones."""
+        """Adds candidates to each orphaned anchor, and records the certain moves for hooks."""
         orphans = [
             (checked.memory.id, check.anchor)
             for checked in memories
@@ -62,7 +88,7 @@ class Codebase:
                 return check
             check = check.replace(candidates=found[check.anchor])
             if failures and not check.certain_move:
-                return check.noting(f"{MOVE_UNKNOWN}; {failures[0]}")
+                return check.noting(f"whether it moved is unknown; {failures[0]}")
             return check
 
         targets = {

@@ -4,35 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from legendary_engine.base.errors import NotFound, Refused, StorageError
 from legendary_engine.capture import draft_wording
 from legendary_engine.capture.draft_folder import FOLDER, DraftFolder, settle
-from legendary_engine.capture.failure_identity import covering, draft_id, fires
+from legendary_engine.capture.failure_identity import covering, draft_id
 from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.model.activity import RecurringFailure
 from legendary_engine.model.drafts import CODE_CHANGED, Draft, Waiting
 from legendary_engine.model.memory import Memory, NewMemory
 from legendary_engine.model.results import Saved
-from legendary_engine.service import validation
-
-if TYPE_CHECKING:
-    from legendary_engine.base.layout import Layout
-    from legendary_engine.service.activity.observations import Recurring
-    from legendary_engine.store.transaction import Transaction
-    from legendary_engine.workspace import Workspace
+from legendary_engine.service import arguments, validation
+from legendary_engine.service.checkout import Checkout
+from legendary_engine.service.editing import Editing
+from legendary_engine.store.transaction import Transaction
 
 
 class Inbox:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self._drafts = DraftFolder(workspace.layout)
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
+        self._drafts = DraftFolder(checkout.layout)
 
     def waiting(self, drafts: Sequence[Draft] | None = None) -> list[Waiting]:
         """By default all of them, best first."""
         drafts = self._drafts.all() if drafts is None else drafts
-        checked = self._workspace.check([as_memory(draft) for draft in drafts])
+        checked = self._checkout.check([as_memory(draft) for draft in drafts])
         return list(map(Waiting, drafts, checked))
+
+    def drafts(self) -> list[Draft]:
+        """Lists the drafts without checking their anchors."""
+        return self._drafts.all()
+
+    def count(self) -> int:
+        return len(self._drafts.ids())
+
+    def preview(self, draft: Draft, into: Memory | None = None) -> Memory:
+        """Returns the memory that accepting a draft, or merging it `into` one, would make."""
+        return validation.merged(as_memory(draft), into) if into else as_memory(draft)
 
     def get(self, name: str) -> Draft:
         """By id or by a unique start of one, with or without `draft-`."""
@@ -51,64 +59,62 @@ class Inbox:
 
         `fields` are set as by `Workspace.edit`. The draft's anchors keep their fingerprints.
         """
-        from legendary_engine.service.saving import bound
-
-        workspace, draft = self._workspace, self.get(name)
+        checkout, draft = self._checkout, self.get(name)
         drafted = as_memory(draft, why)
         fresh = validation.compose(NewMemory("episode", ""))
-        memory = drafted.replace(id=fresh.id, path=fresh.path, **fields)
+        memory = drafted.replace(id=fresh.id, path=fresh.path, **arguments.memory_fields(fields))
         if not draft.fix and memory.body == draft_wording.body(draft):
             raise Refused(f"no fix has been seen for {draft.id}; say in its body what to do")
-        anchors = bound(workspace, memory.anchors, kept=draft.anchors)
-        memory, notes = validation.vetted(memory.replace(anchors=anchors))
-        with workspace.store.changing(f"accept {draft.id} ({memory.title[:60]})") as transaction:
+        saved = Editing(checkout).prepare(memory, kept=draft.anchors)
+        memory = saved.memory
+        with checkout.changing(f"accept {draft.id} ({memory.title[:60]})") as transaction:
             _take(transaction, draft)
             transaction.create(memory)
-        return self._saved(draft, memory, notes)
+        return self._saved(draft, saved)
 
     def merge(self, name: str, into: str, *, why: str | None = None) -> Saved:
         """Add a draft's text, triggers and anchors to a memory that is there already.
 
         Where both are anchored on code that has changed since the fix, the doubt is kept.
         """
-        workspace, draft = self._workspace, self.get(name)
-        target = workspace.get(into)
+        checkout, draft = self._checkout, self.get(name)
+        target = checkout.get(into)
         if not target.active:
             raise Refused(f"{target.id} is deprecated; restore it first")
         checks = self.waiting([draft])[0].checked.checks
         doubted = {check.anchor.label: check.anchor for check in checks if check.in_doubt}
-        with workspace.store.changing(f"merge {draft.id} into {target.id}") as transaction:
+        with checkout.changing(f"merge {draft.id} into {target.id}") as transaction:
             _take(transaction, draft)
             old = transaction.load(target.path)
             new = validation.merged(as_memory(draft, why), old)
             anchors = tuple(doubted.get(anchor.label, anchor) for anchor in new.anchors)
-            new, notes = validation.vetted(new.replace(anchors=anchors), old)
-            transaction.replace(new)
-        return self._saved(draft, new, notes).replace(is_new=False)
+            saved = Editing(checkout).prepare(new.replace(anchors=anchors), old, draft.anchors)
+            transaction.replace(saved.memory)
+        return self._saved(draft, saved).replace(is_new=False)
 
     def dismiss(self, names: Sequence[str]) -> list[Draft]:
         """Their failures are never drafted again."""
         drafts = list({draft.id: draft for draft in map(self.get, names)}.values())
         what = f"{drafts[0].id} ({drafts[0].title[:60]})" if len(drafts) == 1 else "drafts"
-        with self._workspace.store.changing(f"dismiss {what}") as transaction:
+        with self._checkout.changing(f"dismiss {what}") as transaction:
             for draft in drafts:
                 _take(transaction, draft, for_good=True)
         return drafts
 
     def similar(self, draft: Draft) -> list[Memory]:
         """Episodes that it might be merged into, likeliest first."""
-        workspace = self._workspace
-        same_failure = covering(MemorySource(workspace.catalogue, workspace.checker), draft.output)
+        checkout = self._checkout
+        same_failure = covering(MemorySource(checkout.catalogue, checkout.checker), draft.output)
         files = [anchor.file for anchor in draft.anchors]
-        hits = workspace.search(" ".join(draft.triggers), k=5, focus=files)
-        episodes = [memory for memory in workspace.memories() if memory.type == "episode"]
+        hits = checkout.search(" ".join(draft.triggers), k=5, focus=files)
+        episodes = [memory for memory in checkout.memories() if memory.type == "episode"]
         nearby = [m for m in episodes if any(anchor.file in files for anchor in m.anchors)]
         labels = {anchor.label for anchor in draft.anchors}
         same_place = [m for m in nearby if any(anchor.label in labels for anchor in m.anchors)]
         found = [*same_failure, *same_place, *(hit.checked.memory for hit in hits), *nearby]
         return list({memory.id: memory for memory in found if memory.type == "episode"}.values())
 
-    def start(self, failure: Recurring) -> Draft:
+    def start(self, failure: RecurringFailure) -> Draft:
         """A draft for a failure that keeps coming back, though no fix has been seen."""
         name = draft_id(failure.triggers[0])
         draft = self._drafts.load(name) or Draft(
@@ -126,11 +132,12 @@ class Inbox:
             raise StorageError(f"could not save the draft ({error}); check the disk") from error
         return draft
 
-    def _saved(self, draft: Draft, memory: Memory, notes: list[str]) -> Saved:
-        checks = self._workspace.check([memory])[0].checks
+    def _saved(self, draft: Draft, saved: Saved) -> Saved:
+        memory, notes = saved.memory, []
+        checks = self._checkout.check([memory])[0].checks
         if any(check.in_doubt and check.anchor in draft.anchors for check in checks):
             notes.append(f"{CODE_CHANGED} If it still holds: legendary reanchor {memory.id}")
-        return Saved(memory, notes=tuple(notes))
+        return Editing(self._checkout).noting(saved, *notes)
 
 
 def as_memory(draft: Draft, why: str | None = None) -> Memory:
@@ -146,14 +153,6 @@ def as_memory(draft: Draft, why: str | None = None) -> Memory:
         triggers=draft.triggers,
         transcript=draft.transcript or None,
     )
-
-
-def consume_covered(layout: Layout, transaction: Transaction, memory: Memory) -> list[str]:
-    """Settles the drafts whose failure the memory fires on. Returns a note on each."""
-    covered = [draft for draft in DraftFolder(layout).all() if fires(memory.triggers, draft.output)]
-    for draft in covered:
-        settle(transaction, draft)
-    return [f"It covers {draft.id}, which has left the inbox." for draft in covered]
 
 
 def _take(transaction: Transaction, draft: Draft, *, for_good: bool = False) -> None:

@@ -8,7 +8,6 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from legendary_engine.base import files, standins
 from legendary_engine.base.errors import StorageError
@@ -23,9 +22,7 @@ from legendary_engine.capture.historical_locator import HistoricalLocator, path_
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.drafts import Draft
 from legendary_engine.model.events import Event, FileEdit
-
-if TYPE_CHECKING:
-    from legendary_engine.workspace import Workspace
+from legendary_engine.service.checkout import Checkout
 
 _PROGRESS_FILE = "mined.json"
 _MAX_PROGRESS_BYTES = 16_000_000
@@ -64,9 +61,9 @@ class _Agent:
 class Miner:
     """With `everything`, fixes that look like noise are drafted too."""
 
-    def __init__(self, workspace: Workspace, *, everything: bool = False) -> None:
-        self._workspace = workspace
-        self._layout = workspace.layout
+    def __init__(self, checkout: Checkout, *, everything: bool = False) -> None:
+        self._checkout = checkout
+        self._layout = checkout.layout
         self._everything = everything
         self._readings = self._load()
         self._new_ids: set[str] = set()
@@ -127,14 +124,14 @@ class Miner:
         return actions_of(event.replace(edits=edits), text_today, is_live=False)
 
     def _file(self, sequence: FixSequence, event: Event, agent: _Agent) -> None:
-        workspace, lesson = self._workspace, lesson_of(sequence)
+        checkout, lesson = self._checkout, lesson_of(sequence)
         reason, is_possible = lesson.noise, bool(lesson.fix and lesson.triggers)
         if is_possible and (self._everything or not reason):
-            origins, output = workspace.codebase.history.origins, lesson.failure.output
+            origins, output = checkout.codebase.history.origins, lesson.failure.output
             locator = HistoricalLocator(
                 self._layout, origins, agent.edits_so_far, sequence.time, output
             )
-            source = MemorySource(workspace.catalogue, workspace.checker)
+            source = MemorySource(checkout.catalogue, checkout.checker)
             is_dated = 1 < sequence.time < 2**33
             when = sequence.time if is_dated else time.time()
             try:

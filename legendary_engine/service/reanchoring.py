@@ -1,52 +1,158 @@
-"""What each anchor becomes when a memory is confirmed, moved or merged from two branches."""
+"""Confirms that memories hold for today's code, and moves their anchors."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
+from legendary_engine.base import git
 from legendary_engine.base.errors import Conflict, Refused
-from legendary_engine.base.text import TextFile
-from legendary_engine.index.checker import Checker
 from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt, Memory
-from legendary_engine.model.results import Confirmation, Reanchoring
-from legendary_engine.service.codebase import Codebase
-from legendary_engine.store import merge_conflicts, writing
-from legendary_engine.store.reading import read_memory
+from legendary_engine.model.results import AutoResult, Confirmation, Reanchoring
+from legendary_engine.service import arguments
+from legendary_engine.service.anchor_conflicts import SettledFile, settle_all
+from legendary_engine.service.checkout import Checkout, undo_label
 from legendary_engine.store.transaction import Transaction
 
-
-def in_place(codebase: Codebase, checked: CheckedMemory) -> Confirmation:
-    """Today's code for each anchor that is in doubt, or that has no fingerprint yet."""
-    shown = {}
-    for position, check in enumerate(checked.checks):
-        if check.verdict == "fresh" and check.anchor.fingerprint:
-            continue
-        if check.verdict == "orphaned":
-            today = codebase.certain_target(check)
-        else:
-            today = codebase.history.change(check).after
-        if today and (today.anchor.fingerprint or check.in_doubt):
-            shown[position] = today.anchor
-        elif check.in_doubt:
-            raise Refused(_needs_a_target(checked.memory, check))
-    return Confirmation(checked.memory, shown)
+if TYPE_CHECKING:
+    from legendary_engine.model.memory import Progress
 
 
-def elsewhere(
-    codebase: Codebase, checked: CheckedMemory, to: Anchor, old: str | None
-) -> Confirmation:
-    target = codebase.bind(to).anchor
-    return Confirmation(checked.memory, {_position_for(checked, target, old): target})
+class Reanchorer:
+    def __init__(self, checkout: Checkout) -> None:
+        self._checkout = checkout
+        self._codebase = checkout.codebase
+
+    def reanchor(self, ids: object, to: object, old: str | None) -> list[Memory]:
+        if old and not to:
+            raise Refused("say where that anchor is to move, with `to`")
+        settled = {file.memory: file for file in settle_all(self._checkout)}
+        names = arguments.texts("ids", ids)
+        memories = list(dict.fromkeys(self._checkout.get(name, [*settled]) for name in names))
+        target = self._codebase.bind(arguments.anchor(to)).anchor if to else None
+        confirmations = [
+            Confirmation(checked.memory, {_position_for(checked, target, old): target})
+            if target
+            else self._in_place(checked)
+            for checked in self._checkout.check(memories, follow=True)
+        ]
+        return self.confirm(confirmations, [settled[m] for m in memories if m in settled])
+
+    def confirm(
+        self, confirmations: Sequence[Confirmation], settled: Sequence[SettledFile] = ()
+    ) -> list[Memory]:
+        """Re-anchors to the code that was shown. Raises Conflict if it or a memory has changed."""
+        label = undo_label("re-anchor", *(confirmation.memory for confirmation in confirmations))
+        confirmed = []
+        with self._checkout.changing(label) as transaction:
+            _write_settled(transaction, settled)
+            shown = [self._as_shown(a) for each in confirmations for a in each.shown.values()]
+            bound = iter(self._codebase.anchored(shown))
+            for confirmation in confirmations:
+                seen, now = confirmation.memory, transaction.load(confirmation.memory.path)
+                if (now.title, now.body, now.anchors) != (seen.title, seen.body, seen.anchors):
+                    raise Conflict(f"{seen.id} was changed a moment ago; look at it again")
+                anchors = dict(enumerate(now.anchors))
+                anchors |= {position: next(bound) for position in confirmation.shown}
+                confirmed.append(transaction.replace(now.replace(anchors=(*anchors.values(),))))
+        return confirmed
+
+    def auto(
+        self, *, dry_run: bool = False, moves_only: bool = False, progress: Progress | None = None
+    ) -> AutoResult:
+        """Applies certain moves, adds missing fingerprints, and settles conflicts about anchors."""
+        checkout = self._checkout
+        settled = [] if moves_only else settle_all(checkout)
+        merged = tuple(file.memory for file in settled)
+        memories = [*checkout.memories(progress=progress), *(m for m in merged if m.active)]
+        with git.recording_failures() as failures:
+            checked = checkout.check(memories, progress=progress)
+            changes = self._certain_changes(checked, fingerprints=not moves_only)
+        if (changes or settled) and not dry_run:
+            label = undo_label("re-anchor", *dict.fromkeys(change.memory for change in changes))
+            with checkout.changing("settle merge conflicts" if settled else label) as transaction:
+                _write_settled(transaction, settled)
+                self._apply(transaction, changes)
+        notes = [f"Some moves or fingerprints may be missing; {reason}" for reason in failures[:1]]
+        return AutoResult(tuple(changes), merged, tuple(notes))
+
+    def _in_place(self, checked: CheckedMemory) -> Confirmation:
+        """Finds today's code for each anchor that is in doubt, or that has no fingerprint yet."""
+        shown = {}
+        for position, check in enumerate(checked.checks):
+            if check.verdict == "fresh" and check.anchor.fingerprint:
+                continue
+            if check.verdict == "orphaned":
+                today = self._codebase.certain_target(check)
+            else:
+                today = self._codebase.history.change(check).after
+            if today and (today.anchor.fingerprint or check.in_doubt):
+                shown[position] = today.anchor
+            elif check.in_doubt:
+                raise Refused(_needs_a_target(checked.memory, check))
+        return Confirmation(checked.memory, shown)
+
+    def _as_shown(self, shown: Anchor) -> Excerpt:
+        try:
+            today = self._codebase.binder.bind(shown)
+        except Refused:
+            today = None
+        if today is None or today.anchor.fingerprint != shown.fingerprint:
+            raise Conflict(f"{shown.label} has changed since it was shown; look at it again")
+        return today
+
+    def _certain_changes(
+        self, memories: Sequence[CheckedMemory], *, fingerprints: bool
+    ) -> list[Reanchoring]:
+        """Finds what needs no decision: certain moves, and fingerprints of code as anchored."""
+        orphans = [checked for checked in memories if checked.verdict == "orphaned"]
+        # Searched twice, so that code edited just after the first search is not taken as the same.
+        first, second = (
+            {
+                check.anchor: self._codebase.certain_target(check)
+                for checked in self._codebase.follow(orphans)
+                for check in checked.checks
+            }
+            for _ in range(2)
+        )
+        anchors = (anchor for checked in memories for anchor in checked.memory.anchors)
+        upgrades = self._codebase.history.upgrades(anchors if fingerprints else ())
+        changes = []
+        for memory in (checked.memory for checked in memories):
+            for position, old in enumerate(memory.anchors):
+                if (target := first.get(old)) and target == second.get(old):
+                    changes.append(Reanchoring("moved", memory, position, old, target.anchor))
+                elif upgraded := upgrades.get(old):
+                    changes.append(Reanchoring("fingerprinted", memory, position, old, upgraded))
+        return changes
+
+    def _apply(self, transaction: Transaction, changes: Sequence[Reanchoring]) -> None:
+        moves = [self._as_shown(change.new) for change in changes if change.kind == "moved"]
+        moved = iter(self._codebase.anchored(moves))
+        for change in changes:
+            memory = transaction.load(change.memory.path)
+            if memory.anchors[change.position : change.position + 1] != (change.old,):
+                raise Conflict(f"{memory.id} was changed a moment ago; try again")
+            anchors = list(memory.anchors)
+            anchors[change.position] = next(moved) if change.kind == "moved" else change.new
+            transaction.replace(memory.replace(anchors=tuple(anchors)))
+
+
+def _write_settled(transaction: Transaction, settled: Sequence[SettledFile]) -> None:
+    for memory, before, after in settled:
+        if transaction.read(memory.path) != before:
+            raise Conflict(f"{memory.path} was changed a moment ago; try again")
+        transaction.put(memory.path, after)
 
 
 def _position_for(checked: CheckedMemory, target: Anchor, old: str | None) -> int:
-    """The anchor that is meant: the one named, or else the only one that it could be."""
+    """Picks the anchor that is to move: the one named, or else the only one that it could be."""
 
-    def short(anchor: Anchor) -> str:
+    def last_name(anchor: Anchor) -> str:
         return (anchor.symbol or anchor.file).rpartition("." if anchor.symbol else "/")[2]
 
     places = list(enumerate(checked.checks))
-    if old is not None:
+    if old:
         places = [(n, c) for n, c in places if old in (c.anchor.label, c.anchor.file, str(n + 1))]
     elif not places:
         return 0
@@ -54,135 +160,23 @@ def _position_for(checked: CheckedMemory, target: Anchor, old: str | None) -> in
         lambda check: check.anchor.label == target.label,
         lambda check: check.in_doubt,
         lambda check: any(c.place.label == target.label for c in check.candidates),
-        lambda check: short(check.anchor) == short(target),
+        lambda check: last_name(check.anchor) == last_name(target),
         lambda check: check.verdict == "orphaned",
     )
     for sign in signs:
         places = [(n, check) for n, check in places if sign(check)] or places
     if len(places) != 1:
         labels = ", ".join(anchor.label for anchor in checked.memory.anchors) or "none"
-        raise Refused(f"say which anchor of {checked.memory.id} is to move, with --from: {labels}")
+        which = f"which anchor of {checked.memory.id} is to move"
+        raise Refused(f"say {which}, with --from (in MCP, `old`): {labels}")
     return places[0][0]
 
 
 def _needs_a_target(memory: Memory, check: AnchorCheck) -> str:
     likely = ", ".join(f"{c.place.label} ({c.confidence:.0%})" for c in check.candidates)
     hint = f"Candidates: {likely}" if likely else "If it is gone for good, deprecate the memory"
+    why = f" ({check.reason})" if check.reason else ""
     return (
-        f"{check.anchor.label} cannot be found, and no move is certain."
+        f"{check.anchor.label} cannot be found, and no move is certain{why}."
         f" Say where it went: `legendary reanchor {memory.id} --to ANCHOR`. {hint}"
     )
-
-
-def confirm(
-    codebase: Codebase, transaction: Transaction, confirmations: Sequence[Confirmation]
-) -> list[Memory]:
-    """Raises Conflict unless each memory, and its code, is still just as it was shown."""
-    excerpts = [_as_shown(codebase, a) for c in confirmations for a in c.shown.values()]
-    bound = iter(codebase.anchored(excerpts))
-    confirmed = []
-    for confirmation in confirmations:
-        seen, now = confirmation.memory, transaction.load(confirmation.memory.path)
-        if (now.title, now.body, now.anchors) != (seen.title, seen.body, seen.anchors):
-            raise Conflict(f"{seen.id} was changed a moment ago; look at it again")
-        anchors = dict(enumerate(now.anchors)) | {
-            place: next(bound) for place in confirmation.shown
-        }
-        confirmed.append(transaction.replace(now.replace(anchors=tuple(anchors.values()))))
-    return confirmed
-
-
-def _as_shown(codebase: Codebase, shown: Anchor) -> Excerpt:
-    try:
-        today = codebase.binder.bind(shown)
-    except Refused:
-        today = None
-    if today is None or today.anchor.fingerprint != shown.fingerprint:
-        raise Conflict(f"{shown.label} has changed since it was shown; look at it again")
-    return today
-
-
-def certain_changes(
-    codebase: Codebase, memories: Sequence[CheckedMemory], *, fingerprints: bool
-) -> list[Reanchoring]:
-    """What needs no decision: certain moves, and fingerprints of the code as it was anchored."""
-    orphans = [checked for checked in memories if checked.verdict == "orphaned"]
-    # Followed twice, so that code edited just after the first search is not taken as the same.
-    first, second = (
-        {
-            check.anchor: codebase.certain_target(check)
-            for checked in codebase.follow(orphans)
-            for check in checked.checks
-            if check.certain_move
-        }
-        for _ in range(2)
-    )
-    anchors = (anchor for checked in memories for anchor in checked.memory.anchors)
-    upgrades = codebase.history.upgrades(anchors if fingerprints else ())
-    changes = []
-    for checked in memories:
-        for position, check in enumerate(checked.checks):
-            old = check.anchor
-            if (target := first.get(old)) and target == second.get(old):
-                changes.append(Reanchoring("moved", checked.memory, position, old, target.anchor))
-            elif upgraded := upgrades.get(old):
-                changes.append(
-                    Reanchoring("fingerprinted", checked.memory, position, old, upgraded)
-                )
-    return changes
-
-
-def apply(codebase: Codebase, transaction: Transaction, changes: Sequence[Reanchoring]) -> None:
-    moves = [_as_shown(codebase, change.new) for change in changes if change.kind == "moved"]
-    moved = iter(codebase.anchored(moves))
-    for change in changes:
-        memory = transaction.load(change.memory.path)
-        if memory.anchors[change.position : change.position + 1] != (change.old,):
-            raise Conflict(f"{memory.id} was changed a moment ago; try again")
-        anchors = list(memory.anchors)
-        anchors[change.position] = next(moved) if change.kind == "moved" else change.new
-        transaction.replace(memory.replace(anchors=tuple(anchors)))
-
-
-def settled_conflict(checker: Checker, path: str, data: bytes) -> tuple[Memory, bytes] | None:
-    """The merged file, if its two sides differ only in anchors.
-
-    Each anchor is taken from the side that suits the merged code best. Where neither confirmed
-    that code it stays stale, for someone to look at.
-    """
-    file = TextFile.decode(data)
-    versions = [file.replace(text=side).encode() for side in merge_conflicts.sides(file.lines())]
-    ours, theirs = (read_memory(path, version) for version in versions)
-    if not isinstance(ours, Memory) or not isinstance(theirs, Memory):
-        return None
-    try:
-        if _without_anchors(versions[0], ours) != _without_anchors(versions[1], theirs):
-            return None
-        merged = ours.replace(anchors=_best_anchors(checker, ours, theirs))
-        return merged, writing.edited_file(versions[0], ours, merged)
-    except Refused:  # one odd file must not stop the rest from being settled
-        return None
-
-
-def _best_anchors(checker: Checker, ours: Memory, theirs: Memory) -> tuple[Anchor, ...]:
-    rivals = {anchor.label: [anchor] for anchor in ours.anchors}
-    labels = [anchor.label for anchor in ours.anchors]
-    their_labels = {anchor.label for anchor in theirs.anchors}
-    for position, anchor in enumerate(theirs.anchors):
-        same_slot = labels[position] if len(ours.anchors) == len(theirs.anchors) else None
-        label = anchor.label
-        if label not in rivals and same_slot and same_slot not in their_labels:
-            # One side moved it. Two sound anchors in one slot were added, and both stay.
-            checks = checker.check_anchors([rivals[same_slot][0], anchor])
-            if any(check.in_doubt for check in checks) or checks[0].lines == checks[1].lines:
-                label = same_slot
-        rivals.setdefault(label, []).append(anchor)
-    order = ("fresh", "stale", "orphaned", "unverified")
-    return tuple(
-        min(checker.check_anchors(anchors), key=lambda check: order.index(check.verdict)).anchor
-        for anchors in rivals.values()
-    )
-
-
-def _without_anchors(data: bytes, memory: Memory) -> bytes:
-    return writing.edited_file(data, memory, memory.replace(anchors=()))

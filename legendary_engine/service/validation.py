@@ -1,4 +1,4 @@
-"""What a memory must be to be saved, whichever way it came in."""
+"""Builds memories, and holds the rules that one must meet to be saved."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import MEMORIES
-from legendary_engine.base.text import TextFile
+from legendary_engine.base.text import plain
 from legendary_engine.model import limits
 from legendary_engine.model.memory import MEMORY_TYPES, Memory, NewMemory
 from legendary_engine.secrets import redact
@@ -24,20 +24,20 @@ _NEEDS_TRIGGER = (
 
 
 def compose(request: NewMemory, memory_id: str = "") -> Memory:
-    """With no anchors yet. A new id is random, so that two branches never make the same."""
+    """Makes a memory of a request. A new id is random, so that two branches never share one."""
     try:
         created = dates.normalise(request.created) if request.created else dates.now()
     except ValueError as error:
         raise Refused(str(error)) from None
-    _require_at_most(limits.MAX_ANCHORS, "anchors", request.anchors)
     memory_id = memory_id or f"mem-{os.urandom(4).hex()}"
     return Memory(
         id=memory_id,
-        type=request.type,  # type: ignore[arg-type]  # `vetted` checks it
+        type=request.type,  # type: ignore[arg-type]  # `validate` checks it
         title=request.title,
         body=request.body,
         created=created,
-        source=request.source,
+        source=redact(request.source).strip().lower() or "agent",
+        anchors=request.anchors,
         pinned=request.pinned,
         tags=request.tags,
         triggers=request.triggers,
@@ -46,8 +46,8 @@ def compose(request: NewMemory, memory_id: str = "") -> Memory:
     )
 
 
-def vetted(memory: Memory, before: Memory | None = None) -> tuple[Memory, list[str]]:
-    """Tidied and free of secrets, with notes for its author. Raises Refused.
+def validate(memory: Memory, before: Memory | None = None) -> tuple[Memory, list[str]]:
+    """Returns a memory tidied and redacted, with notes for its author. Raises Refused.
 
     What an edit leaves as it was `before` is not held against it.
     """
@@ -77,16 +77,16 @@ def vetted(memory: Memory, before: Memory | None = None) -> tuple[Memory, list[s
     return safe, [SECRET_REMOVED] if safe != tidy else []
 
 
-def trigger_advice(triggers: Iterable[str]) -> list[str]:
-    return [
+def trigger_advice(triggers: Iterable[str]) -> tuple[str, ...]:
+    return tuple(
         f"{trigger!r}: {found.advice}" + (f" Try {found.suggestion!r}." if found.suggestion else "")
         for trigger in triggers
         if (found := lint(trigger)).advice
-    ]
+    )
 
 
 def merged(other: Memory, into: Memory) -> Memory:
-    """Loses nothing of either. An anchor keeps its own fingerprint, so none becomes fresh."""
+    """Joins two memories whole. An anchor keeps its fingerprint, so none becomes fresh."""
     known = " ".join(into.body.split())
     extra = [part for part in other.body.split("\n\n") if " ".join(part.split()) not in known]
     places = {anchor.label for anchor in into.anchors}
@@ -102,11 +102,6 @@ def merged(other: Memory, into: Memory) -> Memory:
 def superseded(old: Memory, by: str) -> Memory:
     reason = f"superseded by {by}"
     return old.replace(status="deprecated", deprecated_reason=reason, superseded_by=by)
-
-
-def plain(text: str) -> str:
-    """With Unix line ends, and nothing that UTF-8 cannot hold."""
-    return TextFile(text.encode("utf-8", "replace").decode()).unix_text
 
 
 def _unique(texts: Iterable[str]) -> tuple[str, ...]:

@@ -1,32 +1,22 @@
-"""The settings in `.legendary/config.toml`. A bad one is reported, and its default is used."""
+"""Loads `.legendary/config.toml`. A bad setting is reported, and its default is used."""
 
 from __future__ import annotations
 
 from legendary_engine.base import files, standins
 from legendary_engine.base.layout import CONFIG, Layout
-from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import BrokenFile
+from legendary_engine.settings.config import Config
 
 _MAX_BYTES = 100_000
 
 
-class Config(Record):
-    reply_budget: int = 4_000
-    brief_budget: int = 9_000
-    recall_budget: int = 8_000
-    guard: bool = True
-    surface: bool = True
-    capture: bool = True
-    brief: bool = True
-
-
 def load_config(layout: Layout) -> Config:
-    """Parsed once for each content, since a hook cannot afford to import `tomllib`."""
+    """Returns the settings. They are cached by content, as a hook cannot afford `tomllib`."""
     try:
         data = _read(layout)
     except OSError:
         return Config()
-    digest = standins.digest(data)
+    digest = standins.digest(repr((Config._fields, data)))  # a new release may know more settings
     try:
         cached = standins.json_loads(files.read(layout.cache_file("config"), _MAX_BYTES).decode())
         if cached[0] == digest:

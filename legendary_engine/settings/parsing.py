@@ -12,16 +12,11 @@ from legendary_engine.base.layout import CONFIG
 from legendary_engine.base.text import SWITCH_WORDS, TextFile
 from legendary_engine.model.memory import BrokenFile
 from legendary_engine.secrets import redact
-from legendary_engine.settings.loading import Config
+from legendary_engine.settings.config import Config
 
 SETTINGS = {
-    "budgets.reply": "reply_budget",
-    "budgets.brief": "brief_budget",
-    "budgets.recall": "recall_budget",
-    "channels.guard": "guard",
-    "channels.surface": "surface",
-    "channels.capture": "capture",
-    "channels.brief": "brief",
+    f"budgets.{name.removesuffix('_budget')}" if "_budget" in name else f"channels.{name}": name
+    for name in Config._fields
 }
 MIN_BUDGET = 500
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from legendary_engine.model.drafts import BODY_BLANK, TITLE_BLANK
-from legendary_engine.service.json_shapes import saved_json
+from legendary_engine.model.json_shapes import saved_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.commands.inbox import add_draft_ids

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from legendary_engine.model.json_shapes import broken_json, memory_json
 from legendary_engine.model.memory import WORST_FIRST, BrokenFile, CheckedMemory
-from legendary_engine.service.json_shapes import broken_json, memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import findings, output
 
@@ -35,9 +35,7 @@ def run(args: argparse.Namespace) -> int:
         found = [checked for checked in everything if checked.in_doubt or checked.memory.warnings]
         broken = workspace.broken()
         if args.since is not None:
-            from legendary_engine.service.branch_check import Branch
-
-            branch = Branch(workspace.root, args.since)
+            branch = workspace.since(args.since)
             found, broken = branch.caused(found), branch.broke(broken)
         fails = bool(broken) or any(map(_fails_check, found))
         listed = everything if args.all else found

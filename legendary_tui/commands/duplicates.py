@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 
 from legendary_engine.base.sanitize import one_line
+from legendary_engine.model.json_shapes import memory_json
 from legendary_engine.model.memory import Memory
 from legendary_engine.model.results import Pair
-from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _list(workspace: Workspace, args: argparse.Namespace) -> None:
-    pairs = workspace.look_alikes()
+    pairs = workspace.duplicates.pairs()
     for_a_person = output.on_terminal() and not args.json
     shown = pairs[: args.limit or (_SHOWN_ON_A_TERMINAL if for_a_person else None)]
     if args.json:
@@ -70,19 +70,19 @@ def _settle(workspace: Workspace, args: argparse.Namespace) -> None:
         (args.drop, args.keep) if args.merge is None else (args.merge, args.into)
     )
     # The preview of a merge refuses the same pairs as each of the three changes would.
-    merged = workspace.merged(*ids)
+    merged = workspace.duplicates.preview_merge(*ids)
     other, kept = map(workspace.get, ids)
     if args.distinct:
         action, words = "distinct", f"mark {other.id} and {kept.id} as distinct"
         if not args.dry_run:
-            kept = workspace.mark_distinct(other.id, kept.id)
+            kept = workspace.duplicates.mark_distinct(other.id, kept.id)
     elif args.merge is None:
         action, words = "keep", f"keep {kept.id} and deprecate {other.id}"
         if not args.dry_run:
-            other = workspace.keep_one(kept.id, other.id)
+            other = workspace.duplicates.keep_one(kept.id, other.id)
     else:
         action, words = "merge", f"merge {other.id} into {kept.id} and deprecate it"
-        kept = merged if args.dry_run else workspace.merge(other.id, kept.id)
+        kept = merged if args.dry_run else workspace.duplicates.merge(other.id, kept.id)
 
     if args.json:
         shapes = map(memory_json, workspace.check([kept, workspace.get(other.id)]))

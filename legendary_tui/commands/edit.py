@@ -9,10 +9,10 @@ from pathlib import Path
 
 from legendary_engine.base.errors import LegendaryError, Refused
 from legendary_engine.base.text import TextFile
+from legendary_engine.model.json_shapes import saved_json
 from legendary_engine.model.memory import Memory
 from legendary_engine.model.results import Saved
 from legendary_engine.secrets import redact
-from legendary_engine.service.json_shapes import saved_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.commands.remember import add_fields, report
@@ -67,7 +67,7 @@ def _edit_in_editor(workspace: Workspace, memory: Memory) -> Saved:
         if (typed := copy.read_bytes()) == original:
             saved = Saved(memory, is_new=False, notes=(_WAIT_HINT,))
         else:
-            saved = workspace.rewrite(memory.path, original, typed)
+            saved = workspace.editing.rewrite(memory.path, original, typed)
     except LegendaryError as error:
         if (typed := copy.read_bytes()) != original:
             file = TextFile.decode(typed)

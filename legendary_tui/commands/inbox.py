@@ -12,7 +12,7 @@ from legendary_engine.capture.draft_folder import DraftFolder
 from legendary_engine.capture.edit_analysis import changed_lines
 from legendary_engine.model.drafts import CODE_CHANGED, Waiting
 from legendary_engine.model.events import FileEdit
-from legendary_engine.service.json_shapes import memory_json
+from legendary_engine.model.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import output
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
+from legendary_engine.model.json_shapes import memory_json
 from legendary_engine.model.memory import MEMORY_TYPES, WORST_FIRST, Memory
 from legendary_engine.model.path_patterns import covers
-from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 

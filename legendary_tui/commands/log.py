@@ -6,8 +6,7 @@ import argparse
 from datetime import UTC, datetime
 from typing import Any
 
-from legendary_engine.service.activity import Delivery, deliveries, history_of
-from legendary_engine.service.activity.observations import titles
+from legendary_engine.model.activity import Delivery
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 
@@ -24,11 +23,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with Workspace(args.repo) as workspace:
-        layout, names = workspace.layout, titles(workspace)
+        names, deliveries = workspace.activity.titles(), workspace.activity.deliveries
         if args.ids:  # the log also names drafts, and memories that are gone
-            rows = history_of(layout, args.ids) or history_of(layout, workspace.get(args.ids).id)
+            rows = deliveries(args.ids) or deliveries(workspace.get(args.ids).id)
         else:
-            rows = deliveries(layout)
+            rows = deliveries()
     rows = [row for row in rows if args.channel in (None, row.channel)][: args.n]
     if args.json:
         output.print_json([_as_json(row, names.get(row.memory)) for row in rows])

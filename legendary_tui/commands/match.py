@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
+from legendary_engine.model.json_shapes import match_json
 from legendary_engine.model.matches import MatchResult
-from legendary_engine.service.json_shapes import match_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 

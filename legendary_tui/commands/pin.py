@@ -14,6 +14,6 @@ configure = arguments.add_ids
 def run(args: argparse.Namespace) -> int:
     with Workspace(args.repo) as workspace:
         report_changed(workspace, "Pinned", workspace.pin(args.ids), args.json)
-        if warning := workspace.pin_warning():
+        if warning := workspace.editing.pin_warning():
             output.warn(f"Warning: {warning}")
     return 0

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from legendary_engine.model.json_shapes import anchor_json
 from legendary_engine.model.results import AutoResult
-from legendary_engine.service.json_shapes import anchor_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.findings import report_changed
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     with Workspace(args.repo) as workspace:
         if args.auto:
             with output.ProgressBar() as progress:
-                result = workspace.reanchor_auto(dry_run=args.dry_run, progress=progress)
+                result = workspace.reanchoring.auto(dry_run=args.dry_run, progress=progress)
             (_print_json if args.json else _print_text)(result, args.dry_run)
         else:
             to = None if args.to is None else arguments.anchor(workspace, args.to)
@@ -52,7 +52,8 @@ def _print_json(result: AutoResult, dry_run: bool) -> None:
 
     merged = [{"id": memory.id, "path": memory.path} for memory in result.merged]
     shape = {"moved": changes("moved"), "fingerprinted": changes("fingerprinted"), "merged": merged}
-    output.print_json({**shape, "dry_run": dry_run})
+    notes = {"notes": result.notes} if result.notes else {}
+    output.print_json({**shape, **notes, "dry_run": dry_run})
 
 
 def _print_text(result: AutoResult, dry_run: bool) -> None:
@@ -66,4 +67,6 @@ def _print_text(result: AutoResult, dry_run: bool) -> None:
         output.counted(len(result.changes) - len(moves), "missing fingerprint"),
         output.counted(len(result.merged), "settled conflict"),
     )
+    for note in result.notes:
+        output.warn(note)
     output.say(f"{'Would apply' if dry_run else 'Applied'}: {', '.join(counts)}.")

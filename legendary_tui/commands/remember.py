@@ -10,10 +10,10 @@ from typing import Any, BinaryIO
 
 from legendary_engine.base.errors import LegendaryError, Refused
 from legendary_engine.model import limits
+from legendary_engine.model.json_shapes import saved_json
 from legendary_engine.model.memory import MEMORY_TYPES, NewMemory
 from legendary_engine.model.results import Saved
 from legendary_engine.secrets import redact
-from legendary_engine.service.json_shapes import saved_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from legendary_engine.base.sanitize import one_line
+from legendary_engine.model.json_shapes import memory_json
 from legendary_engine.model.results import Hit
-from legendary_engine.service.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 
 from legendary_engine.base.sanitize import one_line, visible
+from legendary_engine.model.diffs import unified_diff
+from legendary_engine.model.json_shapes import review_json
 from legendary_engine.model.memory import Change
 from legendary_engine.model.results import Review
-from legendary_engine.service.diffs import unified_diff
-from legendary_engine.service.json_shapes import review_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
 from legendary_tui.findings import print_check

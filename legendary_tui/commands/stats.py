@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from legendary_engine.base.sanitize import one_line
+from legendary_engine.model.activity import CAVEAT, Observations
 from legendary_engine.model.memory import Memory
-from legendary_engine.service.activity.observations import CAVEAT, Observations, observe
 from legendary_engine.store.logs import KEPT_DAYS
 from legendary_engine.workspace import Workspace
 from legendary_tui import arguments, output
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with Workspace(args.repo) as workspace:
-        seen = observe(workspace, min(args.days, KEPT_DAYS))
+        seen = workspace.activity.observe(min(args.days, KEPT_DAYS))
     if args.json:
         output.print_json(_as_json(seen))
         return 0

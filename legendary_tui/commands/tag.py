@@ -20,6 +20,6 @@ def run(args: argparse.Namespace) -> int:
         args.usage_error("give --add or --remove")
     with Workspace(args.repo) as workspace:
         report_changed(
-            workspace, "Tagged", workspace.tag(args.ids, args.add, args.remove), args.json
+            workspace, "Tagged", workspace.editing.tag(args.ids, args.add, args.remove), args.json
         )
     return 0

@@ -10,9 +10,6 @@ from typing import Any
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
-from legendary_engine.service import validation
-from legendary_engine.service.arguments import new_memory
-from legendary_engine.store.writing import new_file
 from legendary_engine.workspace import Workspace
 from legendary_tui.demo.activity import add_activity
 
@@ -29,7 +26,7 @@ def build_demo(folder: Path, now: float | None = None) -> None:
         for commit in story["commit"]:
             _change_files(folder, commit)
             for fields in commit.get("memory", ()):
-                _write_memory(workspace, {"created": commit["date"], **fields})
+                workspace.editing.plant({"created": commit["date"], **fields})
             _git(folder, "add", "--all")
             _git(folder, "commit", "--quiet", "--message", commit["message"], date=commit["date"])
         add_activity(workspace, now)
@@ -44,19 +41,6 @@ def _change_files(folder: Path, commit: dict[str, Any]) -> None:
         path.write_bytes(path.read_bytes().replace(edit["old"].encode(), edit["new"].encode()))
     for name in commit.get("remove", ()):
         (folder / name).unlink()
-
-
-def _write_memory(workspace: Workspace, fields: dict[str, Any]) -> None:
-    """Written directly, to keep the story's ids and to leave nothing for `undo`."""
-    request = new_memory(fields)[0]
-    memory = validation.vetted(validation.compose(request, fields["id"]))[0]
-    excerpts = [workspace.codebase.binder.bind(place) for place in request.anchors]
-    memory = memory.replace(anchors=tuple(workspace.codebase.anchored(excerpts)))
-    if "superseded_by" in fields:
-        memory = validation.superseded(memory, fields["superseded_by"])
-    path = Path(workspace.root, memory.path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(new_file(memory))
 
 
 def _git(folder: Path, *arguments: str, date: str = "") -> None:

@@ -10,7 +10,6 @@ from typing import Any
 
 from legendary_engine.model.events import Event, FileEdit, FileRead, Run
 from legendary_engine.respond import respond
-from legendary_engine.service.mining import Miner
 from legendary_engine.workspace import Workspace
 
 _MAX_CHARS = 10_000
@@ -25,7 +24,7 @@ def add_activity(workspace: Workspace, now: float | None = None) -> None:
         opening = Event("start", host, workspace.root, f"demo-{number}", time=start)
         for event in (opening, *_events(opening, story["task"][task], story["output"])):
             respond(workspace.layout, event, _MAX_CHARS)
-    miner, past = Miner(workspace), story["mined"]
+    miner, past = workspace.miner(), story["mined"]
     opening = Event("start", "codex", workspace.root, "demo-past", time=past["time"].timestamp())
     miner.read("demo", "1", _events(opening, past["steps"], story["output"]))
     miner.finish()

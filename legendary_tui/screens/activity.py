@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
-from legendary_engine.service.activity.observations import CAVEAT, Observations, Recurring, observe
+from legendary_engine.model.activity import CAVEAT, Observations, RecurringFailure
 from legendary_tui.screens.base import WorkbenchScreen, key
 from legendary_tui.screens.browser import Browser
 from legendary_tui.screens.inbox import InboxScreen
@@ -55,7 +55,7 @@ class ActivityScreen(WorkbenchScreen):
     def label_for(self, binding: Binding) -> str:
         item = self._rows.selected
         can_open = item is not None and bool(activity_rows.subject_of(item))
-        if binding.action == "new_draft" and (can_open or not isinstance(item, Recurring)):
+        if binding.action == "new_draft" and (can_open or not isinstance(item, RecurringFailure)):
             return ""
         return "" if binding.action == "open" and not can_open else binding.description
 
@@ -66,7 +66,12 @@ class ActivityScreen(WorkbenchScreen):
         live = self.workbench.live
         if (now := (live.epoch, live.drafts, live.inventory.versions)) == self._seen_at:
             return
-        seen = await self.workbench.call(partial(observe, self.workspace), "activity")
+        seen = await self.workbench.call(
+            partial(
+                self.workspace.activity.observe,
+            ),
+            "activity",
+        )
         if not self.is_running:
             return
         self._seen, self._seen_at = seen, now
@@ -124,7 +129,7 @@ class ActivityScreen(WorkbenchScreen):
 
     async def action_new_draft(self) -> None:
         await self.workbench.attempt(self._load())
-        if not isinstance(failure := self._rows.selected, Recurring):
+        if not isinstance(failure := self._rows.selected, RecurringFailure):
             self.workbench.say("A draft starts from a row of the last list, recurring failures.")
         elif draft := await self.change(partial(self.workspace.inbox.start, failure)):
             await self._open_draft(draft.id)

@@ -133,7 +133,7 @@ class Anchoring(Browser):
         memories = [confirmation.memory for confirmation in confirmations]
         app = self.workbench
         try:
-            await app.write(partial(self.workspace.confirm, confirmations))
+            await app.write(partial(self.workspace.reanchoring.confirm, confirmations))
         except Conflict as conflict:
             anchors = [a for c in confirmations for a in (*c.shown.values(), *c.memory.anchors)]
             await app.attempt(app.live.refresh({STORE, *(anchor.file for anchor in anchors)}))
@@ -151,7 +151,7 @@ class Anchoring(Browser):
 
     async def action_apply_moves(self) -> None:
         self.workbench.say("Looking for certain moves…")
-        result = await self.change(partial(self.workspace.reanchor_auto, moves_only=True))
+        result = await self.change(partial(self.workspace.reanchoring.auto, moves_only=True))
         if result and result.changes:
             moves = counted(len(result.changes), "certain move")
             self.workbench.say(f"Applied {moves} · u undoes it")

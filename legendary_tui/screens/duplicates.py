@@ -61,7 +61,7 @@ class DuplicatesScreen(WorkbenchScreen):
 
     async def _find_pairs(self) -> None:
         if (versions := self.workbench.live.inventory.versions) != self._found_in:
-            pairs = await self.workbench.call(self.workspace.look_alikes, "pairs")
+            pairs = await self.workbench.call(self.workspace.duplicates.pairs, "pairs")
             if self.is_running:
                 self._found_in = versions
                 self._pairs.set_items(pairs)
@@ -115,12 +115,12 @@ class DuplicatesScreen(WorkbenchScreen):
 
     async def action_keep(self) -> None:
         if pair := self._kept_and_other():
-            job = partial(self.workspace.keep_one, pair[0].id, pair[1].id)
+            job = partial(self.workspace.duplicates.keep_one, pair[0].id, pair[1].id)
             await self._settle(job, f"Kept “{one_line(pair[0].title, 44)}”")
 
     async def action_distinct(self) -> None:
         if pair := self._kept_and_other():
-            job = partial(self.workspace.mark_distinct, pair[0].id, pair[1].id)
+            job = partial(self.workspace.duplicates.mark_distinct, pair[0].id, pair[1].id)
             await self._settle(job, "Marked as distinct")
 
     async def action_merge(self) -> None:
@@ -130,9 +130,13 @@ class DuplicatesScreen(WorkbenchScreen):
 
         async def merge(agreed: bool | None) -> None:
             if agreed:
-                await self._settle(partial(self.workspace.merge, *ids), f"Merged into {ids[1]}")
+                await self._settle(
+                    partial(self.workspace.duplicates.merge, *ids), f"Merged into {ids[1]}"
+                )
 
-        rehearsal = self.workbench.call(partial(self.workspace.merged, *ids), "pairs")
+        rehearsal = self.workbench.call(
+            partial(self.workspace.duplicates.preview_merge, *ids), "pairs"
+        )
         if merged := await self.workbench.attempt(rehearsal):
             preview = Group(*self._described(merged))
             await self.app.push_screen(

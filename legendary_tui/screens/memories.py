@@ -147,7 +147,7 @@ class MemoriesScreen(Anchoring):
             pinned = not all(memory.pinned for memory in memories)
             job = partial(self.workspace.pin, pinned=pinned)
             if await self._apply("Pinned" if pinned else "Unpinned", memories, job) and pinned:
-                self.read("pins", self.workspace.pin_warning, self._warn)
+                self.read("pins", self.workspace.editing.pin_warning, self._warn)
 
     def _warn(self, warning: str | None) -> None:
         if warning:
@@ -161,7 +161,7 @@ class MemoriesScreen(Anchoring):
             add = [word for word in words if not word.startswith("-")]
             remove = [word[1:] for word in words if word.startswith("-")]
             return await self._apply(
-                "Tagged", memories, partial(self.workspace.tag, add=add, remove=remove)
+                "Tagged", memories, partial(self.workspace.editing.tag, add=add, remove=remove)
             )
 
         if memories := self._targets():

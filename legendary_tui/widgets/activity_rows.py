@@ -8,14 +8,19 @@ from datetime import datetime
 
 from rich.text import Text
 
+from legendary_engine.model.activity import (
+    Delivery,
+    MemoryCost,
+    Observations,
+    RecurringFailure,
+    UnheededEpisode,
+)
 from legendary_engine.model.memory import Memory
-from legendary_engine.service.activity import Delivery
-from legendary_engine.service.activity.observations import Cost, Observations, Recurring, Unheeded
 from legendary_tui.output import MARKS, counted
 from legendary_tui.widgets.bars import Bar
 from legendary_tui.workbench.text import clickable, dotted, line, spread, symbol
 
-Item = Delivery | Cost | Memory | Unheeded | Recurring
+Item = Delivery | MemoryCost | Memory | UnheededEpisode | RecurringFailure
 
 _CHANNEL_STYLES = {"guard": "orphaned", "surface": "accent", "stale": "stale", "capture": "fresh"}
 _ROOM_FOR_CUE = 110
@@ -85,7 +90,7 @@ class ActivityTabs(Bar):
 
 
 def key_of(item: Item) -> Hashable:
-    if isinstance(item, Recurring):
+    if isinstance(item, RecurringFailure):
         return item.triggers
     return item if isinstance(item, Delivery) else subject_of(item)
 
@@ -94,7 +99,7 @@ def subject_of(item: Item) -> str:
     """The id of the memory or draft that a row is about, if there is one."""
     if isinstance(item, Delivery):
         return item.memory
-    if isinstance(item, Recurring):
+    if isinstance(item, RecurringFailure):
         return item.draft
     return item.id if isinstance(item, Memory) else item.memory.id
 
@@ -102,13 +107,13 @@ def subject_of(item: Item) -> str:
 def draw_row(item: Item, titles: dict[str, str], width: int) -> Text:
     if isinstance(item, Delivery):
         return _delivery(item, titles, width)
-    if isinstance(item, Recurring):
+    if isinstance(item, RecurringFailure):
         met = counted(len(item.conversations), "conversation")
         drafted = Text("has a draft", "fresh") if item.draft else ""
         return spread(line(item.triggers[0]), dotted(drafted, f"{item.times}× in {met}"), width)
     if isinstance(item, Memory):
         return spread(line(item.title), dotted(item.type, item.created[:10]), width)
-    if isinstance(item, Cost):
+    if isinstance(item, MemoryCost):
         figures = f"{item.deliveries}× · ~{item.tokens:,} tokens"
     else:
         figures = f"after {item.went_on} of {counted(item.deliveries, 'delivery')}"
@@ -119,7 +124,7 @@ def footnote(item: Item) -> Text:
     """What the selected row had no room for."""
     if isinstance(item, Delivery):
         return dotted(item.memory, item.verdict, item.host, line(item.cue, "stale") or "")
-    if isinstance(item, Recurring):
+    if isinstance(item, RecurringFailure):
         return dotted(f"last on {_moment(item.last)}", f"$ {item.command}")
     memory = item if isinstance(item, Memory) else item.memory
     cues = [line(trigger, "stale") for trigger in memory.triggers[:1]]

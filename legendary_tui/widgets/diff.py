@@ -22,8 +22,8 @@ from rich.segment import Segment
 from rich.text import Text
 
 from legendary_engine.base.sanitize import visible
+from legendary_engine.model.diffs import DiffLine, hunks
 from legendary_engine.model.memory import Anchor, Change, Excerpt
-from legendary_engine.service.diffs import DiffLine, hunks
 
 WHOLE = 1_000_000
 """As a number of lines of context."""

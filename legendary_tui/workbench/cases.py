@@ -10,10 +10,10 @@ from rich.text import Text
 
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.base.text import TextFile
+from legendary_engine.model.activity import Delivery
 from legendary_engine.model.memory import AnchorCheck, BrokenFile, Change, Memory
 from legendary_engine.model.results import Confirmation
 from legendary_engine.secrets import redact
-from legendary_engine.service.activity import Delivery, history_of
 from legendary_engine.workspace import Workspace
 from legendary_tui.output import counted
 from legendary_tui.widgets.diff import Code, Diff
@@ -55,7 +55,7 @@ class Case:
         pairs = zip(review.checked.checks, review.changes, strict=True)
         exhibits = [Exhibit(at, *pair, _diff(*pair)) for at, pair in enumerate(pairs)]
         exhibits.sort(key=lambda one: (not one.check.in_doubt, one.check.verdict != "orphaned"))
-        history = history_of(workspace.layout, memory.id)
+        history = workspace.activity.deliveries(memory.id)
         if history:
             more.append(
                 ("delivered", Text("\n").join(map(_delivered, history[:_DELIVERIES_LISTED])))

@@ -101,7 +101,7 @@ class Inventory:
             versions = catalogue.versions()
         rewritten = {key for key, digest in versions.items() if self.versions.get(key) != digest}
         doubted = (self._anchored_in(touched) - rewritten) & versions.keys()
-        faults = workspace.known_broken()
+        faults = workspace.broken(refresh=False)
         broken = {row.broken: row for row in self.views["broken"] if row.file not in touched}
         same_faults = set(faults) == broken.keys() and len(broken) == len(self.views["broken"])
         same_store = self.complete and versions == self.versions and same_faults

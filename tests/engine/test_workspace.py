@@ -147,23 +147,23 @@ class TestReanchoring:
         shown = workspace.review(memory.id).changes[0].after.anchor
         shop.edit("cart.py", "amount, 3", "amount, 4")
         with pytest.raises(Conflict, match="since it was shown"):
-            workspace.confirm([Confirmation(memory, {0: shown})])
+            workspace.reanchoring.confirm([Confirmation(memory, {0: shown})])
         assert shop.verdicts() == {memory.id: "stale"}
 
     def test_auto_applies_a_certain_move_but_only_reports_it_in_a_dry_run(
         self, shop, workspace, memory
     ):
         shop.edit("cart.py", "def total", "def sum_up")
-        [planned] = workspace.reanchor_auto(dry_run=True).changes
+        [planned] = workspace.reanchoring.auto(dry_run=True).changes
         assert planned.new.label == "cart.py::sum_up"
         assert shop.verdicts() == {memory.id: "orphaned"}
-        workspace.reanchor_auto()
+        workspace.reanchoring.auto()
         assert shop.verdicts() == {memory.id: "fresh"}
 
     def test_code_that_moved_and_changed_waits_for_a_decision(self, shop, workspace, memory):
         shop.git("rm", "-q", "cart.py")
         shop.write("basket.py", CART.replace("amount, 2", "amount, 3"))
-        assert workspace.reanchor_auto().changes == ()
+        assert workspace.reanchoring.auto().changes == ()
         with pytest.raises(Refused, match=r"basket\.py::total"):
             workspace.reanchor(memory.id)
         workspace.reanchor(memory.id, Anchor("basket.py", "total"))
@@ -220,9 +220,9 @@ def test_merging_keeps_everything_of_both_and_deprecates_one(shop, workspace):
     shop.edit("cart.py", "amount, 2", "amount, 3")
     new = workspace.remember(decision(body="Shared.\n\nNew.", tags=("b",))).memory
     before = files_of(shop)
-    preview = workspace.merged(old.id, new.id)
+    preview = workspace.duplicates.preview_merge(old.id, new.id)
     assert files_of(shop) == before
-    assert workspace.merge(old.id, new.id) == preview
+    assert workspace.duplicates.merge(old.id, new.id) == preview
     assert (preview.body, preview.tags) == ("Shared.\n\nNew.\n\nOld.", ("b", "a"))
     assert shop.verdicts() == {new.id: "stale"}
     workspace.undo()

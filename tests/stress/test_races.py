@@ -50,5 +50,5 @@ def test_threads_that_change_one_memory_lose_no_update(shop):
     memory = shop.remember()
     tags = [f"tag{number}" for number in range(24)]
     with Workspace(shop.path) as workspace, ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda tag: workspace.tag(memory.id, [tag]), tags))
+        list(pool.map(lambda tag: workspace.editing.tag(memory.id, [tag]), tags))
         assert sorted(workspace.get(memory.id).tags) == sorted(tags)

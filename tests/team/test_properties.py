@@ -91,7 +91,7 @@ def view(workspace, session):
     told = hook(Agent(Path(workspace.root), session).run("make", LOCKED, 1))
     checked = workspace.check(workspace.memories(deprecated=True))
     found = [(workspace.search(word, 20), workspace.matching_ids(word)) for word in WORDS]
-    return told, checked, workspace.broken(), workspace.brief(), found, workspace.look_alikes()
+    return told, checked, workspace.broken(), workspace.brief(), found, workspace.duplicates.pairs()
 
 
 @settings(max_examples=20)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from legendary_engine.settings.loading import Config
+from legendary_engine.settings.config import Config
 from legendary_engine.workspace import Workspace
 from tests.support import FIXTURES, LOCKED
 from tests.team.team_support import MEMORIES, answer, contents, problems

@@ -110,7 +110,7 @@ def test_a_secret_typed_in_the_editor_is_not_saved(shop):
     memory = shop.remember()
     seen = (shop.path / memory.path).read_bytes()
     with Workspace(shop.path) as workspace:
-        workspace.rewrite(memory.path, seen, seen + PASSWORD.encode())
+        workspace.editing.rewrite(memory.path, seen, seen + PASSWORD.encode())
     assert "PGPASSWORD=[redacted]" in shop.read(memory.path)
     assert leaks(shop) == []
 

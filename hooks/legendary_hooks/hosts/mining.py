@@ -7,7 +7,7 @@ from legendary_engine.base.errors import Refused
 from legendary_engine.base.standins import Record
 from legendary_engine.model.drafts import Draft
 from legendary_engine.model.events import Event
-from legendary_engine.service.mining import HeldBack, Miner
+from legendary_engine.service.mining import HeldBack
 from legendary_engine.workspace import Workspace
 from legendary_hooks import hosts
 from legendary_hooks.hosts.transcripts import matching_files
@@ -38,7 +38,7 @@ def mine(
     adapters = list(map(hosts.load, hosts.NAMES))
     found = ((host, path) for host in adapters for path in host.find_transcripts(workspace.root))
     transcripts = _named(paths, adapters) if paths else list(found)
-    miner = Miner(workspace, everything=everything)
+    miner = workspace.miner(everything=everything)
     read = skipped_rows = 0
     unreadable = []
 

@@ -6,9 +6,9 @@ from typing import Any
 from legendary_engine.base.sanitize import defused, one_line, visible
 from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
+from legendary_engine.model.json_shapes import memory_json, review_json, saved_json
 from legendary_engine.model.memory import CheckedMemory
 from legendary_engine.model.results import Hit, Review, Saved
-from legendary_engine.service.json_shapes import memory_json, review_json, saved_json
 
 NOTHING_RECORDED = "Nothing is recorded about this. Do not guess at history: read the code, or ask."
 OTHERS_IN_FOCUS = "The files in focus do have other notes; `recall` a file's path to read them."

@@ -6,8 +6,7 @@ from time import time
 import pytest
 
 from legendary_engine.base.errors import Refused
-from legendary_engine.service.activity import deliveries, history_of
-from legendary_engine.service.activity.observations import observe
+from legendary_engine.service.log_reading import deliveries, history_of
 from tests.capture_support import CHECK, FAILURE, TRIGGER, play
 
 FAIL = ("run", CHECK, FAILURE, 1)
@@ -21,7 +20,7 @@ def test_each_delivery_is_counted_with_its_cause_verdict_and_size(app, workspace
     assert (row.channel, row.cue, row.verdict, row.chars) == ("guard", TRIGGER, "fresh", len(told))
     play(app, [("read", "app.py")], session="other")
     assert [row.channel for row in history_of(app.layout, memory.id)] == ["surface", "guard"]
-    seen = observe(workspace)
+    seen = workspace.activity.observe()
     assert [(cost.memory.id, cost.deliveries) for cost in seen.costliest] == [(memory.id, 2)]
     assert sum(day.tokens for day in seen.days) == seen.costliest[0].tokens
     assert [each.id for each in seen.never_delivered] == [idle.id]
@@ -30,9 +29,9 @@ def test_each_delivery_is_counted_with_its_cause_verdict_and_size(app, workspace
 def test_a_failure_goes_on_only_if_the_same_agent_meets_it_after_the_episode(app, workspace):
     app.remember("Renamed", triggers=[TRIGGER])
     play(app, [FAIL, ("run", CHECK, "OSError: the disk quota is used up", 1)], session="heeds")
-    assert observe(workspace).went_on == ()
+    assert workspace.activity.observe().went_on == ()
     play(app, [FAIL, FAIL], session="does not")
-    [unheeded] = observe(workspace).went_on
+    [unheeded] = workspace.activity.observe().went_on
     assert (unheeded.went_on, unheeded.deliveries) == (1, 2)
 
 
@@ -40,21 +39,21 @@ def test_events_within_one_millisecond_keep_their_order(app, workspace, monkeypa
     app.remember("Renamed", triggers=[TRIGGER])
     monkeypatch.setattr("time.time", count(float(int(time())), 1e-6).__next__)
     play(app, [FAIL, FAIL])
-    assert [one.went_on for one in observe(workspace).went_on] == [1]
+    assert [one.went_on for one in workspace.activity.observe().went_on] == [1]
 
 
 def test_a_failure_recurs_until_an_episode_covers_it(app, workspace):
     play(app, [FAIL], session="one")
-    assert observe(workspace).recurring == ()
+    assert workspace.activity.observe().recurring == ()
     play(app, [FAIL], session="two")
-    [failure] = observe(workspace).recurring
+    [failure] = workspace.activity.observe().recurring
     assert (failure.triggers, failure.times, failure.draft) == ((TRIGGER,), 2, "")
     draft = workspace.inbox.start(failure)
-    assert observe(workspace).recurring[0].draft == draft.id
+    assert workspace.activity.observe().recurring[0].draft == draft.id
     with pytest.raises(Refused, match="no fix"):
         workspace.inbox.accept(draft.id)
     workspace.inbox.accept(draft.id, why="Use listen.")
-    assert observe(workspace).recurring == ()
+    assert workspace.activity.observe().recurring == ()
 
 
 def test_torn_and_foreign_rows_are_left_out(app):

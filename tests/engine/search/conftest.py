@@ -34,7 +34,9 @@ class Store:
         return self.workspace.matching_ids(text)
 
     def pairs(self):
-        return [(pair.kind, pair.older.id, pair.newer.id) for pair in self.workspace.look_alikes()]
+        return [
+            (pair.kind, pair.older.id, pair.newer.id) for pair in self.workspace.duplicates.pairs()
+        ]
 
 
 @pytest.fixture

@@ -115,7 +115,7 @@ def test_episodes_that_answer_one_trigger_differently_are_paired_and_both_found(
     new = store.add("Redis is down", "Tests must use fakeredis.", triggers=[refused.format(6380)])
     assert store.pairs() == [("same trigger", old, new)]
     assert set(store.find("redis is down")) == {old, new}
-    store.workspace.mark_distinct(new, old)
+    store.workspace.duplicates.mark_distinct(new, old)
     assert store.pairs() == []
 
 

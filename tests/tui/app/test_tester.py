@@ -2,7 +2,7 @@
 
 import pytest
 
-from legendary_engine.service.activity import deliveries
+from legendary_engine.service.log_reading import deliveries
 from legendary_engine.workspace import Workspace
 from tests.tui.app.driving import on_disk, opened
 from tests.tui.app.sample import LOCKED

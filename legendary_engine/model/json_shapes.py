@@ -74,7 +74,7 @@ def review_json(review: Review) -> Json:
 
 
 def _change_json(change: Change) -> Json:
-    from legendary_engine.service.diffs import unified_diff
+    from legendary_engine.model.diffs import unified_diff
 
     shape = {"diff": unified_diff(change), "commits": [dict(vars(c)) for c in change.commits]}
     return {**shape, "note": change.note} if change.note else shape

@@ -5,12 +5,8 @@ from __future__ import annotations
 from difflib import SequenceMatcher
 from typing import Literal
 
-from legendary_engine.anchors.history.redaction import redacted
-from legendary_engine.anchors.sources import read_source
-from legendary_engine.anchors.syntax.plain_text import decode, split_lines
-from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
-from legendary_engine.model.memory import AnchorCheck, Change, Excerpt
+from legendary_engine.model.memory import Change, Excerpt
 
 _MAX_COMPARED_LINES = 4_000
 
@@ -22,14 +18,6 @@ class DiffLine(Record):
     """Its line number then."""
     new: int | None
     """Its line number now."""
-
-
-def unchanged(layout: Layout, check: AnchorCheck) -> Change:
-    """Just today's code of a fresh anchor, which takes neither git nor a parser."""
-    lines = split_lines(decode(read_source(layout, check.anchor.file) or b"") or "")
-    first, last = check.lines or (1, len(lines))
-    code = Excerpt("\n".join(lines[first - 1 : last]), first, check.anchor)
-    return Change(None, redacted(code, lines))
 
 
 def hunks(change: Change, context: int = 3) -> list[list[DiffLine]]:

@@ -11,40 +11,20 @@ from typing import TypeVar
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
+from legendary_engine.model.activity import Delivery
 from legendary_engine.secrets import redact
 from legendary_engine.store import logs
-
-CHARS_PER_TOKEN = 4
 
 _MAX_FILES = 2 * logs.KEPT_DAYS
 _MAX_CHARS = 1_000_000
 # An earlier release, which knew fewer secrets, may have written a row.
 _redacted = lru_cache(2_000)(redact)
 
-Version = tuple[str, int, int]
+LogFile = tuple[str, int, int]
 """A log file's path, size and time of change."""
 
 
-class Delivery(Record):
-    time: float = 0.0
-    host: str = ""
-    agent: str = ""
-    channel: str = ""
-    """guard, surface, stale, brief or capture."""
-    memory: str = ""
-    """A draft's id for a nudge, and empty for a brief that holds no memory."""
-    cue: str = ""
-    """The trigger or file that called for it."""
-    verdict: str = ""
-    chars: int = 0
-
-    @property
-    def tokens(self) -> int:
-        """An estimate."""
-        return -(-self.chars // CHARS_PER_TOKEN)
-
-
-class Failure(Record):
+class LoggedFailure(Record):
     time: float = 0.0
     host: str = ""
     agent: str = ""
@@ -52,34 +32,34 @@ class Failure(Record):
     output: str = ""
 
 
-Row = TypeVar("Row", Delivery, Failure)
+Row = TypeVar("Row", Delivery, LoggedFailure)
 
 
 def deliveries(layout: Layout) -> list[Delivery]:
-    """Newest first."""
-    return _newest_first([row for file in versions(layout) for row in _deliveries_in(file)])
+    """Lists all deliveries, newest first."""
+    return _newest_first([row for file in _log_files(layout) for row in _deliveries_in(file)])
 
 
 def history_of(layout: Layout, memory_id: str) -> list[Delivery]:
-    """One memory's deliveries, newest first. Only a file that has changed is read again."""
-    by_file = (_by_memory(file).get(memory_id, ()) for file in versions(layout))
+    """Lists one memory's deliveries, newest first. Only a changed file is read again."""
+    by_file = (_by_memory(file).get(memory_id, ()) for file in _log_files(layout))
     return _newest_first([row for rows in by_file for row in rows])
 
 
-def failures(layout: Layout, limit: int) -> list[Failure]:
-    """The latest, newest first."""
-    found: list[Failure] = []
-    for path, _, _ in reversed(versions(layout, logs.FAILURES)):
+def failures(layout: Layout, limit: int) -> list[LoggedFailure]:
+    """Lists the latest failures, newest first."""
+    found: list[LoggedFailure] = []
+    for path, _, _ in reversed(_log_files(layout, logs.FAILURES)):
         if len(found) < limit:
-            found += _rows(path, Failure)
+            found += _rows(path, LoggedFailure)
     return [
         row.replace(command=_redacted(row.command), output=_redacted(row.output))
         for row in _newest_first(found)[:limit]
     ]
 
 
-def versions(layout: Layout, name: str = logs.DELIVERIES) -> list[Version]:
-    """Oldest first. It differs whenever the log has grown."""
+def _log_files(layout: Layout, name: str = logs.DELIVERIES) -> list[LogFile]:
+    """Lists a log's files, oldest first, each with what tells that it has grown."""
     try:
         with os.scandir(layout.main_work_tree().local(name, create=False)) as entries:
             found = [(entry.path, entry.stat(follow_symlinks=False)) for entry in entries]
@@ -89,13 +69,13 @@ def versions(layout: Layout, name: str = logs.DELIVERIES) -> list[Version]:
 
 
 @lru_cache(2 * _MAX_FILES)
-def _deliveries_in(file: Version) -> tuple[Delivery, ...]:
+def _deliveries_in(file: LogFile) -> tuple[Delivery, ...]:
     rows = (row for row in _rows(file[0], Delivery) if 0 <= row.chars < _MAX_CHARS)
     return tuple(r if (cue := _redacted(r.cue)) == r.cue else r.replace(cue=cue) for r in rows)
 
 
 @lru_cache(2 * _MAX_FILES)
-def _by_memory(file: Version) -> dict[str, list[Delivery]]:
+def _by_memory(file: LogFile) -> dict[str, list[Delivery]]:
     found: dict[str, list[Delivery]] = {}
     for row in _deliveries_in(file):
         found.setdefault(row.memory, []).append(row)

@@ -1,0 +1,17 @@
+"""The settings and their defaults."""
+
+from __future__ import annotations
+
+from legendary_engine.base.standins import Record
+
+
+class Config(Record):
+    """In config.toml, `NAME_budget` is `budgets.NAME`, and a switch is `channels.NAME`."""
+
+    reply_budget: int = 4_000
+    brief_budget: int = 9_000
+    recall_budget: int = 8_000
+    guard: bool = True
+    surface: bool = True
+    capture: bool = True
+    brief: bool = True
