@@ -6,7 +6,7 @@ It only hands requests to the services. Each is imported on first use, to keep c
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from legendary_engine.base import git
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from legendary_engine.service.inbox import Inbox
     from legendary_engine.service.mining import Miner
     from legendary_engine.service.reanchoring import Reanchorer
+    from legendary_engine.service.watching import Watcher
     from legendary_engine.settings.config import Config
     from legendary_engine.triggers.lint import LintResult
 
@@ -229,6 +230,11 @@ class Workspace:
         from legendary_engine.service.mining import Miner
 
         return Miner(self._checkout, everything=everything)
+
+    def watch(self, changed: Callable[[set[str]], None], polling: Callable[[str], None]) -> Watcher:
+        from legendary_engine.service.watching import Watcher
+
+        return Watcher(self.layout, changed, polling)
 
     def since(self, ref: str) -> BranchCheck:
         from legendary_engine.service.branch_check import BranchCheck

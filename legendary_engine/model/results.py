@@ -9,6 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
+HEAD = ".git/HEAD"
+"""What a watcher reports for a commit or a change of branch."""
+LOCAL = ".legendary/local"
+"""What a watcher reports for a change to the drafts or the logs."""
+
 
 class Saved(Record):
     memory: Memory

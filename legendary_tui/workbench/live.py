@@ -10,8 +10,8 @@ from textual.message import Message
 
 from legendary_engine.base.errors import LegendaryError
 from legendary_engine.base.layout import STORE
+from legendary_engine.model.results import HEAD, LOCAL
 from legendary_tui.workbench.inventory import Inventory
-from legendary_tui.workbench.watcher import HEAD, LOCAL, Watcher
 
 if TYPE_CHECKING:
     from legendary_tui.app import Workbench
@@ -36,7 +36,7 @@ class Live:
         self._app = app
         self._workspace = app.workspace
         self._loop = asyncio.get_running_loop()
-        self._watcher = Watcher(app.workspace.layout, self._files_changed, self._polling_began)
+        self._watcher = app.workspace.watch(self._files_changed, self._polling_began)
         self._touched: set[str] = set()
         self._turn = asyncio.Lock()
         self._closing = False

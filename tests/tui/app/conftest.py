@@ -5,7 +5,7 @@ import sys
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
 
-from legendary_tui.workbench.watcher import Watcher
+from legendary_engine.service.watching import Watcher
 from tests.support import Repo
 from tests.tui.app.driving import SIZES
 from tests.tui.app.sample import LOCKED, build_sample, write_memory

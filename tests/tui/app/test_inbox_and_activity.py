@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from legendary_engine.model.activity import observations
 from legendary_engine.model.events import Event, Run
 from legendary_engine.respond import respond
+from legendary_engine.service import activity as observations
 from legendary_tui.demo import build_demo
 from tests.capture_support import drafts, play, struggle, with_app, write_transcript
 from tests.support import Repo

@@ -8,9 +8,9 @@ import threading
 import pytest
 import watchfiles
 
+from legendary_engine.service.watching import HEAD, Watcher
 from legendary_engine.workspace import Workspace
 from legendary_tui.workbench.inventory import Inventory
-from legendary_tui.workbench.watcher import HEAD, Watcher
 from tests.tui.app.driving import opened
 from tests.tui.app.sample import write_memory
 

@@ -14,12 +14,8 @@ from collections.abc import Callable, Collection, Iterable
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError
-from legendary_engine.base.layout import STORE, Layout
-
-HEAD = ".git/HEAD"
-"""Reported for a commit or a change of branch."""
-LOCAL = f"{STORE}/local"
-"""Reported for a change to the drafts or the delivery log."""
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.results import HEAD, LOCAL
 
 _POLL_SECONDS = 0.6
 _LOCAL_OF_INTEREST = ("drafts", "log", "failures")
@@ -42,7 +38,7 @@ class Watcher:
             *(os.path.join(folder, "reftable") for folder in (common, self._git)),
         )
         self._store = layout.store
-        self._main_local = layout.main_work_tree().path(LOCAL)
+        self._main_local = os.path.join(layout.main_work_tree().store, "local")
         self._changed, self._polling = changed, polling
         self._anchored: set[str] = set()
         self._folders: set[str] = set()
@@ -58,7 +54,7 @@ class Watcher:
         self._stopping.set()
 
     def insist_on(self, files: Collection[str]) -> None:
-        """Anchored files are watched even where git ignores them."""
+        """Watches these anchored files even where git ignores them."""
         anchored = {os.path.normpath(os.path.join(self._root, file)) for file in files}
         added, self._anchored = anchored - self._anchored, anchored
         if any(path not in self._stamps and os.path.isfile(path) for path in added):
@@ -78,18 +74,18 @@ class Watcher:
                         f"the system gives no more file watches ({error});"
                         " on Linux, raise fs.inotify.max_user_watches"
                     )
-            self._survey()
+            self._rescan()
 
     def _poll(self, reason: str) -> None:
         self._polling(reason)
         spent = 0.0
         while not self._stopping.wait(max(_POLL_SECONDS, 5 * spent)):  # longer in a huge tree
             started = time.thread_time()
-            self._survey()
+            self._rescan()
             spent = time.thread_time() - started
 
     def _watch(self) -> None:
-        """Returns when the set of folders to watch has changed."""
+        """Reports the system's events, until the set of folders to watch changes."""
         import watchfiles
 
         folders = self._folders
@@ -107,14 +103,14 @@ class Watcher:
         for number, batch in enumerate(batches):
             paths = {path for _, path in batch}
             if not number or self._outdated.is_set():
-                self._survey()
+                self._rescan()
             stamps = {p: self._stamp(p) for p in paths if os.path.dirname(p) in self._folders}
             moved = {path for path, stamp in stamps.items() if stamp != self._stamps.get(path)}
             if any(os.path.basename(path) == ".gitignore" for path in moved):
                 self._ignored.clear()
-                self._survey()
+                self._rescan()
             elif any(_FOLDER in (stamps[path], self._stamps.get(path)) for path in moved):
-                self._survey()
+                self._rescan()
             else:
                 for path in moved:
                     self._stamps.pop(path, None)
@@ -125,7 +121,7 @@ class Watcher:
             if self._folders != folders or gone & folders:
                 return
 
-    def _survey(self) -> None:
+    def _rescan(self) -> None:
         if self._stopping.is_set():
             return
         self._outdated.clear()
