@@ -3,70 +3,95 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from legendary_engine.secrets.screening import (
     LINKING_WORDS,
-    NAME_ENDINGS,
     QUALIFIERS,
     SHORTEST_ODD_WORD,
+    TRANSLATIONS,
     WORD_TAILS,
+    name_endings,
 )
-from legendary_engine.secrets.values import is_code, is_random, is_secret, kind_of_name
+from legendary_engine.secrets.values import (
+    is_code,
+    is_random,
+    is_secret,
+    is_translation,
+    kind_of_name,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from legendary_engine.secrets.rules import Span
+    from legendary_engine.secrets.spans import Span
 
-_NAME_END = (
-    rf"(?ai:(?:{'|'.join(NAME_ENDINGS)})(?:{'|'.join(WORD_TAILS)})?"
-    rf"(?:[_-]?(?:{'|'.join(QUALIFIERS)}))?)(?:_?\d{{1,3}})?"
+_NAME_TAIL = (
+    rf"(?ai:(?:{'|'.join(WORD_TAILS)})?(?:[_-]?(?:{'|'.join(QUALIFIERS)}))?)(?:_?\d{{1,3}})?"
 )
 _SIGNS = (
-    r"\s{1,80}+value: ",  # Kubernetes puts the name and the value on two lines
     r"(?:: ?&?[A-Za-z]{1,16}(?:\[\w{1,16}\]|\?| \| \w{1,16})? )?[:?]?=(?![=~])>?",  # perhaps typed
-    r":(?!:)(?:\*\*|-(?=\S))?",  # YAML, a bold label, a shell default
-    r">(?=[^<\s]{1,200}+</)",
-    r"""(?<=["']),(?=[ ]?["'])""",
+    r":(?!:)(?:\*\*|-(?=\S))?|[：＝]",  # YAML, a bold label, a shell default
+    r">(?=\s{0,80}+(?:<!\[CDATA\[)?[^<\s]{1,2000}+\s{0,80}+</)\s*+(?:<!\[CDATA\[)?",
+    r"""(?<=["']),(?=\s{0,80}+["'])""",
+    r"\r?\n[ ]{0,40}+- (?!-)",  # the next item of a list of arguments in YAML
 )
+# A string on the next line, unless it is the first key of a mapping.
+_LINE_BREAK = r"""(?:[(\\]?\r?\n\s{0,80}+(?=(?:"[^"\n]++"|'[^'\n]++')(?![ ]?:)))?"""
 _ABOUT_A_SECRET = (
     "ID|NAME|FILE|PATH|DIR|URL|HASH|HASHER|DIGEST|SHA|TYPE|ALG|ALGO|ALGORITHM|FIELD|PREFIX|VERSION"
 )
 # After these a value often is no secret, so it must look like one.
 _WEAK_SIGNS = (
-    r"""\((?=["'][^\s"']{1,200}+["']\))""",  # setPassword("x")
-    r"""["'], ?(?=["'][^\s"']{1,200}+["']\))""",  # Header.Set("X-Api-Key", "x")
-    r"""["']?[\])]? (?:\|\||\?\?|\?:|or|[=!]==?) (?=["'])""",  # a default, or a comparison
-    r"""["'],? ["']?[Vv]alue["']?(?:=|: ?)""",  # a name and a value, in XML or JSON
-    r"(?::(?: [|>]-?)?| = \(| ?\\)\r?\n[ \t]{1,40}+(?=\S{1,2000}+(?<!:)(?:\r?\n|$))",
+    r"""\(\s{0,80}+(?=["'][^\s"']{1,200}+["'],?\s{0,80}+\))""",  # setPassword("x")
+    r"""["'],\s{0,80}+(?=["'][^\s"']{1,200}+["'],?\s{0,80}+\))""",  # Set("X-Api-Key", "x")
+    r"""["']?[\])]?\s{1,80}+(?:\|\||\?\?|\?:|or|[=!]==?)\s{1,80}+(?=["'])""",  # a default
+    r"(?::| ?=| = \(| ?=?\\)\r?\n[ \t]{1,40}+(?=\S{1,2000}+(?<!:)(?:\r?\n|$))",
+    r"=\\\r?\n",
     r"`? {1,40}+\| (?=\S{1,200}+ {1,40}+\|)",  # a row of a table
     r" (?:(?:for|of|on) (?:\S{1,20}+ ){0,3}?(?:\S{1,20}+ is|\S{1,20}:)|provided:) ",
     rf"_(?!(?:{_ABOUT_A_SECRET})S?\b)[A-Z]{{2,16}}+(?:=|: | = )",  # DB_PASSWORD_REPLICA=x
 )
-# A quote is escaped when the text is itself inside a JSON string.
 _VALUE = (
-    r"""[bru]?(?P<quote>\\?["']|`)(?P<quoted>(?:(?!(?P=quote))(?:\\.|.))*+)(?P=quote)"""
-    r"""|["']?(?P<bare>(?:[^\s"'`\\,;&\x1b]|[,;&](?![\s"'&]|$|[\w .-]{1,40}=))++)"""
+    # Over several lines: between quotes, or as a block of YAML.
+    r"""(?P<fence>"{3}|'{3}|["'](?=[^\s"']*+\r?\n))\\?\s*+"""
+    r"""(?P<fenced>[^\s"']++(?:\r?\n[ \t]*+[^\s"']++)*+)\s*+(?P=fence)(?=[\r\n;,)]|$)"""
+    r"|[|>][+-]?\r?\n(?P<indent>[ ]++)(?P<block>[^\r\n]++(?:\r?\n(?P=indent)\S++(?=\r?\n|$))*+)"
+    # A quote is escaped when the text is itself inside a JSON string.
+    r"""|[bru]?(?P<quote>\\?["']|`)(?P<quoted>(?:(?!(?P=quote))(?:\\.|.))*+)(?P=quote)"""
+    # Chinese, Japanese and Korean go on after a value with no space.
+    r"""|["']?(?P<bare>(?:[^\s"'`\\,;&\x1b\u3000-\ud7ff\uff00-\uffef]"""
+    r"""|[,;&](?![\s"'&]|$|[\w .-]{1,40}=))++)"""
+)
+_NEXT_PIECE = (
+    r"""["'](?:[ ]?[+\\])?\r?\n\s{0,80}+(?:\+[ ])?["']([^\s"']{4,}+)(?=["'](?![ ]?[:=]))"""
 )
 # How far back a name, or what comes before it, is read.
 _CONTEXT = 80
+_name_endings = lru_cache(1)(name_endings)  # each rule asks in turn
 
 
 def assignments(text: str) -> Iterator[Span]:
     """`NAME=x`, `name: x`, `"name": "x"`, `<name>x</name>` and their kin."""
-    sign = rf"""(?:\\?["'`]|\*\*)?\]?[ \t]{{0,40}}+(?P<sign>{"|".join(_SIGNS)})[ \t]{{0,40}}+"""
+    sign = rf"""(?:\\?["'`]|\*\*)?\]?[ \t\xa0]{{0,40}}+(?P<sign>{"|".join(_SIGNS)})"""
+    sign += rf"[ \t\u3000]{{0,40}}+{_LINE_BREAK}"
     for match, name, kind, (start, end, quoted) in _named_values(text, sign):
         name_start = match.start("after") - len(name)
         before = text[max(0, name_start - _CONTEXT) : name_start]
         if not _assigns(name, match["sign"], before):
             continue
-        if match["sign"] == ">":
-            end, quoted = text.index("<", start), True
-        value = text[start:end]
+        if match["sign"].startswith(">"):
+            content = text[start : text.index("<", start)]
+            end, quoted = start + len(content.rstrip().removesuffix("]]>")), True
+        value = text[start:end].partition("\n")[0].rstrip("\r")
         literal = quoted or _is_setting(name, match["after"], value, before, text[end : end + 8])
         if is_secret(kind, name, value, literal=literal):
             yield start, end, kind
+            # Source continues a long string on the next line.
+            while quoted and (piece := re.compile(_NEXT_PIECE).match(text, end)):
+                yield *piece.span(1), kind
+                end = piece.end()
 
 
 def arguments(text: str) -> Iterator[Span]:
@@ -80,7 +105,7 @@ def arguments(text: str) -> Iterator[Span]:
             found = is_secret(kind, name, value, literal=quoted or not is_prose)
         else:
             # A sentence spreads a name over two words: "the API key".
-            purpose = _name_ending_at(text, max(0, match.start("after") - len(name) - 1))
+            purpose = name_ending_at(text, max(0, match.start("after") - len(name) - 1))
             kind = kind_of_name(f"{purpose} {name}") or kind
             is_announced = bool(match["link"]) or quoted or name.isupper()
             found = stands_out(kind, value, is_announced=is_announced)
@@ -94,7 +119,8 @@ def odd_words_nearby(text: str) -> Iterator[Span]:
     for match, name, kind, (start, end, _) in _named_values(text, "|".join(_WEAK_SIGNS)):
         value, name_start = text[start:end], match.start("after") - len(name)
         is_pair = match["after"].rstrip().endswith(",")
-        if is_pair and not re.fullmatch(r"\w\(.", text[max(0, name_start - 3) : name_start]):
+        before = text[max(0, name_start - _CONTEXT) : name_start]
+        if is_pair and not re.search(r"\w\(\s*.\Z", before):
             continue  # a tuple, and no call
         is_field = kind == "password" and "passw" in value.lower()
         is_odd = stands_out(kind, value, is_announced=False) and not is_field
@@ -106,43 +132,54 @@ def value_at(text: str, position: int) -> tuple[int, int, bool] | None:
     """The start and end of the value that begins here, and whether it was quoted."""
     if not (match := re.compile(_VALUE).match(text, position)):
         return None
-    if match["quote"]:
-        return *match.span("quoted"), True
+    if match.lastgroup != "bare":
+        return *match.span(match.lastgroup or 0), True
     bare = match["bare"]
     unopened = "".join(closing for opening, closing in ("()", "[]", "{}") if opening not in bare)
     value = bare.rstrip(f".:{unopened}")
     return match.start("bare"), match.start("bare") + len(value), False
 
 
+def names_followed_by(text: str, after: str) -> Iterator[re.Match[str]]:
+    """Match a pattern, as the group `after`, at the end of each name that may be a secret's."""
+    pattern = re.compile(rf"{_NAME_TAIL}(?P<after>{after})")
+    return filter(None, (pattern.match(text, end) for _, end in _name_endings(text)))
+
+
 def _named_values(
     text: str, after: str
 ) -> Iterator[tuple[re.Match[str], str, str, tuple[int, int, bool]]]:
     reached = depth = 0
-    for match in re.finditer(rf"{_NAME_END}(?P<after>{after})", text):
+    for match in names_followed_by(text, after):
         # One value may hold another, as in `auth="token=x"`, but reading them all is quadratic.
         depth = depth + 1 if match.end() < reached else 0
         if depth > 3:
             continue
-        name = _name_ending_at(text, match.start("after"))
+        name = name_ending_at(text, match.start("after"))
         if (kind := kind_of_name(name)) and (value := value_at(text, match.end())):
             reached = max(reached, value[1])
             yield match, name, kind, value
 
 
-def _name_ending_at(text: str, end: int) -> str:
-    # Read backwards, up to an escaped newline or a colour code.
+def name_ending_at(text: str, end: int) -> str:
+    """Read a name backwards from its end."""
+    # It stops at an escaped newline or a colour code.
     backwards = text[max(0, end - _CONTEXT) : end][::-1]
-    name = re.match(r"(?:(?![nrt]\\|m\d{1,2}[\[;])[\w.-])*", backwards)
-    return name[0][::-1] if name else ""
+    name = re.match(r"(?:(?![nrt]\\|m\d{1,2}[\[;])[\w.\u0900-\u0e7f-])*", backwards)
+    spaced = (word for word in TRANSLATIONS if " " in word)
+    length = next((len(word) for word in spaced if backwards.lower().startswith(word[::-1])), 0)
+    return backwards[: length or (name.end() if name else 0)][::-1]
 
 
 def _assigns(name: str, sign: str, before: str) -> bool:
     if sign == ",":
         # Two strings in a row are a name and its value in an argv, or in a call that takes both.
-        callee = before[:-1].lower()
+        callee = before[:-1].rstrip().lower()
         is_lookup = callee.endswith(("get(", "getenv(", "setdefault(")) and name.isupper()
         is_setter = callee.endswith(("define(", "setenv(", "putenv(", "setproperty("))
         return name.startswith("--") or is_lookup or is_setter
+    if sign.endswith("- "):
+        return name.startswith("--")
     if sign == ":":
         # Not a path in a message, a shell's `${NAME:?message}` or a test's result.
         is_path = before.endswith("/") and not before.endswith("//")
@@ -153,8 +190,10 @@ def _assigns(name: str, sign: str, before: str) -> bool:
 
 def _is_setting(name: str, sign: str, value: str, before: str, after: str) -> bool:
     """Whether a bare word here is a value, as in a shell or YAML, and not a variable or prose."""
-    if sign == ":-":
+    if sign == ":-" or sign.endswith("- "):
         return True
+    if is_translation(name) and not name.isupper() and sign != "=":
+        return False  # the word may be that language's "required", which the rules do not know
     if not value or after.startswith((",", ")", "}")):
         return False
     is_variable = name.isupper() or name.startswith("-")

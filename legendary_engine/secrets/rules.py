@@ -9,23 +9,15 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from legendary_engine.secrets.named import (
-    arguments,
-    assignments,
-    odd_words_nearby,
-    stands_out,
-    value_at,
-)
-from legendary_engine.secrets.screening import LOGIN_CALLS, PASSWORD_FLAGS, SHORTEST_TOKEN, Vendor
-from legendary_engine.secrets.values import is_code, is_random, is_stand_in
+from legendary_engine.secrets import command_lines, named, records
+from legendary_engine.secrets.screening import LOGIN_CALLS, SHORTEST_TOKEN, Vendor
+from legendary_engine.secrets.values import can_be_password, is_code, is_random, is_stand_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    Span = tuple[int, int, str]
-
-_SAME_COMMAND = r"(?:[^\n|;&]|(?<=\\)\n){0,400}?"
+    from legendary_engine.secrets.spans import Span
 
 
 def run_rules(text: str, rules: list[str], vendors: list[Vendor]) -> list[Span]:
@@ -89,10 +81,27 @@ def _headers(text: str) -> Iterator[Span]:
 
 
 def _cookies(text: str) -> Iterator[Span]:
-    for header in re.finditer(r"""(?i)cookie: ([^\n"']++)""", text):
-        for match in re.finditer(r"=([^\s;\\]{12,}+)", header[1]):
+    jars = [match.span(1) for match in re.finditer(r"""(?i)cookie: ([^\n"']++)""", text)]
+    jars += [match.span(1) for match in re.finditer(r"""(?i)cookie["']: ?["']([^\n"']++)""", text)]
+    jars += command_lines.option_values(text, "curl", "-[fiksvLS]{0,5}b|--cookie")
+    for jar in jars:
+        for match in re.compile(r"=([^\s;\\]{12,}+)").finditer(text, *jar):
             if is_random(match[1]) and not is_stand_in(match[1]):
-                yield header.start(1) + match.start(1), header.start(1) + match.end(1), "cookie"
+                yield *match.span(1), "cookie"
+
+
+def _webhooks(text: str) -> Iterator[Span]:
+    """Know them by their paths, since an HTTP client may print the host apart."""
+    known = (
+        r"(?:hooks\.slack\.com/[a-z]{1,12}|/(?:services|workflows|triggers)(?=/T[A-Z\d]{6,14}/)"
+        r"|/api/webhooks|/webhookb2|office(?:365)?\.com/webhook)/(\w[\w/@-]{30,}+)"
+    )
+    for match in re.finditer(
+        rf"{known}|(?:/hooks?/|/webhook/send\?key=)([\w-]{{24,}}+)(?![./]\w)", text
+    ):
+        group = 1 if match[1] else 2
+        if not is_stand_in(match[group]) and (match[1] or is_random(match[2])):
+            yield *match.span(group), "webhook address"
 
 
 def _urls(text: str) -> Iterator[Span]:
@@ -104,63 +113,24 @@ def _urls(text: str) -> Iterator[Span]:
         user, password = match.groups()
         if len(user) >= 20 and is_random(user) and password in (None, "x-oauth-basic"):
             yield *match.span(1), "token in a URL"
-        elif password and "://" not in password and _is_password(password):
+        elif password and "://" not in password and can_be_password(password):
             yield *match.span(2), "password in a URL"
-
-
-def _curl_logins(text: str) -> Iterator[Span]:
-    flag = r"[ ](?:-[fiksvLS]{0,5}[uU][ ]?|--(?:proxy-)?user[ =])"
-    for match in re.finditer(rf"\bcurl\b{_SAME_COMMAND}{flag}", text):
-        if value := value_at(text, match.end()):
-            start, end, _ = value
-            user, _, password = text[start:end].partition(":")
-            if password and _is_password(password):
-                yield end - len(password), end, "password"
-            elif not password and is_random(user):
-                yield start, start + len(user), "API key"
-
-
-def _short_flags(text: str) -> Iterator[Span]:
-    for program, flag in PASSWORD_FLAGS.items():
-        if program not in text:
-            continue
-        # To MySQL's clients, the word after a lone -p is the database.
-        space = "" if program in ("mysql", "mariadb") else " ?"
-        pattern = rf"(?<![\w=-]){program}[a-z]{{0,8}}(?= ){_SAME_COMMAND} {flag}{space}(?![\s-])"
-        for match in re.finditer(pattern, text):
-            if value := value_at(text, match.end()):
-                word = text[value[0] : value[1]]
-                is_port = ":" in word and not word.strip("0123456789:.")
-                is_other_flag = word in ("ort", "assword") or word.startswith("no:")
-                if not is_port and not is_other_flag and _is_password(word):
-                    yield value[0], value[1], "password"
 
 
 def _logins(text: str) -> Iterator[Span]:
     """A name and then a password, as the last arguments of a call that logs in."""
     call = rf"(?i:{'|'.join(LOGIN_CALLS)})(?: ?= ?)?\("
     for match in re.finditer(rf"""{call}[^()\n]{{1,200}}, ?["']([^\s"']{{1,200}}+)["']\)""", text):
-        if stands_out("password", match[1], is_announced=False) and _is_password(match[1]):
+        if named.stands_out("password", match[1], is_announced=False) and can_be_password(match[1]):
             yield *match.span(1), "password"
 
 
 def _matching(pattern: str, kind: str) -> Callable[[str], Iterator[Span]]:
     def rule(text: str) -> Iterator[Span]:
         matches = re.finditer(pattern, text)
-        return ((*match.span(1), kind) for match in matches if _is_password(match[1]))
+        return ((*match.span(1), kind) for match in matches if can_be_password(match[1]))
 
     return rule
-
-
-def _is_password(value: str) -> bool:
-    """For places where nothing but a password, or a word for one, can stand."""
-    return not is_stand_in(value) and value.lower() not in (
-        "password",
-        "pass",
-        "passwd",
-        "pwd",
-        "pw",
-    )
 
 
 RULES: dict[str, Callable[[str], Iterator[Span]]] = {
@@ -168,12 +138,10 @@ RULES: dict[str, Callable[[str], Iterator[Span]]] = {
     "header": _headers,
     "cookie": _cookies,
     "url": _urls,
-    "curl": _curl_logins,
-    "short flag": _short_flags,
+    "curl": command_lines.curl_logins,
+    "short flag": command_lines.password_flags,
     "dsn": _matching(r"""\w:([^\s"':]{1,200}?)@(?:tcp|unix)\(""", "password in a URL"),
-    "webhook": _matching(
-        r"(?:hooks\.slack\.com/[a-z]{1,12}|/api/webhooks)/(\w[\w/-]{30,}+)", "webhook address"
-    ),
+    "webhook": _webhooks,
     "signed url": _matching(
         r"(?i)[?&](?:x-amz-|x-goog-)?sig(?:nature)?=([\w%+/=-]{20,}+)", "signature in a URL"
     ),
@@ -194,8 +162,10 @@ RULES: dict[str, Callable[[str], Iterator[Span]]] = {
     "secure string": _matching(
         r"""(?i)convertto-securestring (?:-string )?["']([^\n"']{1,200}+)["']""", "password"
     ),
-    "bot": _matching(r"telegram\.org/bot(\d{6,12}:[\w-]{30,}+)", "token in a URL"),
-    "assignment": assignments,
-    "argument": arguments,
-    "nearby": odd_words_nearby,
+    "bot": _matching(r"/bot(\d{6,12}:[\w-]{30,}+)", "token in a URL"),
+    "assignment": named.assignments,
+    "argument": named.arguments,
+    "nearby": named.odd_words_nearby,
+    "record": records.paired_values,
+    "kubernetes": records.kubernetes_secrets,
 }

@@ -19,16 +19,28 @@ NAME_ENDINGS = (
     "pass", "pwd", "_pw", "psk", "secret", "token", "_pat", "key", "auth", "credentials",
     "credential",
 )  # fmt: skip
+TRANSLATIONS = (
+    "passwort", "kennwort", "wachtwoord", "mot de passe", "mot_de_passe", "motdepasse",
+    "contraseña", "contrasena", "senha", "hasło", "haslo", "heslo", "lösenord", "losenord",
+    "passord", "adgangskode", "salasana", "jelszó", "parola", "şifre", "sifre", "kata sandi",
+    "mật khẩu", "пароль", "парола", "κωδικός", "סיסמה", "كلمة المرور", "كلمة السر", "رمز عبور",
+    "पासवर्ड", "รหัสผ่าน", "密码", "密碼", "口令", "密钥", "パスワード", "비밀번호",
+)  # fmt: skip
+"""The word "password" in other languages."""
 WORD_TAILS = ("word", "wd", "phrase", "code")
 QUALIFIERS = ("base", "value", "data", "production", "prod", "staging", "dev", "live", "old", "new")
 LINKING_WORDS = ("is", "was", "to")
 SHORTEST_PASSWORD = 3
 SHORTEST_TOKEN = 8
 SHORTEST_ODD_WORD = 7
+RECORD_REACH = 400
+"""How far apart a record's name and value may stand."""
 LOGIN_CALLS = ("auth", "login", "credential", "credentials", "getconnection")
 
 _SHORTEST_VENDOR_TOKEN = 20
 _LOOKAHEAD = 160
+_ASCII_TRANSLATIONS = tuple(filter(str.isascii, TRANSLATIONS))
+_WITHOUT_LIST_MARKS = str.maketrans("\"',[\\", "     ")
 _JOINED_QUALIFIERS = tuple(joint + word for joint in "_-" for word in QUALIFIERS)
 
 
@@ -89,17 +101,20 @@ PASSWORD_FLAGS = {
 _PHRASES = {
     "private key": ("private key-----", "private key block-----"),
     "header": ("authorization", "bearer "),
-    "cookie": ("cookie: ",),
+    "cookie": ("cookie: ", 'cookie":', "cookie':", "--cookie"),
     "dsn": ("@tcp(", "@unix("),
-    "webhook": ("hooks.slack.com/", "/api/webhooks/"),
+    "webhook": (
+        "hooks.slack.com/", "/services/t", "/workflows/t", "/triggers/t", "/webhook", "/hook/",
+    ),
+    "kubernetes": ("kind: secret",),
     "signed url": ("sig=", "signature="),
     "login": tuple(f"{call}{sign}(" for call in LOGIN_CALLS for sign in ("", "=", " = ")),
     "piped": ("--password-stdin", "--with-token", "| sudo -s"),
     "oracle": ("jdbc:oracle:", "sqlplus "),
     "secure string": ("convertto-securestring ",),
-    "bot": ("telegram.org/bot",),
+    "bot": ("telegram.org",),
     "sql": ("identified by", "identified with", "password '"),
-}
+}  # fmt: skip
 
 
 def likely_vendors(text: str) -> list[Vendor]:
@@ -111,23 +126,28 @@ def likely_vendors(text: str) -> list[Vendor]:
 
 def likely_rules(text: str) -> list[str]:
     """The names of the rules, other than vendors' formats, that are worth running."""
-    lower = text.lower()
+    lower = _lowered(text)
     cued = [rule for rule, phrases in _PHRASES.items() for phrase in phrases if phrase in lower]
     if "@" in text and any(map(_holds_login, _after("://", lower))):
         cued.append("url")
-    if "curl" in text and " -" in text and any(map(_is_user_flag, text.split())):
-        cued.append("curl")
-    if any(name in text and f" {flag}" in text for name, flag in PASSWORD_FLAGS.items()):
-        cued.append("short flag")
+    if any(_is_long_word(path) for path in _after("/hooks/", lower)):
+        cued.append("webhook")
+    cued += _rules_for_commands(text)
     is_nearby = False
-    for ending in NAME_ENDINGS:
-        is_short = ending in ("pass", "pwd", "_pw", "psk", "secret")
-        shortest = SHORTEST_PASSWORD if is_short else SHORTEST_TOKEN
-        for index in _indexes(ending, lower):
-            if rule := _rule_for_name(lower, index, index + len(ending), shortest):
-                cued.append(rule)
-            is_nearby = is_nearby or _has_odd_word_near(lower, index + len(ending))
+    for start, end in name_endings(lower):
+        is_token = lower.startswith(("token", "_pat", "key", "auth", "credential"), start)
+        cued += _rules_for_name(
+            lower, start, end, SHORTEST_TOKEN if is_token else SHORTEST_PASSWORD
+        )
+        is_nearby = is_nearby or _has_odd_word_near(lower, end)
     return list(dict.fromkeys(cued + ["nearby"] * is_nearby))
+
+
+def name_endings(text: str) -> list[tuple[int, int]]:
+    """Give the start and end of each word that may end a secret's name, in order."""
+    lower = _lowered(text)
+    words = NAME_ENDINGS + (_ASCII_TRANSLATIONS if text.isascii() else TRANSLATIONS)
+    return sorted((at, at + len(word)) for word in words for at in _indexes(word, lower))
 
 
 def may_reach_far(text: str) -> bool:
@@ -135,24 +155,56 @@ def may_reach_far(text: str) -> bool:
     return any(map(text.__contains__, ("PRIVATE KEY", "kind: Secret", ": |", ": >")))
 
 
-def _rule_for_name(text: str, start: int, end: int, shortest: int) -> str | None:
+def _lowered(text: str) -> str:
+    return text.replace("İ", "i").lower()  # the one letter that would grow, and shift positions
+
+
+def _rules_for_commands(text: str) -> list[str]:
+    programs = [name for name in PASSWORD_FLAGS if all(map(text.__contains__, name.split()))]
+    if not programs and "curl" not in text:
+        return []
+    flags = {word for word in text.translate(_WITHOUT_LIST_MARKS).split() if word[0] == "-"}
+    rules = ["short flag" for name in programs if PASSWORD_FLAGS[name] in {f[:2] for f in flags}]
+    for flag in (flag.lstrip("-fiksvLS") for flag in flags if "curl" in text):
+        rules += ["curl"] * flag.startswith(("u", "U", "proxy-user"))
+        rules += ["cookie"] * flag.startswith("b")
+    return rules
+
+
+def _rules_for_name(text: str, start: int, end: int, shortest: int) -> list[str]:
     rest = text[end : end + _LOOKAHEAD]
     for tail in WORD_TAILS:
         rest = rest.removeprefix(tail)
     if rest.startswith(QUALIFIERS) or rest.startswith(_JOINED_QUALIFIERS):
         rest = rest[1:].lstrip("abcdefghijklmnopqrstuvwxyz")
     rest = rest.lstrip("_0123456789")
-    following = rest.lstrip("\\\"'`*] \t\r\n")
-    if following.startswith("value:") or rest.startswith(('",', "',")):
+    rule = _rule_for_sign(rest, _is_flag(text, start, end), shortest)
+    return ([rule] if rule else []) + ["record"] * _may_be_in_record(text, end, rest)
+
+
+def _may_be_in_record(text: str, end: int, rest: str) -> bool:
+    if not rest.startswith((*"\"'\\<:],\r\n", " =", " #", "  #")):
+        return not rest and "value" in text[-RECORD_REACH:]
+    around = text[max(end - RECORD_REACH, 0) : end + RECORD_REACH]
+    fields = ("value", "default", "<string>")
+    return any(map(around.__contains__, fields)) or (rest[0] in "\"'" and "</" in rest)
+
+
+def _rule_for_sign(rest: str, is_flag: bool, shortest: int) -> str | None:
+    following = rest.lstrip("\\\"'`*] \t\xa0")
+    if rest.startswith(('",', "',")) or (is_flag and following.startswith(("\r", "\n", ","))):
         return "assignment"
-    if following.startswith(("=", ":", "?=", ">")):
-        value = following.lstrip("=:?>* \t").partition("\n")[0]
+    if following.startswith(("=", ":", "：", "＝", "?=", ">")):
+        value, _, below = following.lstrip("=:：＝?>* \t").partition("\n")
+        if not value.strip(" \r(\\|>+-"):
+            is_block = following.startswith(">") or value.startswith("|") or ">" in following[:4]
+            return "assignment" if is_block or below.lstrip().startswith(("'", '"')) else None
         quoted = "'" in value or '"' in value or "`" in value
         is_long = len(value.partition(" ")[0]) >= shortest
-        return "assignment" if quoted or is_long or _is_flag(text, start, end) else None
+        return "assignment" if quoted or is_long or is_flag else None
     if not rest.startswith((" ", "\t")):
         return None
-    if _is_flag(text, start, end):
+    if is_flag:
         return "argument"
     word = next((word for word in rest.split(None, 2) if word not in LINKING_WORDS), "")
     is_mixed = word.strip("0123456789.,") and any(digit in word for digit in "0123456789")
@@ -166,7 +218,7 @@ def _has_odd_word_near(text: str, end: int) -> bool:
         line = line.removeprefix(tail)
     if line[:1].isalpha():
         return False
-    if line.rstrip().endswith(tuple(":|>-(\\")):
+    if line.rstrip().endswith(tuple(":|>-(\\=?,")):
         line += below.partition("\n")[0]
     return any(
         len(word) >= SHORTEST_ODD_WORD and any(map(word.__contains__, "0123456789"))
@@ -178,8 +230,9 @@ def _is_flag(text: str, start: int, end: int) -> bool:
     return text[max(0, start - _LOOKAHEAD) : end].split()[-1].lstrip("\"'`([").startswith("-")
 
 
-def _is_user_flag(word: str) -> bool:
-    return word.startswith("-") and word.lstrip("-fiksvLS").startswith(("u", "U", "proxy-user"))
+def _is_long_word(text: str) -> bool:
+    word = text[:24].replace("-", "").replace("_", "")
+    return len(word) > 16 and word.isalnum() and not word.isalpha()
 
 
 def _holds_login(address: str) -> bool:

@@ -9,6 +9,7 @@ from legendary_engine.secrets.screening import (
     REDACTED,
     SHORTEST_PASSWORD,
     SHORTEST_TOKEN,
+    TRANSLATIONS,
 )
 
 
@@ -38,6 +39,12 @@ _PURPOSES = _set(
 _ACCOUNTS = _set("db database user admin root smtp mail ftp sql mysql redis proxy auth login")
 _FORGES = _set("github gh gitlab azure devops ado jira docker")
 _NOT_SECRET = _set("public pub publishable cache idempotency page next continuation sort primary")
+_WORDS_FOR_PASSWORD = _set("password pass passwd pwd pw")
+_NGINX_DIRECTIVES = _set("fastcgi_pass uwsgi_pass scgi_pass grpc_pass memcached_pass")
+# `existingSecret` and `imagePullSecret` say where a secret is kept.
+_REFERRING = _set("existing pull")
+_KEPT_IN_SECRETS = _set("credentials creds tls cert certs config")
+_VERSION = r"[~^<>=v]{0,2}(?:\d{1,4}\.){2}(?:\d{1,4}|x)(?:[-+][\w.+-]+)?|(?:workspace|catalog):.*"
 
 
 def kind_of_name(name: str) -> str | None:
@@ -45,7 +52,9 @@ def kind_of_name(name: str) -> str | None:
     words = _words(name)
     if len(words) > 1 and words[-1] in QUALIFIERS:
         words.pop()
-    if not words:
+    if is_translation(name):
+        return "password"
+    if not words or name in _NGINX_DIRECTIVES or not _REFERRING.isdisjoint(words[:-1]):
         return None
     last, before = words[-1], words[-2] if len(words) > 1 else ""
     if last.endswith(("password", "passwd", "passphrase", "passcode")):
@@ -71,11 +80,26 @@ def kind_of_name(name: str) -> str | None:
     return "token" if last in ("auth", "credential", "credentials") else None
 
 
+def is_translation(name: str) -> bool:
+    """Tell whether a name ends in another language's word for a password."""
+    word, _, last = (lower := name.lower().rstrip("_0123456789")).rpartition("_")
+    return (word if last in QUALIFIERS else lower).endswith(TRANSLATIONS)
+
+
+def can_be_password(value: str) -> bool:
+    """Judge a value in a place where only a password, or a word for one, can stand."""
+    return not is_stand_in(value) and value.lower() not in _WORDS_FOR_PASSWORD
+
+
 def is_secret(kind: str, name: str, value: str, *, literal: bool) -> bool:
     """Whether `value` is the secret itself. Unless it is `literal` it may be code or prose."""
     if not value or is_stand_in(value) or _is_location(value) or value.lower() in _STATES:
         return False
     if not _STATES.isdisjoint(value.split("|")):  # a rule of validation: `required|min:8`
+        return False
+    if value.startswith(").") and "(" in value:  # the code after a string that ends in `password=`
+        return False
+    if re.fullmatch(_VERSION, value):  # of a package whose name ends in `auth` or `password`
         return False
     if _names_a_secret(value, name, literal) or (not literal and is_code(value)):
         return False
@@ -84,6 +108,8 @@ def is_secret(kind: str, name: str, value: str, *, literal: bool) -> bool:
         return is_phrase and value[0].isalpha() and value[-1].isalnum() and value.count(" ") > 1
     if kind == "password":
         return _is_password(name, value, literal)
+    if kind in ("key", "token") and not name.isupper() and _is_made_of_words(value):
+        return False
     if kind == "key":
         # Most keys open a dictionary or a cache, and those are often hashes.
         is_variable = name.isupper() and "_" in name
@@ -97,8 +123,26 @@ def is_secret(kind: str, name: str, value: str, *, literal: bool) -> bool:
     shortest = 6 if kind == "secret" else SHORTEST_TOKEN
     if len(value) < shortest or value.isdigit():
         return False
-    # A plain `secret:` is as often the name of one, in Kubernetes and Compose.
-    return (literal and name != "secret") or not _is_identifier(value)
+    if kind == "secret" and _names_an_object(name, value):
+        return False
+    return literal or not _is_identifier(value)
+
+
+def _names_an_object(name: str, value: str) -> bool:
+    """Tell whether this is the name of a secret, as Kubernetes and Compose refer to one."""
+    if name == "secret" and _is_identifier(value):
+        return True
+    if not _is_made_of_words(value) or "-" not in value or name.isupper():
+        return False
+    is_reference = name.endswith("Secret") and _PURPOSES.isdisjoint(_words(name)[:-1])
+    return is_reference or _words(value)[-1] in _KEPT_IN_SECRETS
+
+
+def _is_made_of_words(value: str) -> bool:
+    """Tell a name such as `k8s-resources-pod.json`: short parts in lower case, mostly words."""
+    parts = re.split(r"[-_./:]", value)
+    letters = sum(len(part) for part in parts if part.isalpha() and part.strip("abcdef"))
+    return value.islower() and 2 * letters > len(value) and max(map(len, parts)) < 16
 
 
 def _is_password(name: str, value: str, literal: bool) -> bool:
@@ -163,6 +207,8 @@ def _is_identifier(value: str) -> bool:
 def _names_a_secret(value: str, name: str, literal: bool) -> bool:
     """As in `PASSWORD = "password"`, `password: DB_PASSWORD` or `key: Ed25519PrivateKey`."""
     words = _words(value)
+    if value.lower() in TRANSLATIONS:  # a form's label
+        return True
     if not words or is_random(value):
         return False
     if not literal and value.replace(".", "").isidentifier():
@@ -176,7 +222,7 @@ def _names_a_secret(value: str, name: str, literal: bool) -> bool:
 
 
 def _is_location(value: str) -> bool:
-    if "://" in value or value.startswith(("./", "../", "~/", "arn:aws", "vault:secret/")):
+    if "://" in value or value.startswith(("./", "../", "~/", "unix:", "arn:aws", "vault:secret/")):
         return True
     if value.startswith("projects/") and "/secrets/" in value:
         return True
