@@ -52,9 +52,9 @@ def option_values(text: str, program: str, flag: str) -> Iterator[tuple[int, int
     option = rf"""(?<=[\s,\[])(?P<quote>\\?["'])?(?:{flag})(?P<gap>{_GAP}|=)?"""
     for match in re.finditer(command + option, text):
         start = match.end()
-        if match["quote"] and match["gap"] in (None, "="):  # the item's own quote ends the value
-            end = text.find(match["quote"], start, start + 400)
-            if end > start and "\n" not in text[start:end]:
-                yield start, end
+        is_in_item = match["quote"] and match["gap"] in (None, "=")  # whose quote ends the value
+        end = text.find(match["quote"], start, start + 400) if is_in_item else -1
+        if end >= start and "\n" not in text[start:end]:
+            yield start, end
         elif value := value_at(text, start):
             yield value[:2]

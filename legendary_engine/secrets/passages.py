@@ -12,7 +12,7 @@ from legendary_engine.secrets.spans import Span, blanked, find_spans, merged
 Surroundings = tuple[str, str]
 """The text before a passage, and the text after it."""
 
-_NEAR_LINES, _NEAR_CHARS, _FAR_CHARS = 6, 2_000, 100_000
+_LINES_ABOVE, _LINES_BELOW, _NEAR_CHARS, _FAR_CHARS = 6, 2, 2_000, 100_000
 _MAX_PLACES = 10
 _SHORTEST_REPEATED = 8
 _WORST_CASES: list[Surroundings] = [
@@ -88,7 +88,7 @@ def _within_reach(around: Surroundings) -> Surroundings:
     if may_reach_far(before) or may_reach_far(after):
         return before, after
     above, below = before[-_NEAR_CHARS:].split("\n"), after[:_NEAR_CHARS].split("\n")
-    return "\n".join(above[-_NEAR_LINES - 1 :]), "\n".join(below[: _NEAR_LINES + 1])
+    return "\n".join(above[-_LINES_ABOVE - 1 :]), "\n".join(below[: _LINES_BELOW + 1])
 
 
 def _values(text: str, spans: list[Span]) -> list[str]:

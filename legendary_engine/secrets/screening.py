@@ -39,6 +39,7 @@ LOGIN_CALLS = ("auth", "login", "credential", "credentials", "getconnection")
 
 _SHORTEST_VENDOR_TOKEN = 20
 _LOOKAHEAD = 160
+_YAML_BLOCKS = tuple(f": {style}{end}\n" for style in "|>" for end in ("", "-", "+"))
 _ASCII_TRANSLATIONS = tuple(filter(str.isascii, TRANSLATIONS))
 _WITHOUT_LIST_MARKS = str.maketrans("\"',[\\", "     ")
 _JOINED_QUALIFIERS = tuple(joint + word for joint in "_-" for word in QUALIFIERS)
@@ -152,7 +153,7 @@ def name_endings(text: str) -> list[tuple[int, int]]:
 
 def may_reach_far(text: str) -> bool:
     """Tell whether the text has a mark that makes secrets of lines far away from it."""
-    return any(map(text.__contains__, ("PRIVATE KEY", "kind: Secret", ": |", ": >")))
+    return any(map(text.__contains__, ("PRIVATE KEY", "kind: Secret", *_YAML_BLOCKS)))
 
 
 def _lowered(text: str) -> str:
