@@ -12,8 +12,8 @@ from bench.harness import Argv, Cell, Settings, Table, percentile
 from bench.stores import Store, make_store
 from bench.terminal import Terminal
 from legendary_engine.workspace import Workspace
-from legendary_tui.workbench.inventory import Inventory
-from legendary_tui.workbench.query import matching
+from legendary_tui.app.state.checked_store import CheckedStore
+from legendary_tui.app.state.row_filter import matching
 
 _EMPTY_APP = """
 from textual.app import App
@@ -94,12 +94,12 @@ def measure(settings: Settings, store: Store, count: int) -> Iterator[list[Cell]
 
 def _keystrokes(workspace: Workspace, count: int) -> Iterator[tuple[str, str]]:
     """Each query, typed and deleted, with the count that a key must draw if it changes that."""
-    inventory = Inventory().updated(workspace, ())
+    store = CheckedStore().updated(workspace, ())
     for query in _QUERIES:
         typing = [(query[end - 1], query[:end]) for end in range(1, len(query) + 1)]
         deleting = [("\x7f", query[:end]) for end in reversed(range(len(query)))]
         for key, text in typing + deleting:
-            before, count = count, len(matching(workspace, inventory, text)["all"])
+            before, count = count, len(matching(workspace, store, text)["all"])
             yield key, f"All {count:,} " if count != before else ""
 
 

@@ -1,4 +1,4 @@
-"""The command that opens a file in the user's own editor."""
+"""Opens a file in the user's own editor."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def run_editor(path: str, line: int | None = None) -> None:
 
 
 def editor_command(path: str, line: int | None = None) -> list[str]:
-    """`path` is absolute, so that it cannot pass for an option."""
+    """Builds the command line. `path` must be absolute, so that it cannot pass for an option."""
     chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     try:
         words = shlex.split(

@@ -13,9 +13,9 @@ import pytest
 
 import legendary_engine
 from legendary_engine.settings.parsing import SETTINGS
-from legendary_tui import screens
-from legendary_tui.cli import COMMANDS, build_parser
-from legendary_tui.widgets.bars import key_name
+from legendary_tui.app import screens
+from legendary_tui.app.widgets.bars import key_name
+from legendary_tui.cli.command_line import COMMANDS, build_parser
 from tests.support import BIN
 
 ROOT = Path(__file__).parent.parent

@@ -5,7 +5,12 @@ from __future__ import annotations
 import codecs
 import re
 
+from legendary_engine.base.files import read_both_ends
 from legendary_engine.base.standins import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 SWITCH_WORDS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
@@ -60,6 +65,12 @@ class TextFile(Record):
     def lines(self) -> list[str]:
         """With their ends. Unlike `splitlines`, breaks only where an editor does."""
         return _LINE.findall(self.text)
+
+
+def decode_ends(stream: BinaryIO, end_bytes: int) -> str:
+    """Reads a stream as text. Of a long one, only `end_bytes` at each end."""
+    head, tail = read_both_ends(stream, end_bytes)
+    return TextFile.decode(head + b"\n" + tail if tail else head).text
 
 
 def plain(text: str) -> str:

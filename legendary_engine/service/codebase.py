@@ -50,7 +50,8 @@ class Codebase:
         ]
 
     def redacted_text(self, file: str) -> str:
-        return redact(TextFile.decode(read_source(self._layout, file) or b"").unix_text)
+        text = TextFile.decode(read_source(self._layout, file) or b"").unix_text
+        return redact(text, keep_lines=True)
 
     def bind(self, place: Anchor) -> Excerpt:
         """Finds the code at a place. Refuses a worktree within this one: it has its own store."""

@@ -1,4 +1,4 @@
-"""A sample repository with history, and memories in every state. `shop.toml` is its story."""
+"""Builds a sample repository from `shop.toml`, with history and memories in every state."""
 
 from __future__ import annotations
 
@@ -8,14 +8,13 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
 from legendary_engine.workspace import Workspace
 from legendary_tui.demo.activity import add_activity
 
 
 def build_demo(folder: Path, now: float | None = None) -> None:
-    """The same commits and ids come out every time. Its agents worked in the days before `now`."""
+    """Builds the sample, with the same commits and ids each time, and activity up to `now`."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Refused(f"{folder} is not an empty folder; name a new one, or none")
     folder.mkdir(parents=True, exist_ok=True)
@@ -51,7 +50,7 @@ def _git(folder: Path, *arguments: str, date: str = "") -> None:
         own[f"GIT_{role}_EMAIL"] = "shop@example.invalid"
         own[f"GIT_{role}_DATE"] = date
     try:
-        environment = git.environment() | own
-        subprocess.run(["git", *arguments], cwd=folder, env=environment, check=True)
+        environment = {name: v for name, v in os.environ.items() if not name.startswith("GIT_")}
+        subprocess.run(["git", *arguments], cwd=folder, env=environment | own, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         raise Refused(f"the demo needs a working git ({error}); install it") from None

@@ -1,4 +1,4 @@
-"""A fortnight of agents at work in the sample repository, played through the hook's own code."""
+"""Plays a fortnight of made-up conversations through the hook's own code, for the demo."""
 
 from __future__ import annotations
 

@@ -8,7 +8,7 @@ from textual import events
 from textual.keys import _character_to_key
 
 from legendary_engine.workspace import Workspace
-from legendary_tui.app import Workbench
+from legendary_tui.app.workbench import Workbench
 
 SIZES = ((80, 24), (140, 40))
 _TIMEOUT_SECONDS = 45
@@ -86,7 +86,9 @@ class Driver:
         screen = app.screen
         nodes = [app, *screen.walk_children(with_self=True)]
         pending = screen._callbacks or screen._layout_required or screen._dirty_widgets
-        return app.is_idle and not pending and not any(node.message_queue_size for node in nodes)
+        return (
+            app.jobs.is_idle and not pending and not any(node.message_queue_size for node in nodes)
+        )
 
 
 @asynccontextmanager
@@ -96,7 +98,7 @@ async def opened(repo, size=(140, 40)):
     with Workspace(repo.path) as workspace:
         async with Workbench(workspace).run_test(size=size, notifications=True) as pilot:
             driver = Driver(pilot)
-            await driver.until(lambda: driver.app.live.inventory.complete)
+            await driver.until(lambda: driver.app.live.store.complete)
             yield driver
             assert "Unexpected" not in driver.toasts
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from legendary_engine.workspace import Workspace
-from legendary_tui.workbench.inventory import Inventory
-from legendary_tui.workbench.query import arranged, matching
+from legendary_tui.app.state.checked_store import CheckedStore
+from legendary_tui.app.state.row_filter import arranged, matching
 from tests.tui.app.driving import on_disk, opened, verdict
 from tests.tui.app.sample import write_memory
 
@@ -58,7 +58,7 @@ async def test_it_opens_on_the_first_view_that_is_not_empty(shop):
 )
 def test_a_filter_takes_words_and_fields(shop, query, found):
     with Workspace(shop.path) as workspace:
-        rows = matching(workspace, Inventory().updated(workspace, ()), query)["all"]
+        rows = matching(workspace, CheckedStore().updated(workspace, ()), query)["all"]
     assert [row.key for row in rows] == [f"mem-{name}" for name in found]
 
 
@@ -83,7 +83,7 @@ async def test_rows_sort_and_group_and_the_cursor_skips_headings(shop):
         assert selected(ui) == "mem-locked"
         await ui.press("k")
         assert selected(ui) == "mem-tax"
-        items = arranged(ui.app.live.inventory.views["fresh"], "file", grouped=True)
+        items = arranged(ui.app.live.store.views["fresh"], "file", grouped=True)
         assert [getattr(item, "key", item) for item in items] == [
             *("cart.py", "mem-tax", "db.py", "mem-locked")
         ]

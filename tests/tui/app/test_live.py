@@ -10,7 +10,7 @@ import watchfiles
 
 from legendary_engine.service.watching import HEAD, Watcher
 from legendary_engine.workspace import Workspace
-from legendary_tui.workbench.inventory import Inventory
+from legendary_tui.app.state.checked_store import CheckedStore
 from tests.tui.app.driving import opened
 from tests.tui.app.sample import write_memory
 
@@ -67,7 +67,7 @@ async def test_with_no_watches_left_it_polls_and_says_so(shop, monkeypatch):
 def test_only_what_was_touched_is_checked_again(shop):
     write_memory(shop, "mem-glob", "About the top level", "*.py")
     with Workspace(shop.path) as workspace:
-        before = Inventory().updated(workspace, ())
+        before = CheckedStore().updated(workspace, ())
         assert before.updated(workspace, {"README.md"}) is before
         shop.edit("db.py", "timeout=30", "timeout=60")
         after = before.updated(workspace, {"db.py"})
@@ -80,9 +80,9 @@ def test_the_first_screen_never_takes_a_verdict_or_a_text_from_the_cache_on_trus
     with Workspace(shop.path) as workspace:
         workspace.check()
         shop.edit("db.py", "timeout=30", "timeout=60")
-        assert Inventory.at_a_glance(workspace).rows["mem-locked"].state == "stale"
+        assert CheckedStore.first_rows(workspace).rows["mem-locked"].state == "stale"
         shop.edit(".legendary/memories/mem-locked.md", "Two writers", "Three writers")
-        assert Inventory.at_a_glance(workspace).rows == {}
+        assert CheckedStore.first_rows(workspace).rows == {}
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from legendary_engine.model.memory import Anchor, Change, Excerpt
-from legendary_tui.widgets.diff import Diff, wrapped
-from legendary_tui.widgets.memory_text import Body
+from legendary_tui.app.rendering.code_diff import CodeDiff, wrapped
+from legendary_tui.app.rendering.memory_text import MarkdownBody
 from tests.tui.app.driving import opened
 from tests.tui.app.sample import write_memory
 
@@ -48,7 +48,9 @@ async def test_odd_text_is_shown_as_text_on_every_screen(repo, size):
 
 
 def test_markdown_keeps_angle_brackets_and_makes_no_link_or_control_code():
-    body = Body("Use List<String> and <*> &#x202e; [here](file:///etc)\n\n<div>\nkept\n</div>")
+    body = MarkdownBody(
+        "Use List<String> and <*> &#x202e; [here](file:///etc)\n\n<div>\nkept\n</div>"
+    )
     segments = list(Console(width=80).render(body))
     text = "".join(segment.text for segment in segments)
     assert "List<String> and <*>" in text
@@ -66,7 +68,7 @@ def test_a_wrapped_line_of_code_loses_nothing(line):
 
 def test_a_diff_marks_the_words_that_changed_and_no_others():
     old, new = "total = add(price, tax)\n", "total = add(\n    price, fee\n)\n"
-    diff = Diff(Change(Excerpt(old, 1, Anchor("a.py")), Excerpt(new, 1, Anchor("a.py"))))
+    diff = CodeDiff(Change(Excerpt(old, 1, Anchor("a.py")), Excerpt(new, 1, Anchor("a.py"))))
     marked = [
         (span.style, text.plain[span.start : span.end])
         for _, _, text in diff.rows

@@ -7,7 +7,7 @@ import pytest
 
 from legendary_engine.base import files
 from legendary_engine.workspace import Workspace
-from legendary_tui.widgets import detail
+from legendary_tui.app.widgets import detail_panes
 from tests.tui.app.driving import on_disk, opened, verdict
 from tests.tui.app.sample import write_memory
 
@@ -61,7 +61,7 @@ async def test_r_refuses_code_that_changed_after_it_was_shown(shop, unwatched):
 
 
 async def test_r_refuses_a_diff_that_replaced_another_too_lately_to_be_read(shop, monkeypatch):
-    monkeypatch.setattr(detail, "REACTION_SECONDS", float("inf"))
+    monkeypatch.setattr(detail_panes, "REACTION_SECONDS", float("inf"))
     async with opened(shop) as ui:
         shop.edit("cart.py", "quantity, 4", "quantity, 0")
         await ui.sees("quantity, 0")
@@ -122,7 +122,7 @@ async def test_r_moves_an_orphan_to_the_highlighted_candidate(shop):
         assert "→ queue.py::retry" in ui.text
         assert "except Busy" in ui.text
         shop.write("other.py", "X = 1\n")
-        await ui.until(lambda: ui.app.live.edits > 1)
+        await ui.until(lambda: ui.app.live.code_changes > 1)
         await ui.press("r")
     assert anchors(shop, "mem-retry") == ["queue.py::retry"]
 

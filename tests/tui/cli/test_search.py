@@ -4,8 +4,7 @@ import pytest
 
 from legendary_engine.model.memory import NewMemory
 from legendary_engine.workspace import Workspace
-from legendary_tui import output
-from legendary_tui.cli import main
+from legendary_tui.cli import main, output
 
 WHY = "Prices change rarely, and a purge follows every edit."
 

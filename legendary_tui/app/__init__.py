@@ -1,0 +1,1 @@
+"""The Textual workbench. Imports go one way: screens, widgets, rendering, state."""

@@ -1,0 +1,1 @@
+"""Turns values into Rich renderables, for widgets to show."""

@@ -1,0 +1,1 @@
+"""What the workbench knows of the store, and how it calls the engine. Nothing here draws."""

@@ -1,0 +1,26 @@
+"""Hands Rich text to Textual, as a line of segments or as the title of a border."""
+
+from __future__ import annotations
+
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.content import Content
+from textual.widget import Widget
+
+from legendary_engine.base.sanitize import one_line
+
+
+def as_line(console: Console, text: Text, width: int, style: Style) -> list[Segment]:
+    """Renders text to exactly `width` cells."""
+    fitted = Text.assemble(text)
+    fitted.truncate(width, overflow="ellipsis", pad=True)
+    return list(Segment.apply_style(fitted.render(console), style))
+
+
+def set_titles(widget: Widget, title: str, subtitle: str | None = None) -> None:
+    """Sets a border's titles as plain text. Textual would read a string as markup."""
+    widget.border_title = Content(one_line(title)) if title else None
+    if subtitle is not None:
+        widget.border_subtitle = Content(one_line(subtitle)) if subtitle else None

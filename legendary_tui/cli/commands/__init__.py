@@ -1,0 +1,1 @@
+"""The subcommands, grouped by subject. `command_line.COMMANDS` says which is where."""

@@ -1,0 +1,136 @@
+"""`legendary inbox`, `accept` and `dismiss`: list drafts, and decide on them."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from difflib import ndiff
+from typing import Any
+
+from legendary_engine.base.sanitize import one_line
+from legendary_engine.model.drafts import BODY_BLANK, CODE_CHANGED, TITLE_BLANK, Waiting
+from legendary_engine.model.events import FileEdit
+from legendary_engine.model.json_shapes import memory_json
+from legendary_engine.workspace import Workspace
+from legendary_tui.cli import arguments, output
+from legendary_tui.cli.memory_reports import print_saved
+from legendary_tui.wording import counted
+
+NEXT_STEPS = "`legendary inbox ID` shows one; then `legendary accept ID` or `legendary dismiss ID`."
+
+
+def configure_inbox(parser: argparse.ArgumentParser) -> None:
+    arguments.add_ids(parser, "id", "?", drafts=True)
+
+
+def run_inbox(workspace: Workspace, args: argparse.Namespace) -> None:
+    inbox = workspace.inbox
+    waiting = inbox.waiting([inbox.get(args.id)] if args.id else None)
+    if args.json:
+        output.print_json(list(map(waiting_json, waiting)))
+    elif args.id:
+        _show(waiting[0])
+    elif waiting:
+        table(waiting)
+    else:
+        output.warn("No drafts; `legendary mine` looks for some in past conversations.")
+
+
+def waiting_json(waiting: Waiting) -> dict[str, Any]:
+    draft = waiting.draft
+    return {
+        **memory_json(waiting.checked),
+        "status": "draft",
+        "command": draft.command,
+        "output": draft.output,
+        "attempts": draft.attempts,
+        "conversations": len(draft.conversations),
+        "dead_ends": [
+            {"edits": list(map(vars, end.edits)), "result": end.result} for end in draft.dead_ends
+        ],
+        "fix": list(map(vars, draft.fix)),
+        **({"note": CODE_CHANGED} if waiting.checked.in_doubt else {}),
+    }
+
+
+def table(waiting: Sequence[Waiting]) -> None:
+    rows = (
+        (
+            output.state(one.checked.verdict),
+            (one.draft.id, "cyan"),
+            str(len(one.draft.conversations)),
+            str(one.draft.attempts),
+            one.draft.title,
+            (", ".join(anchor.label for anchor in one.draft.anchors), "dim"),
+        )
+        for one in waiting
+    )
+    columns = ("state", "id", "seen", "attempts", "title", "anchors")
+    output.table(columns, rows, flexible=("title", "anchors"))
+    if changed := sum(one.checked.in_doubt for one in waiting):
+        output.warn(f"The code has changed since the fix in {counted(changed, 'draft')}.")
+    output.warn(NEXT_STEPS)
+
+
+def _show(waiting: Waiting) -> None:
+    draft = waiting.draft
+    output.say((draft.id, "cyan"), "  ", (one_line(draft.title), "bold"))
+    for check in waiting.checked.checks:
+        output.say(("  anchor   ", "dim"), check.anchor.label, "  ", output.state(check.verdict))
+    for trigger in draft.triggers:
+        output.say(("  trigger  ", "dim"), trigger)
+    if draft.transcript:
+        output.say(("  from     ", "dim"), draft.transcript)
+    if waiting.checked.in_doubt:
+        output.say((CODE_CHANGED, "yellow"))
+    output.say((f"\n$ {draft.command}\n", "bold"), draft.output)
+    for end in draft.dead_ends:
+        output.say(("\nDid not work: ", "bold"), end.result)
+        _show_edits(end.edits)
+    if draft.fix:
+        output.say(("\nThe fix", "bold"))
+        _show_edits(draft.fix)
+
+
+def _show_edits(edits: Sequence[FileEdit]) -> None:
+    for edit in edits:
+        output.say((edit.path, "dim"))
+        for line in ndiff(edit.old.splitlines(), edit.new.splitlines()):
+            if line[0] in "-+" and line[2:].strip():
+                output.say((line[0] + line[2:], "red" if line[0] == "-" else "green"))
+
+
+def configure_accept(parser: argparse.ArgumentParser) -> None:
+    arguments.add_ids(parser, "id", None, drafts=True)
+    parser.add_argument("--title", help="one line that states the cause")
+    parser.add_argument(
+        "--body", help="the fix, and why (- is stdin); the attempts that failed are added to it"
+    )
+    parser.add_argument("--into", metavar="ID", help="merge it into this memory instead")
+
+
+def run_accept(workspace: Workspace, args: argparse.Namespace) -> None:
+    if args.into and args.title:
+        args.usage_error("with --into, the memory keeps its own title; drop --title")
+    why = arguments.text_or_stdin(args.body)
+    if args.into:
+        saved = workspace.inbox.merge(args.id, args.into, why=why)
+    else:
+        fields = {} if args.title is None else {"title": args.title}
+        saved = workspace.inbox.accept(args.id, why=why, **fields)
+    print_saved("Merged into" if args.into else "Saved", saved, args.json)
+    if args.title == TITLE_BLANK or why == BODY_BLANK:
+        output.warn("A placeholder was saved as it stood; `legendary undo`, and use your words.")
+
+
+def configure_dismiss(parser: argparse.ArgumentParser) -> None:
+    arguments.add_ids(parser, "ids", "+", drafts=True)
+
+
+def run_dismiss(workspace: Workspace, args: argparse.Namespace) -> None:
+    drafts = workspace.inbox.dismiss(args.ids)
+    if args.json:
+        output.print_json([{"id": draft.id, "title": draft.title} for draft in drafts])
+    else:
+        for draft in drafts:
+            output.say("Dismissed ", (draft.id, "cyan"), f": {draft.title}")

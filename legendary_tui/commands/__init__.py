@@ -1,1 +1,0 @@
-"""One module a command: `configure(parser)` adds its arguments and `run(args)` does it."""
