@@ -1,8 +1,9 @@
 """A snapshot of every screen and dialog. After a change, look at what `--snapshot-update` wrote."""
 
+import shutil
+
 import pytest
 
-from legendary_hooks import install
 from tests.support import Repo
 from tests.tui.app.driving import opened
 from tests.tui.app.sample import LOCKED
@@ -60,7 +61,8 @@ async def test_duplicates(twins, looks_right):
 
 
 async def test_no_store(tmp_path, looks_right, monkeypatch):
-    monkeypatch.setattr(install, "detect", lambda layout: ("claude",))
+    (tmp_path / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path))  # no agent of the developer's is detected
     async with opened(Repo(tmp_path / "shop")) as ui:
         await looks_right(ui, "empty")
         await ui.press("i")
