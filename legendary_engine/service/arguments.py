@@ -47,12 +47,10 @@ def match_names(
             unknown.append(f"`{redact(str(key))[:40]}`")
             if value and (stem == "dryrun" or (moves and _may_be_a_place(str(key), value))):
                 raise Refused(f"{unknown[-1]} is not understood; use {', '.join(known)}")
-        elif name != key and name in _LISTS and value is not None:
+        elif name in _LISTS and (name != key or name in matched):
             matched[name] = [*items(matched.get(name)), *items(value)]
         elif matched.get(name) in (None, value):
             matched[name] = value
-        elif name in _LISTS:
-            matched[name] = [*matched[name], *items(value)]
         elif value is not None:
             raise Refused(f"`{name}` is given twice, with different values; keep one")
     note = f"Ignored {', '.join(unknown[:20])}; the arguments are {', '.join(known)}."

@@ -1,12 +1,16 @@
 """Stores as released versions wrote them. Never change these fixtures: add one for a new format."""
 
 import json
+import os
+import subprocess
 
 import pytest
 
 from legendary_engine.settings.config import Config
 from legendary_engine.workspace import Workspace
-from tests.support import FIXTURES, LOCKED
+from bench.payloads import Agent
+from tests.capture_support import APP, play, struggle
+from tests.support import BIN, FIXTURES, LOCKED
 from tests.team.team_support import MEMORIES, answer, contents, problems
 
 STORES = FIXTURES / "stores"
@@ -44,3 +48,37 @@ def test_the_settings_drafts_and_undo_steps_of_the_first_release_still_work(repo
         assert "Ship on weekdays" in [memory.title for memory in workspace.memories()]
     [draft] = answer(repo, "inbox")
     assert answer(repo, "show", answer(repo, "accept", draft["id"])["id"])["staleness"] == "fresh"
+
+
+def test_a_checkout_that_the_first_release_worked_in_opens_whole(repo):
+    check_out(repo, "1.0.0-in-use")
+    recorded = json.loads((STORES / "1.0.0-in-use.json").read_bytes())
+    assert as_far_as({name: answer(repo, name) for name in recorded}, recorded) == recorded
+    wired = [host["host"] for host in answer(repo, "hosts") if host["wired"] and host["mcp"]]
+    assert {"claude", "codex", "gemini"} <= set(wired)
+
+    [[hook]] = [
+        entry["hooks"]
+        for entry in json.loads(repo.read(".claude/settings.json"))["hooks"]["PostToolUseFailure"]
+    ]
+    told = subprocess.check_output(
+        hook["command"],
+        shell=True,
+        input=json.dumps(Agent(repo.path).run("make sync", LOCKED, 1)),
+        env={**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"},
+        text=True,
+    )
+    assert "Run one worker only" in told
+
+    repo.write("app.py", APP)
+    play(repo, struggle())  # the failure that was dismissed
+    assert [draft["id"] for draft in answer(repo, "inbox")] == [recorded["inbox"][0]["id"]]
+    assert answer(repo, "undo")["undone"].startswith("edit")
+    assert [memory["title"] for memory in answer(repo, "list")] == ["One worker only"]
+    assert answer(repo, "undo")["undone"].startswith("dismiss")
+    assert len(answer(repo, "inbox")) == 2
+
+
+def test_a_script_written_against_the_first_releases_python_api_runs_unchanged(shop):
+    done = shop.run(FIXTURES / "python_api_1_0_0.py", program="python")
+    assert (done.stdout, done.stderr) == ("True\n", "")

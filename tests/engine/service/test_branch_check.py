@@ -22,7 +22,7 @@ def memory(shop):
 
 def test_the_pre_commit_hook_fails_on_stale_orphaned_and_broken_memories(shop, memory):
     """N6"""
-    [hook] = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    [hook] = yaml.safe_load((Path(__file__).parents[3] / ".pre-commit-hooks.yaml").read_text())
     program, *arguments = shlex.split(hook["entry"])
 
     def status():
