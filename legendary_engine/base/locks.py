@@ -1,4 +1,7 @@
-"""A lock between processes and threads, which the system frees if its holder is killed."""
+"""A lock between processes and threads, which the system frees if its holder is killed.
+
+Hooks take it, and importing the `filelock` package would take longer than the whole call.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,7 @@ else:
 
 
 class FileLock:
-    """Entering raises TimeoutError after `timeout` seconds, or OSError if it cannot be made."""
+    """Locks a file. Raises TimeoutError after `timeout` seconds, or OSError if it cannot."""
 
     def __init__(self, path: str, timeout: float) -> None:
         self._path = path

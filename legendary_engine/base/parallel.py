@@ -1,7 +1,7 @@
 """Spreads a pure function over the machine's cores.
 
-The workers are fresh interpreters fed through pipes. `multiprocessing` would either fork, which is
-unsafe beside the workbench's threads, or run the caller's main script again in each worker.
+The workers are fresh interpreters fed through pipes. A library's pool would fork, which is unsafe
+beside the workbench's threads, or start workers that import from the repository they stand in.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ _MAX_WORKERS = 8
 
 
 def starmap(function: Callable[..., Result], jobs: Sequence[tuple[Any, ...]]) -> Iterator[Result]:
-    """Results in the order of the jobs. A job whose worker fails is done in this process."""
+    """Yields results in the jobs' order. A job whose worker fails is done in this process."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     own = threading.local()
     workers: list[subprocess.Popen[bytes]] = []

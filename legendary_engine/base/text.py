@@ -1,9 +1,13 @@
-"""Text files as editors save them, and saving them back the same way."""
+"""Decodes what people type (memories, settings, stdin), and encodes it back the same way.
+
+Source code has a decoding of its own in `anchors`, which fingerprints depend on.
+"""
 
 from __future__ import annotations
 
 import codecs
-import re
+import io
+import json
 
 from legendary_engine.base.files import read_both_ends
 from legendary_engine.base.standins import Record
@@ -17,39 +21,27 @@ SWITCH_WORDS = {
     **dict.fromkeys(("false", "no", "off", "0"), False),
 }
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-
 
 class TextFile(Record):
+    """A file's text, with the encoding and byte order mark that it was saved with."""
+
     text: str
     encoding: str = "utf-8"
-    mark: bytes = b""
+    mark: str = ""
 
     @classmethod
     def decode(cls, data: bytes) -> TextFile:
-        mark, encoding = next((m for m in _MARKS if data.startswith(m[0])), (b"", "utf-8"))
-        data = data[len(mark) :]
-        if not mark and b"\0" in data[:2]:
-            encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-        try:
-            return cls(data.decode(encoding), encoding, mark)
-        except UnicodeDecodeError:
-            if encoding != "utf-8":
-                return cls(data.decode(encoding, "replace"), encoding, mark)
-        # Windows-1252, or UTF-8 with some of it pasted in.
-        text = re.sub("[\udc80-\udcff]", _as_cp1252, data.decode("utf-8", "surrogateescape"))
-        return cls(text, "cp1252" if len(text) == len(data) and not mark else "utf-8", mark)
+        encoding = json.detect_encoding(data).removesuffix("-sig")
+        if encoding in ("utf-16", "utf-32"):  # these codecs would forget the byte order
+            encoding += "-le" if data.startswith(codecs.BOM_LE) else "-be"
+        text = data.decode(encoding, "as_cp1252" if encoding == "utf-8" else "replace")
+        if len(text) == len(data) and not data.isascii():
+            encoding = "cp1252"
+        return cls(text.removeprefix("\ufeff"), encoding, "\ufeff" * text.startswith("\ufeff"))
 
     def encode(self) -> bytes:
         try:
-            return self.mark + self.text.encode(self.encoding)
+            return (self.mark + self.text).encode(self.encoding)
         except UnicodeEncodeError:
             return self.text.encode("utf-8", "replace")
 
@@ -59,12 +51,12 @@ class TextFile(Record):
 
     @property
     def newline(self) -> str:
-        first = re.search(r"\r\n|\r|\n", self.text)
-        return first[0] if first else "\n"
+        first = io.StringIO(self.text, newline="").readline()
+        return first[len(first.rstrip("\r\n")) :] or "\n"
 
     def lines(self) -> list[str]:
-        """With their ends. Unlike `splitlines`, breaks only where an editor does."""
-        return _LINE.findall(self.text)
+        """Splits the text only where an editor would, and keeps the line ends."""
+        return io.StringIO(self.text, newline="").readlines()
 
 
 def decode_ends(stream: BinaryIO, end_bytes: int) -> str:
@@ -78,6 +70,11 @@ def plain(text: str) -> str:
     return TextFile(text.encode("utf-8", "replace").decode()).unix_text
 
 
-def _as_cp1252(escaped: re.Match[str]) -> str:
-    byte = bytes([ord(escaped[0]) - 0xDC00])
-    return byte.decode("cp1252", "ignore") or byte.decode("latin-1")
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    """Reads a byte that is not UTF-8 as Windows-1252. No codec takes a mix, and 1.0.0 did."""
+    assert isinstance(error, UnicodeDecodeError)
+    byte = error.object[error.start : error.start + 1]
+    return byte.decode("cp1252", "ignore") or byte.decode("latin-1"), error.start + 1
+
+
+codecs.register_error("as_cp1252", _as_cp1252)

@@ -1,4 +1,4 @@
-"""An anchor's code, then against now, line by line."""
+"""Compares an anchor's old code with today's, line by line."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class DiffLine(Record):
 
 
 def hunks(change: Change, context: int = 3) -> list[list[DiffLine]]:
-    """Empty if the sides are equal. With a side missing, the other is all added or all removed."""
+    """Groups the changed lines. With a side missing, the other is all added or all removed."""
     old, new = _lines(change.before), _lines(change.after)
     old_start = change.before.first_line if change.before else 1
     new_start = change.after.first_line if change.after else 1

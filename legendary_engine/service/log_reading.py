@@ -21,7 +21,7 @@ _MAX_CHARS = 1_000_000
 _redacted = lru_cache(2_000)(redact)
 
 LogFile = tuple[str, int, int]
-"""A log file's path, size and time of change."""
+"""A log file's path, size and time of change, which key the caches below."""
 
 
 class LoggedFailure(Record):

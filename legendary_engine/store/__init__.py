@@ -1,1 +1,1 @@
-"""Memory files: reading, editing, and the undo journal."""
+"""What is kept on disk: memory files, transactions on them, the undo journal, and the logs."""

@@ -1,13 +1,14 @@
-"""One spelling for every way of writing a moment."""
+"""Reads a date as people type it, and writes it as ISO 8601 in UTC."""
 
 from __future__ import annotations
 
 import re
+import warnings
 from datetime import UTC, datetime
 
 from legendary_engine.secrets import redact
 
-# CST, IST and BST each name several zones.
+# CST, IST and BST are left out, since each names several zones.
 _ZONE_HOURS = {
     "PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CDT": -5, "EST": -5, "EDT": -4, "CET": 1,
     "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11,
@@ -23,7 +24,7 @@ def now() -> str:
 
 
 def normalise(text: str) -> str:
-    """ISO 8601 in UTC. Raises ValueError, with the cure, unless the text means one moment."""
+    """Returns ISO 8601 in UTC. Raises ValueError, with the cure, if the text is unclear."""
     try:
         return _spelled(datetime.fromisoformat(text))
     except (ValueError, OverflowError):
@@ -41,25 +42,21 @@ def normalise(text: str) -> str:
 
 
 def _readings(text: str) -> set[str]:
+    """Lists each moment that the text could mean, since dateutil alone would silently pick one."""
     if text.isdigit() and len(text) in (10, 13):
         return {_spelled(datetime.fromtimestamp(int(text[:10]), UTC))}
-    import warnings
-
     from dateutil import parser
 
     text = re.sub(r"^(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]", r"\1-\2-\3 ", text)
     # Dotted dates put the day first wherever they are used; a leading year is followed by a month.
     dotted = text[:6].count(".") == 2
     orders = [False] if text[:4].isdigit() else [True] if dotted else [False, True]
+    defaults = (datetime(2000, 1, 1), datetime(2004, 1, 1))  # no year then gives two readings
     with warnings.catch_warnings(action="ignore"):
         return {
-            _spelled(
-                parser.parse(
-                    text, default=datetime(year, 1, 1), dayfirst=day_first, tzinfos=_offset
-                )
-            )
+            _spelled(parser.parse(text, default=default, dayfirst=day_first, tzinfos=_offset))
             for day_first in orders
-            for year in (2000, 2004)  # so that a date with no year has two readings
+            for default in defaults
         }
 
 

@@ -41,7 +41,7 @@ _PROSE_KEYS = ("title", "deprecated_reason", "transcript", "triggers")
 
 
 class Unreadable(Exception):
-    """Why a file is not a memory, and on which line."""
+    """Says why a file is not a memory, and on which line."""
 
     def __init__(self, problem: str, line: int = 1) -> None:
         super().__init__(problem)
@@ -52,7 +52,7 @@ class Unreadable(Exception):
 class FrontMatter(Record):
     root: yaml.MappingNode
     lines: list[str]
-    """What the nodes' positions refer to: the file's own lines, but for quotes put around prose."""
+    """The lines that were parsed: the file's own, with quotes added around prose."""
     offset: int
     """How many lines of the file come before these."""
     body: str
@@ -63,7 +63,7 @@ class FrontMatter(Record):
 
 
 def parse(text: str) -> FrontMatter:
-    """`text` has Unix line ends."""
+    """Parses a memory file's text, which must have Unix line ends."""
     start, closing = _fences(text)
     offset = text.count("\n", 0, start)
     source = _UNPRINTABLE.sub("\ufffd", text[start : closing.start()])
@@ -78,13 +78,13 @@ def parse(text: str) -> FrontMatter:
 
 
 def trim_body(body: str) -> str:
-    """Without blank lines around it, but with the indentation of its first line."""
+    """Drops the blank lines around a body, but keeps the indentation of its first line."""
     body = body.rstrip()
     return body[body.rfind("\n", 0, len(body) - len(body.lstrip())) + 1 :]
 
 
 def _fences(text: str) -> tuple[int, re.Match[str]]:
-    """Where the front matter starts, and the line that ends it."""
+    """Finds where the front matter starts, and the line that ends it."""
     if not text.strip():
         raise Unreadable("the file is empty; restore it from git or delete it")
     if not (opening := _OPENING.match(text)):
@@ -96,7 +96,7 @@ def _fences(text: str) -> tuple[int, re.Match[str]]:
 
 
 def _with_plain_spaces(lead: re.Match[str]) -> str:
-    """A tab indents by two, which puts a key under the one that follows `- `."""
+    """Replaces leading tabs by two spaces each, which puts a key under the one after `- `."""
     return (lead[1].replace("\t", "  ") + lead[2].replace("\t", " ")).replace("\xa0", " ")
 
 
@@ -121,7 +121,7 @@ def _compose(source: str, offset: int) -> yaml.Node | None:
 
 
 def _check_limits(source: str, offset: int) -> None:
-    """Composing recurses in C, so depth is measured first on the flat stream of events."""
+    """Refuses YAML that is too deep or large, before composing it can overflow the C stack."""
     depth = aliases = values = 0
     for event in yaml.parse(source, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent)
@@ -138,7 +138,7 @@ def _check_limits(source: str, offset: int) -> None:
 
 
 def _quote_prose(lines: list[str], offset: int) -> list[FileWarning]:
-    """Put quotes around titles, triggers, tags and paths that YAML would reject or cut short."""
+    """Puts quotes around titles, triggers, tags and paths that YAML would reject or cut short."""
     warnings = []
     margin = next((len(found[1]) for line in lines if (found := _KEY.match(line))), 0)
     key, number = "", 0
@@ -173,7 +173,7 @@ def _quote_prose(lines: list[str], offset: int) -> list[FileWarning]:
 
 
 def _with_literal_paths(line: str) -> str:
-    r"""To YAML, `*.py` is an alias and "src\new.py" holds a line break."""
+    r"""Protects paths from YAML, to which `*.py` is an alias and "src\new.py" has a line break."""
 
     def forward_slashes(quoted: re.Match[str]) -> str:
         path, separator, symbol = quoted[0].partition("::")
@@ -202,10 +202,10 @@ def _is_loose_prose(value: str) -> bool:
 
 
 def _quoted(value: str, keep_unclear: bool) -> tuple[str, bool]:
-    """`#12` is text and `  # note` a comment. One space and `# ` could be either.
+    """Quotes a value up to its comment, and tells whether it was unclear where that starts.
 
-    That doubt is settled the harmless way: a title keeps the words, while a trigger drops them,
-    since its shorter form matches under both readings.
+    `#12` is text and `  # note` a comment, but ` # note` could be either. A title then keeps the
+    words, while a trigger drops them, since its shorter form matches under both readings.
     """
     last_line = value.rfind("\n") + 1
     comment = _COMMENT.search(value, last_line)

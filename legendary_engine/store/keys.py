@@ -1,4 +1,4 @@
-"""The keys of the front matter, in the order that they are written, and how else they are typed."""
+"""Lists the keys of the front matter in their order, and recognises other spellings of them."""
 
 from __future__ import annotations
 
@@ -16,21 +16,21 @@ _BY_LETTERS = {key.replace("_", ""): key for key in (*MEMORY_KEYS, *ANCHOR_KEYS)
 _BY_LETTERS |= {"anchor": "anchors", "tag": "tags", "trigger": "triggers"}
 _SEPARATORS = str.maketrans("", "", "-_ ")
 _MISTAKEN_FOR = {"files": "anchors", "paths": "anchors", "symbols": "anchors"}
-_AT_HOME_ANYWHERE = ("id", "type", "title", "created", "source", "status", "commit")
+_HARMLESS_ANYWHERE = ("id", "type", "title", "created", "source", "status", "commit")
 
 
 @lru_cache(maxsize=256)
 def key_name(key: str) -> str:
-    """`Superseded-By` and `supersededBy` are both `superseded_by`."""
+    """Returns a key's proper name: `Superseded-By` and `supersededBy` are `superseded_by`."""
     lowered = key.strip().lower()
     return _BY_LETTERS.get(lowered.translate(_SEPARATORS), lowered)
 
 
 @lru_cache(maxsize=256)
-def likely_slip(name: str, missing: frozenset[str]) -> str | None:
-    """What is wrong with an unknown key, unless it looks like someone's own addition."""
+def key_problem(name: str, missing: frozenset[str]) -> str | None:
+    """Says what is wrong with an unknown key; None if it looks like someone's own addition."""
     if name in _BY_LETTERS.values():
-        return None if name in _AT_HOME_ANYWHERE else "means nothing at this indentation"
+        return None if name in _HARMLESS_ANYWHERE else "means nothing at this indentation"
     if "\ufffd" in name:
         return "is ignored, since it holds a control code; type it again"
     if name == "deprecated":

@@ -1,4 +1,4 @@
-"""Merge conflicts left in a memory file, in git's three styles and Jujutsu's."""
+"""Finds and splits merge conflicts in a memory file, in git's three styles and Jujutsu's."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ _OPENING = re.compile(r"^(<{3,6}) ", re.M)
 
 
 def first_marker(text: str) -> int | None:
-    """The line on which a conflict starts. A lone `=======` is a heading's underline."""
+    """Returns the line on which a conflict starts. A lone `=======` is a heading's underline."""
     if "<<<" not in text and ">>>>>>>" not in text and "|||||||" not in text:
         return None
     found = _FULL_SIZE.search(text)
@@ -22,7 +22,7 @@ def first_marker(text: str) -> int | None:
 
 
 def sides(lines: list[str]) -> tuple[str, str]:
-    """The file as each branch would have it."""
+    """Returns the file as each branch would have it."""
     size = max((len(found[0]) for line in lines if (found := re.match("<+(?= )", line))), default=7)
     markers = re.compile(rf"([<|=>])\1{{{size - 1}}}(?: |\s*$)")
     ours, theirs, part = [], [], ">"

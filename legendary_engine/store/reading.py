@@ -1,4 +1,4 @@
-"""From a file's bytes to a `Memory`. What is unambiguous is accepted; the rest is explained."""
+"""Turns a file's bytes into a `Memory`. It accepts what is unambiguous, and explains the rest."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from legendary_engine.model.memory import (
 from legendary_engine.secrets import find_secrets, redact, redact_trigger
 from legendary_engine.store import dates, frontmatter, merge_conflicts
 from legendary_engine.store.frontmatter import FrontMatter, Unreadable
-from legendary_engine.store.keys import ANCHOR_KEYS, MEMORY_KEYS, key_name, likely_slip
+from legendary_engine.store.keys import ANCHOR_KEYS, MEMORY_KEYS, key_name, key_problem
 
 T = TypeVar("T")
 
@@ -36,13 +36,13 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _COMMIT = re.compile(r"[0-9a-f]{4,64}")
 _LINES = re.compile(r"L?(\d{1,9})(?:\s*(?:[-\u2013,:;]|\.\.|to|\s)\s*L?(\d{1,9}))?", re.I)
 _NOT_IN_ID = re.compile(r"[^\w.-]+")
-_OF_A_MEMORY = frozenset(MEMORY_KEYS)
-_OF_AN_ANCHOR = frozenset((*ANCHOR_KEYS, "path", "line"))
-_MAX_SLIPS = 20
+_MEMORY_KEYS = frozenset(MEMORY_KEYS)
+_ANCHOR_KEYS = frozenset((*ANCHOR_KEYS, "path", "line"))
+_MAX_WARNINGS = 20
 
 
 def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
-    """Secrets typed into the file are redacted in the result, and noted among its warnings."""
+    """Parses a memory file. A secret in it is redacted, and noted among the warnings."""
     text = TextFile.decode(data).unix_text
     try:
         if line := merge_conflicts.first_marker(text):
@@ -87,13 +87,13 @@ def id_from_name(path: str) -> str:
 
 
 def _clean_id(text: str) -> str:
-    """One word to a shell, and never an option."""
+    """Makes an id that a shell takes as one word, and never as an option."""
     name = _NOT_IN_ID.sub("-", text.strip()).lstrip("-")[:100]
     return name.lower() if name[:4].lower() == "mem-" else name
 
 
 def _redact_values(node: yaml.Node, seen: set[yaml.Node]) -> None:
-    """Before any is cut, lowered or tidied, after which a secret would not be recognised."""
+    """Redacts each value while it is whole: once cut or lowered, a secret is not recognised."""
     if isinstance(node, yaml.ScalarNode):
         node.value = redact(node.value)
     elif node not in seen:
@@ -105,7 +105,7 @@ def _redact_values(node: yaml.Node, seen: set[yaml.Node]) -> None:
 
 def _memory(path: str, front: FrontMatter) -> Memory:
     warnings = list(front.warnings)
-    fields = _Fields(front, front.root, _OF_A_MEMORY, warnings)
+    fields = _Fields(front, front.root, _MEMORY_KEYS, warnings)
     try:
         created = dates.normalise(text) if (text := fields.text("created")) else ""
     except ValueError as error:
@@ -134,7 +134,7 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         superseded_by=_clean_id(fields.text("superseded_by") or "") or None,
         distinct_from=tuple(map(_clean_id, fields.words("distinct_from", limits.MAX_YAML_VALUES))),
         path=path,
-        warnings=tuple(warnings[:_MAX_SLIPS]),
+        warnings=tuple(warnings[:_MAX_WARNINGS]),
     )
 
 
@@ -142,7 +142,7 @@ def _anchor(front: FrontMatter, node: yaml.Node, warnings: list[FileWarning]) ->
     try:
         if isinstance(node, yaml.ScalarNode):
             return parse_anchor(node.value)
-        fields = _Fields(front, node, _OF_AN_ANCHOR, warnings)
+        fields = _Fields(front, node, _ANCHOR_KEYS, warnings)
         file = fields.text("file") or fields.text("path")
         if not file:
             raise Refused("an anchor needs a `file`")
@@ -170,7 +170,7 @@ class _Fields:
         known: frozenset[str],
         warnings: list[FileWarning],
     ) -> None:
-        """Adds to `warnings` the keys that look like a slip."""
+        """Adds to `warnings` the keys that look like a typo."""
         if not isinstance(node, yaml.MappingNode):
             raise Unreadable("expected `key: value` lines here", front.line_of(node))
         self._front = front
@@ -185,9 +185,9 @@ class _Fields:
             if "<<" in self._nodes:
                 self.refuse("<<", "YAML's merge key is not read; write the keys out")
             missing = known.difference(self._nodes)
-            for name in [name for name in self._nodes if name not in known][:_MAX_SLIPS]:
-                if slip := likely_slip(name, missing):
-                    warnings.append(FileWarning(self.line(name), f"`{name[:40]}` {slip}"))
+            for name in [name for name in self._nodes if name not in known][:_MAX_WARNINGS]:
+                if problem := key_problem(name, missing):
+                    warnings.append(FileWarning(self.line(name), f"`{name[:40]}` {problem}"))
 
     def line(self, key: str) -> int:
         return self._front.line_of(self._repeated.get(key) or self._nodes[key])
@@ -206,13 +206,13 @@ class _Fields:
         return allowed[text.lower()] if text else default
 
     def items(self, key: str, limit: int) -> list[yaml.Node]:
-        """A single value counts as a list of one."""
+        """Reads a list, for which a single value may stand."""
         node = self._node(key)
         items = node.value if isinstance(node, yaml.SequenceNode) else [node] if node else []
         return self._at_most(limit, key, items)
 
     def anchor_nodes(self) -> list[yaml.Node]:
-        """One string may hold several, as for tags. A comma in brackets is a signature's."""
+        """Reads the anchors. One string may hold several, unless its commas are a signature's."""
         node = self._node("anchors")
         if not isinstance(node, yaml.ScalarNode) or node.style or re.search("[(<{]", node.value):
             return self.items("anchors", limits.MAX_ANCHORS)
@@ -223,7 +223,7 @@ class _Fields:
         return [self._scalar(key, node) for node in self.items(key, limit)]
 
     def words(self, key: str, limit: int) -> tuple[str, ...]:
-        """A list, or one string of items between commas, semicolons or else spaces."""
+        """Reads a list, or one string of items between commas, semicolons or else spaces."""
         found = self.texts(key, limit)
         if found and isinstance(self._nodes[key], yaml.ScalarNode):
             found = re.split(r"[,;]" if re.search(r"[,;]", found[0]) else r"\s", found[0])

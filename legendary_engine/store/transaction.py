@@ -1,4 +1,4 @@
-"""The only way that memory files change: under one lock, journalled, and each in one step."""
+"""Changes memory files: under one lock, with a step for undo, and all or nothing."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from legendary_engine.model import limits
 from legendary_engine.model.memory import BrokenFile, Memory
 from legendary_engine.store import writing
 from legendary_engine.store.reading import read_memory
-from legendary_engine.store.undo_journal import Journal, Reversal, Step, state_of
+from legendary_engine.store.undo_journal import FileReversal, UndoJournal, UndoStep, state_of
 
 DRAFTS = "drafts"
 """`drafts/NAME` names a file in the main work tree's `local/drafts/`."""
@@ -35,7 +35,7 @@ class Transaction:
         self._parsed: dict[tuple[bytes, str], Memory] = {}
 
     def load(self, path: str) -> Memory:
-        """The memory as it is on disk now, with this transaction's changes."""
+        """Reads a memory as it is on disk now, with this transaction's changes."""
         data = self.read(path)
         if data is None:
             raise NotFound(f"{path} has been removed; `legendary list` shows what is there")
@@ -51,7 +51,7 @@ class Transaction:
         self.put(memory.path, writing.new_file(memory))
 
     def replace(self, new: Memory) -> Memory:
-        """Takes a changed copy of what `load` gave, so that no one else's update is lost."""
+        """Saves a changed copy of what `load` gave. Any other copy could undo another's edit."""
         old = self.load(new.path)
         if new != old:
             self.put(new.path, writing.edited_file(self.read(new.path) or b"", old, new))
@@ -64,7 +64,7 @@ class Transaction:
         return self._after[path]
 
     def put(self, path: str, data: bytes | None) -> None:
-        """Set a file's content, or remove it."""
+        """Sets a file's content, or with None removes it."""
         if data and len(data) > limits.MAX_FILE_BYTES:
             raise Refused(f"a memory is limited to {limits.MAX_FILE_BYTES:,} bytes; shorten it")
         self.read(path)
@@ -74,8 +74,8 @@ class Transaction:
     def changed(self) -> list[str]:
         return [path for path, data in self._after.items() if data != self._before[path]]
 
-    def save(self, before_publishing: Callable[[list[Reversal]], None]) -> None:
-        """All new content is on disk before any file is replaced: a full disk changes nothing."""
+    def save(self, before_publishing: Callable[[list[FileReversal]], None]) -> None:
+        """Writes all new content aside, then renames it into place: a full disk changes nothing."""
         prepared: dict[str, str | None] = {}
         try:
             for path in self.changed:
@@ -84,7 +84,9 @@ class Transaction:
                 if not os.access(os.path.dirname(real), os.W_OK):
                     raise PermissionError(f"{os.path.dirname(real)} is read-only")
                 prepared[real] = None if data is None else self._prepare(real, data)
-            reversals = [Reversal.between(p, self._before[p], self._after[p]) for p in self.changed]
+            reversals = [
+                FileReversal.between(p, self._before[p], self._after[p]) for p in self.changed
+            ]
             for path in self.changed:  # git and editors do not take our lock
                 if self._on_disk(path) != self._before[path]:
                     raise Conflict(f"{path} was changed a moment ago; try again")
@@ -113,7 +115,7 @@ class Transaction:
         return files.prepare(real, data, staging if same_disk else folder)
 
     def _real_path(self, path: str) -> str:
-        """Paths also come from the journal, which a clone can ship."""
+        """Locates a file, and refuses any outside the store: a clone can ship undo steps."""
         folder, _, name = path.rpartition("/")
         if "\0" in path or "/." in path or not path.lower().endswith(_SUFFIXES):
             raise Refused(f"{path!r} is neither a memory nor a draft; it is left alone")
@@ -135,12 +137,12 @@ class Store:
 
     @contextmanager
     def changing(self, label: str, *, joined: bool = False) -> Iterator[Transaction]:
-        """With `joined`, the changes become part of this store's last step."""
+        """Runs a transaction. With `joined`, it becomes part of this store's last undo step."""
         with self._locked() as journal:
             transaction = Transaction(self._layout, label)
             yield transaction
 
-            def record(reversals: list[Reversal]) -> None:
+            def record(reversals: list[FileReversal]) -> None:
                 onto = self._own_steps[-1] if joined and self._own_steps else None
                 name = journal.record(transaction.label, reversals, onto)
                 if name != onto:
@@ -151,7 +153,7 @@ class Store:
                 self._on_saved(transaction.changed)
 
     def undo(self, *, skip: bool = False) -> str:
-        """Take back the last change and return its label. With `skip`, only forget it.
+        """Takes back the last change and returns its label. With `skip`, only forgets it.
 
         Our own changes come first, so that undoing in the workbench does not take back what an
         agent happened to save a moment later.
@@ -165,13 +167,13 @@ class Store:
             journal.forget(step.name)
             return step.label
 
-    def _last_step(self, journal: Journal) -> Step:
+    def _last_step(self, journal: UndoJournal) -> UndoStep:
         for name in sorted(journal.names(), key=self._own_steps.__contains__)[::-1]:
             if (step := journal.load(name)).reversals:
                 return step
         raise NotFound("there is nothing to undo")
 
-    def _reverted(self, step: Step) -> Transaction:
+    def _reverted(self, step: UndoStep) -> Transaction:
         transaction = Transaction(self._layout, step.label)
         for reversal in reversed(step.reversals):
             current = transaction.read(reversal.path)
@@ -187,19 +189,19 @@ class Store:
                 )
         return transaction
 
-    def _keep_removed(self, reversals: list[Reversal]) -> None:
-        """Undoing a `remember` removes a memory that git may never have seen."""
+    def _keep_removed(self, reversals: list[FileReversal]) -> None:
+        """Keeps a copy of each memory that an undo removes, since git may never have seen it."""
         for reversal in reversals:
             if reversal.after is None and reversal.path.startswith(MEMORIES):
                 kept = os.path.join(self._layout.local("undone"), os.path.basename(reversal.path))
                 files.write(kept, reversal.apply(None) or b"")
 
     @contextmanager
-    def _locked(self) -> Iterator[Journal]:
+    def _locked(self) -> Iterator[UndoJournal]:
         try:
             with FileLock(os.path.join(self._layout.local(), "lock"), _TIMEOUT_SECONDS):
                 files.prune(self._layout.local("staging"), keep=0, days=0)
-                yield Journal(self._layout)
+                yield UndoJournal(self._layout)
         except OSError as error:
             raise StorageError(
                 f"could not save to {error.filename or self._layout.store}"

@@ -31,7 +31,7 @@ def state_of(data: bytes | None) -> str | None:
     return None if data is None else standins.digest(data)
 
 
-class Reversal(Record):
+class FileReversal(Record):
     """How to take one file from after a change back to before it."""
 
     path: str
@@ -40,8 +40,8 @@ class Reversal(Record):
     hunks: list[tuple[int, int, str]]
 
     @classmethod
-    def between(cls, path: str, before: bytes | None, after: bytes | None) -> Reversal:
-        """A secret that the change removes is not kept, so undoing brings back `[redacted]`."""
+    def between(cls, path: str, before: bytes | None, after: bytes | None) -> FileReversal:
+        """Records how to undo a change. A secret that it removes comes back as `[redacted]`."""
         new = _lines(after)
         hunks = _hunks(new, _lines(before))
         file = TextFile.decode(before or b"")
@@ -62,20 +62,20 @@ class Reversal(Record):
         return _bytes("".join(lines))
 
 
-class Step(Record):
+class UndoStep(Record):
     name: str
     label: str
-    reversals: tuple[Reversal, ...]
+    reversals: tuple[FileReversal, ...]
 
 
-class Journal:
-    """The caller holds the store's lock."""
+class UndoJournal:
+    """Reads and writes the undo steps. The caller holds the store's lock."""
 
     def __init__(self, layout: Layout) -> None:
         self._folder = layout.local("undo")
 
-    def record(self, label: str, reversals: list[Reversal], onto: str | None = None) -> str:
-        """Start a step, or add to the one named `onto`. Returns the step's name."""
+    def record(self, label: str, reversals: list[FileReversal], onto: str | None = None) -> str:
+        """Starts a step, or adds to the one named `onto`. Returns the step's name."""
         rows = "".join("\n" + json.dumps(reversal.astuple()) for reversal in reversals)
         if onto and onto in self.names():
             files.append(self._path(onto), rows.encode(), durable=True)
@@ -88,7 +88,7 @@ class Journal:
         return name
 
     def names(self) -> list[str]:
-        """Oldest first. A shipped name from the far future would leave no number after it."""
+        """Lists the steps, oldest first. A clone could ship one from the far future: not those."""
         horizon = time.time_ns() + _DECADE_NS
         return sorted(
             name
@@ -96,15 +96,15 @@ class Journal:
             if len(name) == _NAME_DIGITS and name.isdecimal() and int(name) < horizon
         )
 
-    def load(self, name: str) -> Step:
-        """A torn or foreign row is left out: a change is only made once its row is whole."""
+    def load(self, name: str) -> UndoStep:
+        """Reads a step, less any damaged row: a change is made only once its row is whole."""
         try:
             label, *rows = files.read(self._path(name), _MAX_STEP_BYTES).split(b"\n")
-            return Step(
+            return UndoStep(
                 name, redact(str(json.loads(label))), tuple(filter(None, map(_reversal, rows)))
             )
         except (OSError, ValueError, RecursionError):
-            return Step(name, "", ())
+            return UndoStep(name, "", ())
 
     def forget(self, name: str) -> None:
         files.remove(self._path(name))
@@ -122,7 +122,7 @@ def _bytes(text: str) -> bytes:
 
 
 def _hunks(new: list[str], old: list[str]) -> list[tuple[int, int, str]]:
-    """Ranges of `new`, each with the text that stood there. Only the middle is compared."""
+    """Lists the changed ranges of `new`, each with the text that stood there in `old`."""
     head = _common_start(new, old)
     tail = _common_start(new[head:][::-1], old[head:][::-1])
     new, old = new[head : len(new) - tail], old[head : len(old) - tail]
@@ -139,10 +139,12 @@ def _common_start(first: list[str], second: list[str]) -> int:
     return sum(takewhile(bool, map(operator.eq, first, second)))
 
 
-def _reversal(row: bytes) -> Reversal | None:
+def _reversal(row: bytes) -> FileReversal | None:
     try:
         path, before, after, hunks = json.loads(row)
         _bytes("".join(text for _, _, text in hunks))  # raises unless it can be written back
-        return Reversal(str(path), before, after, [(int(a), int(b), text) for a, b, text in hunks])
+        return FileReversal(
+            str(path), before, after, [(int(a), int(b), text) for a, b, text in hunks]
+        )
     except (ValueError, TypeError, OverflowError):
         return None

@@ -1,4 +1,4 @@
-"""From a `Memory` to a file: whole for a new one, and only the keys concerned for an edit."""
+"""Turns a `Memory` into a file: a whole new one, or an old one with only some keys changed."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from legendary_engine.base.text import TextFile
 from legendary_engine.model.memory import BrokenFile, Memory
 from legendary_engine.store.keys import MEMORY_KEYS
 from legendary_engine.store.reading import read_memory
-from legendary_engine.store.yaml_editor import Changes, Editor, as_block, differences
+from legendary_engine.store.yaml_editor import Changes, FrontMatterEditor, as_block, differences
 
 _STORED = (*MEMORY_KEYS, "body")
 
@@ -21,7 +21,7 @@ def new_file(memory: Memory) -> bytes:
 
 
 def edited_file(data: bytes, old: Memory, new: Memory) -> bytes:
-    """Unknown keys, comments, order, encoding and line ends all stay."""
+    """Applies a change to a file. Unknown keys, comments, order, encoding and line ends stay."""
     data = _edited(data, differences(old, new, _STORED))
     found = _read_back(data, new)
     # A title or a type that the file leaves out follows from the rest, and may have just changed.
@@ -33,7 +33,7 @@ def edited_file(data: bytes, old: Memory, new: Memory) -> bytes:
 
 
 def _edited(data: bytes, changes: Changes) -> bytes:
-    editor = Editor(TextFile.decode(data))
+    editor = FrontMatterEditor(TextFile.decode(data))
     body = changes.pop("body", None)
     editor.edit_mapping(editor.front.root, changes)
     if body:
@@ -49,6 +49,6 @@ def _read_back(data: bytes, wanted: Memory) -> Memory:
 
 
 def _verify(found: Memory, wanted: Memory) -> None:
-    """Nothing is saved that would not read back as intended."""
+    """Refuses a file that would not read back as intended."""
     if wrong := list(differences(found, wanted, _STORED)):
         raise Refused(f"cannot safely rewrite {wrong[0]} in {wanted.path}; edit the file by hand")

@@ -1,4 +1,7 @@
-"""Changes keys in a file's own text, leaving every other character as it was."""
+"""Changes keys in a memory file's own text, and leaves every other character as it was.
+
+A round-trip YAML library would re-indent the file, and refuse the loose forms that we read.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,7 @@ from legendary_engine.store.keys import ANCHOR_KEYS, key_name
 Position = tuple[int, int]
 """A line of the front matter and a column, both from 0."""
 Changes = dict[str, tuple[Any, Any]]
-"""By key, the old value and the new."""
+"""The old value and the new, by key."""
 
 
 def differences(old: object, new: object, keys: tuple[str, ...]) -> Changes:
@@ -72,14 +75,14 @@ def _margin(line: str) -> int:
 
 
 def _as_value(value: object, column: int) -> str:
-    """What follows a key that stands in that column."""
+    """Writes the colon and the value that follow a key in that column."""
     if isinstance(value, tuple) and value and isinstance(value[0], Anchor):
         return ":\n" + _indented(_dump(value), column)[:-1]
     return _dump({"k": value})[1:-1] if isinstance(value, str) else f": {_inline(value)}"
 
 
 def _anchor_changes(node: yaml.Node, old: Anchor, new: Anchor) -> Changes:
-    """Under the keys that this anchor was typed with."""
+    """Lists what differs, under the keys that this anchor was typed with."""
     written = {key_name(str(key.value)): value for key, value in node.value}
     spelling = {
         name: other
@@ -95,7 +98,7 @@ def _start(node: yaml.Node) -> Position:
     return node.start_mark.line, node.start_mark.column
 
 
-class Editor:
+class FrontMatterEditor:
     """Collects replacements by node position, then applies them to the file's own lines."""
 
     def __init__(self, file: TextFile) -> None:
@@ -103,12 +106,13 @@ class Editor:
         self._file = file
         self._lines = file.lines()
         self._line_starts = [0, *accumulate(map(len, self._lines))]
+        self._newline = file.newline
         self._splices: list[tuple[int, int, str]] = []
 
     def result(self) -> TextFile:
         text, parts, done = self._file.text, [], 0
         for start, end, new in sorted(self._splices, key=lambda splice: splice[:2]):
-            parts += [text[done:start], new.replace("\n", self._file.newline)]
+            parts += [text[done:start], new.replace("\n", self._newline)]
             done = max(done, end)
         return self._file.replace(text="".join(parts) + text[done:])
 
@@ -146,7 +150,7 @@ class Editor:
             self._splice((line, key.end_mark.column), self._end(node), text)
 
     def _fills_its_lines(self, key: yaml.Node, node: yaml.Node) -> bool:
-        """False where a dash, a comment or another entry would be removed along with it."""
+        """Tells whether an entry shares its lines with no dash, comment or other entry."""
         (first, start), (last, end) = _start(key), self._end(node)
         return not (self.front.lines[first][:start] + self.front.lines[last][end:]).strip()
 
@@ -194,7 +198,7 @@ class Editor:
         return line
 
     def _end(self, node: yaml.Node) -> Position:
-        """Where its content ends. A block's own mark lies past the comments that follow it."""
+        """Finds where a node's content ends. A block's own mark lies past any comments below."""
         if _is_block(node, yaml.CollectionNode):
             last = node.value[-1]
             nodes = last if isinstance(last, tuple) else (last,)
@@ -218,7 +222,7 @@ class Editor:
         self._splices.append((self._offset(start), self._offset(end), text))
 
     def _offset(self, position: Position) -> int:
-        """The parsed line may be longer than the file's: by tabs, quotes or a space after a key."""
+        """Maps a parsed position to the file, whose line may lack quotes or spaces we added."""
         line, column = position
         start = self._line_starts[self.front.offset + line]
         if not column:

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
+from bench.payloads import Agent
 from legendary_engine.settings.config import Config
 from legendary_engine.workspace import Workspace
-from bench.payloads import Agent
 from tests.capture_support import APP, play, struggle
 from tests.support import BIN, FIXTURES, LOCKED
 from tests.team.team_support import MEMORIES, answer, contents, problems

@@ -9,7 +9,7 @@ from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.service import validation
 from legendary_engine.store import writing
 from legendary_engine.store.reading import read_memory
-from legendary_engine.store.undo_journal import Reversal
+from legendary_engine.store.undo_journal import FileReversal
 from tests.engine.store.forms import CLEAN, FORMS
 
 PATH = ".legendary/memories/note.md"
@@ -49,7 +49,7 @@ def test_an_edit_keeps_the_rest_of_the_file(form):
         assert after.text.endswith(before.text[before.text.index("Round once") :]), name
         assert (after.mark, after.newline) == (before.mark, before.newline), name
         assert after.encoding == before.encoding or name == "retitle", name
-        assert Reversal.between(PATH, data, result).apply(result) == data, name
+        assert FileReversal.between(PATH, data, result).apply(result) == data, name
 
 
 def test_only_the_lines_concerned_change():
@@ -127,4 +127,4 @@ def test_any_edit_of_a_typed_file_reads_back_and_can_be_reversed(form, changes):
     data = FORMS[form]
     result = edited(data, **changes)
     assert read_memory(PATH, result) == read_memory(PATH, data).replace(**changes)
-    assert Reversal.between(PATH, data, result).apply(result) == data
+    assert FileReversal.between(PATH, data, result).apply(result) == data
