@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from bench.payloads import Agent
+from legendary_engine.workspace import Workspace
 from tests.support import CART, Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -56,3 +57,9 @@ def shop(repo):
 def agent(shop):
     """Makes Claude Code's payloads for one conversation in the shop."""
     return Agent(shop.path)
+
+
+@pytest.fixture
+def workspace(shop):
+    with Workspace(shop.path) as opened:
+        yield opened

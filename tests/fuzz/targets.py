@@ -20,7 +20,7 @@ from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.settings.parsing import parse_config
 from legendary_engine.store import writing
 from legendary_engine.store.reading import read_memory
-from legendary_engine.store.undo_journal import Reversal
+from legendary_engine.store.undo_journal import FileReversal
 from legendary_hooks import hosts
 from legendary_hooks.hosts.payloads import parse
 from legendary_hooks.main import _read_payload
@@ -95,7 +95,7 @@ def front_matter(data):
         except Refused:
             continue
         if not any(warning.is_secret for warning in memory.warnings):
-            assert Reversal.between("a.md", data, edited).apply(edited) == data
+            assert FileReversal.between("a.md", data, edited).apply(edited) == data
 
 
 def shell_commands(data):

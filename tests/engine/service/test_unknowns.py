@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from bench.payloads import Agent
+from tests.engine.store.test_disk_faults import WITHOUT_PRIVILEGES, run
 from tests.support import BIN, LOCKED
 from tests.team.team_support import MEMORIES, change_total, contents
-from tests.team.test_disk_faults import WITHOUT_PRIVILEGES, run
 
 
 @pytest.fixture

@@ -10,12 +10,6 @@ from tests.support import CART, LOCKED
 TOTAL = Anchor("cart.py", "total")
 
 
-@pytest.fixture
-def workspace(shop):
-    with Workspace(shop.path) as workspace:
-        yield workspace
-
-
 def decision(title="Round once", **fields):
     return NewMemory("decision", title, **{"body": "Because of cents.", **fields})
 

@@ -7,6 +7,7 @@ import pytest
 from bench.payloads import Agent
 from legendary_engine.base.errors import Conflict
 from legendary_engine.base.text import TextFile
+from legendary_engine.service.checkout import Checkout
 from tests.engine.store.forms import FORMS
 from tests.support import CART, LOCKED
 from tests.team.team_support import MEMORIES, answer, command, contents, hook, problems
@@ -114,7 +115,7 @@ def test_undo_never_takes_back_what_someone_typed_since(shop):
 
 def test_a_save_by_an_editor_during_a_change_is_not_overwritten(shop, workspace):
     memory = shop.remember()
-    with pytest.raises(Conflict), workspace.store.changing("pin") as transaction:
+    with pytest.raises(Conflict), Checkout(workspace.root).changing("pin") as transaction:
         transaction.replace(transaction.load(memory.path).replace(pinned=True))
         shop.edit(memory.path, "cents", "many cents")
     assert "many cents" in shop.read(memory.path)
