@@ -30,11 +30,11 @@ CHANGES = {
     "supersede": lambda w, ids, word: remember(w, ids, word, ids[0]),
     "edit": lambda w, ids, word: w.edit(ids[0], title=f"A {word}: #1", body=f"{word}\n" * 3),
     "pin": lambda w, ids, word: w.pin(ids, word != "coupon"),
-    "tag": lambda w, ids, word: w.tag(ids[:2], [word], ["money"]),
+    "tag": lambda w, ids, word: w.editing.tag(ids[:2], [word], ["money"]),
     "deprecate": lambda w, ids, word: w.deprecate(ids[0], word),
     "restore": lambda w, ids, _: w.restore(ids),
     "reanchor": lambda w, ids, _: w.reanchor(ids[0], Anchor("src/cart.py", "Cart.add")),
-    "merge": lambda w, ids, _: w.merge(ids[0], ids[-1]),
+    "merge": lambda w, ids, _: w.duplicates.merge(ids[0], ids[-1]),
 }
 TYPED = "---\nid: {}\ntitle: The {}\nanchors: src/cart.py\ntrigger: " + LOCKED + "\n---\n"
 FROM_OUTSIDE = {
