@@ -8,7 +8,7 @@ from __future__ import annotations
 from legendary_engine.base.layout import Layout
 from legendary_engine.capture import observe
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, BRIEF_OWED, Ledger
-from legendary_engine.index.gate import Gate, token
+from legendary_engine.index.prefilter import Prefilter, id_hash
 from legendary_engine.model.events import Event
 
 TYPE_CHECKING = False
@@ -16,15 +16,15 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-def _is_brief_due(event: Event, gate: Gate | None, ledger: Ledger) -> bool:
+def _is_brief_due(event: Event, prefilter: Prefilter | None, ledger: Ledger) -> bool:
     is_starting = event.kind in ("start", "restart")
     return (is_starting or BRIEF_OWED in ledger.lines) and BRIEF_GIVEN not in ledger.lines
 
 
-def _may_be_a_known_failure(event: Event, gate: Gate | None, ledger: Ledger) -> bool:
-    if event.run is None or gate is None:
+def _may_be_a_known_failure(event: Event, prefilter: Prefilter | None, ledger: Ledger) -> bool:
+    if event.run is None or prefilter is None:
         return event.run is not None
-    if not _untold(gate.tokens_for_run(event.run), ledger, "guard"):
+    if not _untold(prefilter.for_run(event.run), ledger, "guard"):
         return False
     from legendary_engine.commands.outcome import outcome
     from legendary_engine.commands.program_kinds import only_shows_text
@@ -32,22 +32,22 @@ def _may_be_a_known_failure(event: Event, gate: Gate | None, ledger: Ledger) -> 
     return not only_shows_text(event.run.command) or outcome(event.run) == "failed"
 
 
-def _may_touch_anchored_code(event: Event, gate: Gate | None, ledger: Ledger) -> bool:
+def _may_touch_anchored_code(event: Event, prefilter: Prefilter | None, ledger: Ledger) -> bool:
     return (
-        gate is None
-        or bool(gate.tokens_for_files([edit.path for edit in event.edits]))
-        or _untold(gate.tokens_for_files([read.path for read in event.reads]), ledger, "surface")
+        prefilter is None
+        or bool(prefilter.for_files([edit.path for edit in event.edits]))
+        or _untold(prefilter.for_files([read.path for read in event.reads]), ledger, "surface")
     )
 
 
-CHANNELS: dict[str, Callable[[Event, Gate | None, Ledger], bool]] = {
+CHANNELS: dict[str, Callable[[Event, Prefilter | None, Ledger], bool]] = {
     "guard": _may_be_a_known_failure,
     "surface": _may_touch_anchored_code,
     "brief": _is_brief_due,
 }
 """Each module of `delivery/channels/`, with a cheap test of whether this is its moment.
 
-A test is given no gate while that is out of date. Earlier channels come first in a reply.
+A test is given no prefilter while that is out of date. Earlier channels come first in a reply.
 """
 
 
@@ -64,14 +64,14 @@ def respond(layout: Layout, event: Event, max_bytes: int) -> str:
         from legendary_engine.delivery.nudge import announce
 
         nudge = announce(layout, event, draft)
-    gate = Gate.open(layout)
-    due = [name for name, is_due in CHANNELS.items() if is_due(event, gate, ledger)]
+    prefilter = Prefilter.open(layout)
+    due = [name for name, is_due in CHANNELS.items() if is_due(event, prefilter, ledger)]
     if not due:
         return nudge
     from legendary_engine.delivery.deliver import deliver
     from legendary_engine.index.memory_source import MemorySource
 
-    source = MemorySource.for_hook(layout, gate)
+    source = MemorySource.for_hook(layout, prefilter)
     try:
         source.update_prefilter()
         return deliver(source, event, due, ledger, max_bytes, nudge)
@@ -79,5 +79,5 @@ def respond(layout: Layout, event: Event, max_bytes: int) -> str:
         source.close()
 
 
-def _untold(tokens: set[int], ledger: Ledger, channel: str) -> bool:
-    return bool(tokens and tokens - set(map(token, ledger.delivered(channel))))
+def _untold(hashes: set[int], ledger: Ledger, channel: str) -> bool:
+    return bool(hashes and hashes - set(map(id_hash, ledger.delivered(channel))))

@@ -109,7 +109,7 @@ class Workspace:
 
     def matching_ids(self, text: str) -> set[str]:
         """Finds the memories that hold every word of a half-typed filter."""
-        from legendary_engine.search.filtering import matching_ids
+        from legendary_engine.search.typed_filter import matching_ids
 
         return matching_ids(self.catalogue, text)
 
@@ -176,12 +176,12 @@ class Workspace:
 
     def warm_up(self, progress: Progress | None = None) -> None:
         """Derives now what searches and hooks would otherwise derive on first use."""
-        from legendary_engine.index.cues import current_gate
-        from legendary_engine.search.tables import catch_up
+        from legendary_engine.index.prefilter_building import current_prefilter
+        from legendary_engine.search.full_text import catch_up
 
         self._checkout.refresh(progress, thorough=True)
         catch_up(self.catalogue, progress)
-        current_gate(self.catalogue)
+        current_prefilter(self.catalogue)
 
     def reindex(self, progress: Progress | None = None) -> int:
         """Throws the cache away and derives it again. Returns how many memories there are."""

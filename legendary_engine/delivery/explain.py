@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from legendary_engine.delivery.channels.guard import ranked_offer
 from legendary_engine.delivery.reply import compose
+from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
-from legendary_engine.index.checker import Checker
-from legendary_engine.index.gate import Gate
 from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.prefilter import Prefilter
 from legendary_engine.model.events import Run
 from legendary_engine.model.matches import MatchResult, NearMiss
 from legendary_engine.settings.config import Config
@@ -15,8 +15,8 @@ from legendary_engine.triggers.firings import firings
 from legendary_engine.triggers.near_misses import near_misses
 
 
-def explain(catalogue: Catalogue, checker: Checker, run: Run, config: Config) -> MatchResult:
-    source = MemorySource(catalogue, checker, Gate.open(catalogue.layout))
+def explain(catalogue: Catalogue, checker: AnchorChecker, run: Run, config: Config) -> MatchResult:
+    source = MemorySource(catalogue, checker, Prefilter.open(catalogue.layout))
     found = firings(source.for_run(run), run)
     offer = ranked_offer(source, found)
     context = compose(list(offer.entries), config.reply_budget, unranked=offer.unranked).text
@@ -27,7 +27,7 @@ def explain(catalogue: Catalogue, checker: Checker, run: Run, config: Config) ->
         if (match := firing.match).held_back
     ]
     met = {firing.memory.id for firing in found}
-    others = [memory for memory in catalogue.select("active") if memory.id not in met]
+    others = [memory for memory in catalogue.memories() if memory.id not in met]
     owners = {trigger: memory for memory in others for trigger in memory.triggers}
     near = [(owners[miss.trigger], miss) for miss in near_misses(owners, run)]
     fired = tuple(firing for firing in found if not firing.match.held_back)

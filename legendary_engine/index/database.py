@@ -1,24 +1,24 @@
-"""The SQLite file behind the index. Whatever is wrong with it, the caller gets a working one."""
+"""Opens the index's SQLite file. The work goes on even if that is damaged or locked."""
 
 from __future__ import annotations
 
-import _sqlite3 as sqlite3  # the package around it would load datetime, which hooks never use
+import _sqlite3 as sqlite3  # `sqlite3` loads `datetime` and more: 6 ms on each hook that speaks
 import os
 import time
-from _thread import RLock
 
-from legendary_engine.base import __version__, files
+from legendary_engine.base import __version__, files, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.index import CACHE_FORMAT
-from legendary_engine.index.gate import Gate
+from legendary_engine.index.prefilter import Prefilter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeVar
+    from collections.abc import Callable, Iterable
+    from typing import Any, TypeVar
 
     Result = TypeVar("Result")
 
+Connection = sqlite3.Connection
 NAME = f"index-{__version__}-{CACHE_FORMAT}.db"
 
 _SCHEMA = """
@@ -26,16 +26,16 @@ BEGIN IMMEDIATE;
 -- `number` is never reused, and changes with the content, so derived tables can catch up by it.
 CREATE TABLE IF NOT EXISTS files (
     number INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB UNIQUE, stamp TEXT, digest TEXT,
-    id TEXT, token INTEGER, gist TEXT, active INTEGER, in_brief INTEGER, superseded_by TEXT,
-    problem TEXT, line INTEGER, document TEXT);
+    id TEXT, id_hash INTEGER, gist TEXT, active INTEGER, in_brief INTEGER, superseded_by TEXT,
+    problem TEXT, line INTEGER, keys BLOB, document TEXT);
 CREATE INDEX IF NOT EXISTS files_by_id ON files (id);
-CREATE INDEX IF NOT EXISTS files_by_token ON files (token);
+CREATE INDEX IF NOT EXISTS files_by_hash ON files (id_hash);
 CREATE INDEX IF NOT EXISTS files_by_gist ON files (gist);
 CREATE INDEX IF NOT EXISTS files_by_successor ON files (superseded_by)
     WHERE superseded_by IS NOT NULL;
+CREATE INDEX IF NOT EXISTS files_without_keys ON files (number) WHERE keys IS NULL AND active;
 CREATE VIEW IF NOT EXISTS memories AS SELECT * FROM files AS own WHERE document IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM files WHERE id = own.id AND number != own.number);
-CREATE TABLE IF NOT EXISTS cues (number INTEGER, first, second, third, token);
 CREATE TABLE IF NOT EXISTS verdicts (file TEXT, anchor TEXT, content TEXT,
     verdict TEXT, first INTEGER, last INTEGER, reason TEXT,
     PRIMARY KEY (file, anchor)) WITHOUT ROWID;
@@ -50,18 +50,27 @@ _CACHE_KILOBYTES = 32_000
 
 
 class Database:
-    """One connection, shared between threads. `timeout` is how long to wait for a lock."""
+    """One connection to the index, which is replaced whenever it fails.
 
-    def __init__(self, layout: Layout, timeout: float) -> None:
+    `timeout` is how long to wait for another process, and `refill` fills a new database in the
+    middle of a job. Only a `shared` one is safe between threads: a hook cannot afford `threading`.
+    """
+
+    def __init__(
+        self, layout: Layout, timeout: float, refill: Callable[[], None], *, shared: bool
+    ) -> None:
         self._layout = layout
         self._timeout = timeout
-        self._lock = RLock()
-        self._connection: sqlite3.Connection | None = None
+        self._refill = refill
+        self._lock: Any = _NoLock()
+        if shared:
+            import threading
+
+            self._lock = threading.RLock()
+        self._connection: Connection | None = None
         self._file: tuple[str, int] | None = None
         self._retry_disk = False
         self._not_before = 0.0
-        self.on_replaced: Callable[[], object] = lambda: None
-        """Called to refill the database after it had to be replaced in the middle of a job."""
 
     @property
     def on_disk(self) -> bool:
@@ -71,7 +80,7 @@ class Database:
     def _is_deleted(self) -> bool:
         return self._file is not None and self._file != _identity(self._file[0])
 
-    def run(self, job: Callable[[sqlite3.Connection], Result]) -> Result:
+    def run(self, job: Callable[[Connection], Result]) -> Result:
         """Do a job as one transaction, and again on a sound database if this one fails it.
 
         A damaged file is deleted. One that is locked or read-only is bypassed: the work goes on
@@ -89,16 +98,18 @@ class Database:
                     if last_try or not self._is_deleted:
                         return result
                     self.close()
-                    self.on_replaced()
                 except sqlite3.DatabaseError as error:
                     if last_try or not self.on_disk:
                         raise
                     self._recover(getattr(error, "sqlite_errorname", ""))
-                    self.on_replaced()
+                self._refill()
         raise AssertionError("the last try returns or raises")
 
-    def check_file(self) -> bool:
-        """Let go of a file that has been deleted, or of a stand-in. True if it did."""
+    def rows(self, query: str, *values: object) -> list[Any]:
+        return self.run(lambda db: db.execute(query, values).fetchall())
+
+    def reopen_if_outdated(self) -> bool:
+        """Close a deleted file, or a copy in memory that has had its time. True if it did."""
         with self._lock:
             is_due = self._retry_disk and time.monotonic() >= self._not_before
             if self._is_deleted or (is_due and self._layout.has_store):
@@ -109,7 +120,7 @@ class Database:
     def delete(self) -> None:
         with self._lock:
             self.close()
-            Gate.discard(self._layout)
+            Prefilter.discard(self._layout)
             try:
                 path = self._layout.cache_file(NAME, create=False)
             except OSError:
@@ -123,7 +134,7 @@ class Database:
                 self._connection.close()
             self._connection, self._file, self._retry_disk = None, None, False
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self) -> Connection:
         self._retry_disk = not self._layout.has_store
         path = ":memory:"
         try:
@@ -137,14 +148,13 @@ class Database:
     def _create_file(self) -> str:
         path = self._layout.cache_file(NAME)
         if not os.path.lexists(path):
-            own = os.path.basename(path).removesuffix(NAME)
             for entry in os.scandir(os.path.dirname(path)):
-                if not entry.name.startswith((own, ".")):
-                    files.remove(entry.path)  # built in another checkout
+                if not entry.name.startswith(".") and not entry.path.startswith(path):
+                    files.remove(entry.path)  # of another checkout or release
         os.close(files.open_regular(path, os.O_RDONLY | os.O_CREAT))
         return path
 
-    def _open(self, path: str) -> sqlite3.Connection:
+    def _open(self, path: str) -> Connection:
         connection = sqlite3.connect(
             path, timeout=self._timeout, isolation_level="IMMEDIATE", check_same_thread=False
         )
@@ -160,7 +170,7 @@ class Database:
 
     def _recover(self, error_name: str) -> None:
         unwritable = error_name.removeprefix("SQLITE_").startswith(_UNWRITABLE)
-        if self.check_file():
+        if self.reopen_if_outdated():
             return
         if not unwritable:
             path = self._file[0] if self._file else ""
@@ -181,13 +191,23 @@ class Database:
         self._not_before = time.monotonic() + _BYPASS_SECONDS  # or each step would wait anew
 
 
-def fact(connection: sqlite3.Connection, name: str, default: Result) -> Result:
+class _NoLock:
+    def __enter__(self) -> None: ...
+    def __exit__(self, *_: object) -> None: ...
+
+
+def among(column: str, values: Iterable[object]) -> tuple[str, str]:
+    """Give an SQL condition and its one parameter, for any number of values."""
+    return f"{column} IN (SELECT value FROM json_each(?))", standins.json_dumps(list(values))
+
+
+def fact(connection: Connection, name: str, default: Result) -> Result:
     row = connection.execute("SELECT value FROM facts WHERE name = ?", (name,)).fetchone()
     return row[0] if row else default
 
 
-def set_fact(connection: sqlite3.Connection, name: str, value: object) -> None:
-    connection.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, value))
+def set_fact(connection: Connection, name: str, value: object) -> None:
+    connection.execute("REPLACE INTO facts VALUES (?, ?)", (name, value))
 
 
 def _identity(path: str) -> tuple[str, int]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 
 from legendary_engine.base.layout import Layout
-from legendary_engine.index.catalogue import Catalogue, among
-from legendary_engine.index.checker import Checker
-from legendary_engine.index.gate import Gate
+from legendary_engine.index.anchor_checker import AnchorChecker
+from legendary_engine.index.catalogue import Catalogue
+from legendary_engine.index.prefilter import Prefilter
 from legendary_engine.model.events import Run
 from legendary_engine.model.memory import AnchorCheck, Candidate, CheckedMemory, Memory
 
@@ -24,19 +24,21 @@ _HOOK_TIMEOUT_SECONDS = 0.2
 class MemorySource:
     """Looks memories up through the prefilter, and gives their verdicts."""
 
-    def __init__(self, catalogue: Catalogue, checker: Checker, gate: Gate | None = None) -> None:
+    def __init__(
+        self, catalogue: Catalogue, checker: AnchorChecker, prefilter: Prefilter | None = None
+    ) -> None:
         self.catalogue = catalogue
         self._checker = checker
-        self._gate = gate
-        self._is_from_disk = gate is not None
+        self._prefilter = prefilter
+        self._is_from_disk = prefilter is not None
 
     @classmethod
-    def for_hook(cls, layout: Layout, gate: Gate | None) -> MemorySource:
+    def for_hook(cls, layout: Layout, prefilter: Prefilter | None) -> MemorySource:
         """Open a source that gives up on waiting and indexing well within a hook's time."""
         catalogue = Catalogue(
             layout, _HOOK_TIMEOUT_SECONDS, time.monotonic() + HOOK_INDEXING_SECONDS
         )
-        return cls(catalogue, Checker(layout, catalogue.database, parallel=False), gate)
+        return cls(catalogue, AnchorChecker(layout, catalogue.database, parallel=False), prefilter)
 
     def update_prefilter(self) -> None:
         """Build the prefilter if it is out of date, so that the next hook call can be silent."""
@@ -46,31 +48,30 @@ class MemorySource:
         self.catalogue.database.close()
 
     def for_run(self, run: Run) -> list[Memory]:
-        """The active memories whose triggers could match the output."""
-        return self._fetch(lambda gate: gate.tokens_for_run(run))
+        """Find the active memories whose triggers could match the output."""
+        return self._fetch(lambda prefilter: prefilter.for_run(run))
 
     def for_files(self, paths: list[str]) -> list[Memory]:
-        """The active memories whose anchors could cover the files."""
-        return self._fetch(lambda gate: gate.tokens_for_files(paths))
+        """Find the active memories whose anchors could cover the files."""
+        return self._fetch(lambda prefilter: prefilter.for_files(paths))
 
-    def _fetch(self, tokens_from: Callable[[Gate], set[int]]) -> list[Memory]:
-        """The active memories that the gate names. If their files have changed, it is rebuilt."""
+    def _fetch(self, hashes_from: Callable[[Prefilter], set[int]]) -> list[Memory]:
+        """Load the memories that the prefilter names, rebuilding it if their files changed."""
         for last_try in (False, True):
-            if self._gate is None:
-                from legendary_engine.index.cues import current_gate
+            if self._prefilter is None:
+                from legendary_engine.index.prefilter_building import current_prefilter
 
-                self._gate, self._is_from_disk = current_gate(self.catalogue), False
-            tokens = tokens_from(self._gate)
-            if not tokens:
+                self._prefilter, self._is_from_disk = current_prefilter(self.catalogue), False
+            hashes = hashes_from(self._prefilter)
+            if not hashes:
                 return []
-            condition, value = among("token", tokens)
-            # A gate on disk may have outlived its database.
+            # A prefilter on disk may have outlived its database.
             if not self._is_from_disk or self.catalogue.is_complete:
-                found = self.catalogue.verified(f"active AND {condition}", value, reread=last_try)
+                found = self.catalogue.unchanged_by_hashes(hashes, reread=last_try)
                 if found is not None:
                     return found
             self.catalogue.refresh(thorough=True)
-            self._gate = None
+            self._prefilter = None
         return []
 
     def check(self, memories: list[Memory]) -> list[CheckedMemory]:
@@ -83,7 +84,7 @@ class MemorySource:
         ]
 
     def _followed(self, checked: CheckedMemory, check: AnchorCheck) -> AnchorCheck:
-        from legendary_engine.index.moves import known_move
+        from legendary_engine.index.known_moves import known_move
 
         if check.verdict != "orphaned":
             return check

@@ -1,4 +1,4 @@
-"""A query as terms, each weighed by how rare it is in the store."""
+"""Parses a query into terms, each weighed by how rare it is in the store."""
 
 from __future__ import annotations
 
@@ -7,20 +7,27 @@ import re
 from sqlite3 import Connection
 
 from legendary_engine.base.standins import Record
+from legendary_engine.search.full_text import any_of
 from legendary_engine.search.stems import identifiers, stems, vague_stems
-from legendary_engine.search.tables import any_of
-from legendary_engine.search.vocabulary import CHINESE_STOP_WORDS, STOP_WORDS
-from legendary_engine.search.words import HIRAGANA, is_code, is_unspaced, names, parts, whole
+from legendary_engine.search.stop_words import CHINESE_STOP_WORDS, STOP_WORDS
+from legendary_engine.search.word_splitting import (
+    HIRAGANA,
+    is_code,
+    is_unspaced,
+    names,
+    parts,
+    whole,
+)
 
 _MAX_CHARS = 200_000
 _MAX_TERMS = 48
 _MAX_COMPLETIONS = 24
-_ESTABLISHED = 20
-"""A word that this many memories hold is whole, even if it was typed last."""
+_COMMON_FROM = 20
+"""A word that this many memories hold is not taken for half typed."""
 _MAX_TYPED_WORDS = 8
 """A longer query was pasted rather than typed, so its words are whole."""
-_PASTED = 30
-"""In a text of more words, numbers are mostly those of lines and processes."""
+_PASTED_FROM = 30
+"""In a query of more words, most numbers are line numbers and process ids."""
 _UNSEEN_MEMORIES = 20
 """Rarity is judged as if the store had this many more, since a handful says little about it."""
 _VAGUE = 0.5
@@ -65,7 +72,7 @@ class Query(Record):
     """Of a body in this store."""
 
 
-class _Word:
+class _WordUse:
     """What the text of a query says about one of its words."""
 
     def __init__(self) -> None:
@@ -93,7 +100,7 @@ def parse(db: Connection, text: str) -> Query:
         count = _holders(db, stem, *wholes)
         completions: tuple[str, ...] = ()
         shortest = 2 if len(words) == 1 else 3 if word in last else 4
-        may_be_cut = len(word) >= shortest and count < (_ESTABLISHED if word in last else 1)
+        may_be_cut = len(word) >= shortest and count < (_COMMON_FROM if word in last else 1)
         if may_be_cut and is_being_typed:
             completions = _completions(db, word, stem)
             count = _holders(db, stem, *wholes, *completions) if completions else count
@@ -113,12 +120,12 @@ def parse(db: Connection, text: str) -> Query:
     )
 
 
-def _words(typed: list[str]) -> dict[str, _Word]:
-    """The words that carry meaning, the needed ones first."""
-    words: dict[str, _Word] = {}
+def _words(typed: list[str]) -> dict[str, _WordUse]:
+    """Pick the words that carry meaning, the needed ones first."""
+    words: dict[str, _WordUse] = {}
 
-    def add(word: str, share: float, is_needed: bool) -> _Word:
-        use = words.setdefault(word, _Word())
+    def add(word: str, share: float, is_needed: bool) -> _WordUse:
+        use = words.setdefault(word, _WordUse())
         use.share, use.is_needed = max(use.share, share), use.is_needed or is_needed
         return use
 
@@ -135,7 +142,7 @@ def _words(typed: list[str]) -> dict[str, _Word]:
                 add(word, share, True).wholes.append(joined)
             add(joined, 1, False)
         elif within and within[0] not in STOP_WORDS:
-            is_volatile = within[0][0].isdigit() and len(typed) > _PASTED
+            is_volatile = within[0][0].isdigit() and len(typed) > _PASTED_FROM
             is_vague = is_volatile or stems(within)[0] in vague_stems()
             add(within[0], _VAGUE if is_vague else 1, not is_vague)
     if not words and len(typed) == 1:  # a function may well be called `get`
@@ -170,7 +177,7 @@ def _completions(db: Connection, word: str, stem: str) -> tuple[str, ...]:
 
 
 def _straddles(term: Term, held: list[Term]) -> bool:
-    """A pair of characters that is no word, only the end of one and the start of the next."""
+    """Tell a pair of characters that is only the end of one word and the start of the next."""
     if term.count or not is_unspaced(term.word):
         return False
     return any(term.word[0] == other.word[-1] or term.word[-1] == other.word[0] for other in held)

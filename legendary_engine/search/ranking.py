@@ -7,13 +7,13 @@ from pathlib import PurePosixPath
 from sqlite3 import Connection
 
 from legendary_engine.base.standins import Record
-from legendary_engine.index.catalogue import Catalogue, among
-from legendary_engine.index.checker import Checker
+from legendary_engine.index.anchor_checker import AnchorChecker
+from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.model.memory import CheckedMemory
 from legendary_engine.model.path_patterns import covers
 from legendary_engine.model.results import Hit
-from legendary_engine.search import candidates, scoring, tables
-from legendary_engine.search.likeness import Statement, may_stand_for, overlap
+from legendary_engine.search import full_text, rough_ranking, scoring
+from legendary_engine.search.near_copies import MemoryWords, may_stand_for, overlap
 from legendary_engine.search.query import Query, parse
 from legendary_engine.search.scoring import TextScore
 
@@ -30,8 +30,8 @@ _SPARE = 10
 """How many more than `k` may be checked, to take the place of those that turn out stale."""
 
 
-class _Match(Record):
-    statement: Statement
+class _Scored(Record):
+    statement: MemoryWords
     text: TextScore
     bonus: float
 
@@ -41,21 +41,21 @@ class _Match(Record):
 
 
 class _Group(Record):
-    """The newest speaks for all, with the score of the best, so that age lowers no score."""
+    """Near-copies, shown as the newest one and ranked by the best one's score."""
 
-    best: _Match
-    leader: Statement
-    folded: tuple[Statement, ...]
+    best: _Scored
+    leader: MemoryWords
+    folded: tuple[MemoryWords, ...]
 
 
 def search(
-    catalogue: Catalogue, checker: Checker, query: str, k: int, focus: Sequence[str] = ()
+    catalogue: Catalogue, checker: AnchorChecker, query: str, k: int, focus: Sequence[str] = ()
 ) -> list[Hit]:
     for last_try in (False, False, True):
-        groups = tables.read(catalogue, lambda db: _find(db, query, k + _SPARE, focus))
+        groups = full_text.read(catalogue, lambda db: _find(db, query, k + _SPARE, focus))
         hits = _choose(groups, checker, k)
         ids = {memory.id for hit in hits for memory in (hit.checked.memory, *hit.folded)}
-        on_disk = catalogue.verified(*among("id", ids), reread=last_try)
+        on_disk = catalogue.unchanged_by_ids(ids, reread=last_try)
         if on_disk is not None and {hit.checked.memory for hit in hits} <= set(on_disk):
             return hits
         if last_try:  # one memory that keeps changing must not hide the others
@@ -70,21 +70,21 @@ def _find(db: Connection, text: str, wanted: int, focus: Sequence[str]) -> list[
         return []
     size = min(max(_POOL, 2 * wanted), sum(term.count for term in query.terms))
     terms = [(term.stems, term.count) for term in query.terms]
-    expression = candidates.expression(terms, max(_RANKED, size))
+    expression = rough_ranking.expression(terms, max(_RANKED, size))
     favoured = _numbers_in_focus(db, query, focus)
     if completed := [term.stem for term in query.terms if term.completions]:
         # The rough ranking takes a longer word for as good as the one that was typed.
-        favoured += candidates.best_numbers(db, tables.any_of(completed), _POOL)
-    matches: dict[int, _Match] = {}
+        favoured += rough_ranking.best_numbers(db, full_text.any_of(completed), _POOL)
+    matches: dict[int, _Scored] = {}
     while True:
-        numbers = candidates.best_numbers(db, expression, size)
-        for entry in candidates.entries(db, list({*numbers, *favoured} - matches.keys())):
-            matches[entry.number] = _match(query, Statement(entry), focus)
+        numbers = rough_ranking.best_numbers(db, expression, size)
+        for entry in rough_ranking.entries(db, list({*numbers, *favoured} - matches.keys())):
+            matches[entry.number] = _match(query, MemoryWords(entry), focus)
         groups = _group(query, _relevant(list(matches.values())), wanted)
         # Near-copies may have crowded out other memories, or their own newest version.
         is_crowded = 2 * sum(len(group.folded) for group in groups) > size
         if not is_crowded or len(numbers) < size or size >= _MAX_POOL:
-            candidates.decode_now(s.entry for g in groups for s in (g.leader, *g.folded))
+            rough_ranking.decode_now(s.entry for g in groups for s in (g.leader, *g.folded))
             return groups
         size *= 4
 
@@ -93,23 +93,23 @@ def _numbers_in_focus(db: Connection, query: Query, focus: Sequence[str]) -> lis
     if not focus:
         return []
     paths = {str(p) for file in focus for p in (file, *PurePosixPath(file).parents)}
-    asked = tables.any_of(stem for term in query.terms for stem in term.stems)
-    places = tables.any_of(map(tables.place, sorted(paths)))
-    return candidates.best_numbers(db, f"{asked} AND places : {places}", _POOL)
+    asked = full_text.any_of(stem for term in query.terms for stem in term.stems)
+    places = full_text.any_of(map(full_text.place, sorted(paths)))
+    return rough_ranking.best_numbers(db, f"{asked} AND places : {places}", _POOL)
 
 
-def _match(query: Query, statement: Statement, focus: Sequence[str]) -> _Match:
+def _match(query: Query, statement: MemoryWords, focus: Sequence[str]) -> _Scored:
     text = scoring.score_text(query, statement.entry)
     in_focus = any(
         covers(anchor.file, file) or covers(file, anchor.file)
         for file in focus
         for anchor in statement.memory.anchors
     )
-    return _Match(statement, text, _FOCUS_BONUS * text.total * in_focus)
+    return _Scored(statement, text, _FOCUS_BONUS * text.total * in_focus)
 
 
-def _relevant(matches: list[_Match]) -> list[_Match]:
-    """Best first; none unless one clears the floor, which focus lowers as it raises a score."""
+def _relevant(matches: list[_Scored]) -> list[_Scored]:
+    """Keep the relevant ones, best first: none unless one clears the floor, helped by focus."""
     if not any(
         match.text.relevance * (1 + _FOCUS_BONUS * bool(match.bonus)) >= scoring.FLOOR
         for match in matches
@@ -120,7 +120,7 @@ def _relevant(matches: list[_Match]) -> list[_Match]:
     return sorted(kept, key=lambda match: (-match.score, match.statement.entry.id))
 
 
-def _group(query: Query, waiting: list[_Match], wanted: int) -> list[_Group]:
+def _group(query: Query, waiting: list[_Scored], wanted: int) -> list[_Group]:
     groups: list[_Group] = []
     while waiting and len(groups) < wanted:
         best = waiting[0]
@@ -143,10 +143,10 @@ def _group(query: Query, waiting: list[_Match], wanted: int) -> list[_Group]:
     return groups
 
 
-def _choose(groups: list[_Group], checker: Checker, k: int) -> list[Hit]:
-    """Adjustments only ever lower a score, so code is checked only for one that might be next."""
+def _choose(groups: list[_Group], checker: AnchorChecker, k: int) -> list[Hit]:
+    """Pick the best `k`. A verdict only lowers a score, so only the next in line is checked."""
     checks: dict[int, CheckedMemory] = {}
-    echoes = dict.fromkeys(range(len(groups)), 0.0)
+    repeats = dict.fromkeys(range(len(groups)), 0.0)
 
     def parts(at: int) -> dict[str, float]:
         best = groups[at].best
@@ -154,13 +154,13 @@ def _choose(groups: list[_Group], checker: Checker, k: int) -> list[Hit]:
         adjustments = {
             "focus": best.bonus,
             "staleness": -penalty * best.score,
-            "repetition": -_REPETITION * echoes[at] * (1 - penalty) * best.score,
+            "repetition": -_REPETITION * repeats[at] * (1 - penalty) * best.score,
         }
         return best.text.by_field | {name: part for name, part in adjustments.items() if part}
 
     hits: list[Hit] = []
-    while echoes and len(hits) < k:
-        at = max(echoes, key=lambda at: round(sum(parts(at).values()), 9))
+    while repeats and len(hits) < k:
+        at = max(repeats, key=lambda at: round(sum(parts(at).values()), 9))
         group = groups[at]
         if at not in checks:
             [checks[at]] = checker.check([group.leader.memory])
@@ -168,7 +168,7 @@ def _choose(groups: list[_Group], checker: Checker, k: int) -> list[Hit]:
         folded = tuple(statement.memory for statement in group.folded)
         words = tuple(group.best.text.words.values())
         hits.append(Hit(checks[at], sum(parts(at).values()), parts(at), folded, words))
-        del echoes[at]
-        for other, echo in echoes.items():
-            echoes[other] = max(echo, overlap(group.leader.text, groups[other].leader.text))
+        del repeats[at]
+        for other, repeat in repeats.items():
+            repeats[other] = max(repeat, overlap(group.leader.text, groups[other].leader.text))
     return hits

@@ -1,12 +1,12 @@
-"""How well a memory's words answer a query (BM25F), and whether they answer it at all."""
+"""Scores how well a memory's words answer a query (BM25F), and whether they answer it at all."""
 
 from __future__ import annotations
 
 from legendary_engine.base.standins import Record
-from legendary_engine.search.candidates import FIELD_WEIGHTS, Entry
+from legendary_engine.search.full_text import ITEM_END
 from legendary_engine.search.query import Query, Term
+from legendary_engine.search.rough_ranking import FIELD_WEIGHTS, IndexedMemory
 from legendary_engine.search.stems import stop_stems
-from legendary_engine.search.tables import ITEM_END
 
 FLOOR = 0.28
 """The `relevance` that one memory must reach for a query to be answered."""
@@ -31,7 +31,7 @@ class TextScore(Record):
     """From 0 to 1: how much of what was asked for the memory is about."""
 
 
-def score_text(query: Query, entry: Entry) -> TextScore:
+def score_text(query: Query, entry: IndexedMemory) -> TextScore:
     is_asked = query.forms.__contains__
     asked = {name: list(filter(is_asked, text.split())) for name, text in entry.fields.items()}
     fields = {name: stems for name, stems in asked.items() if stems}
@@ -44,7 +44,7 @@ def score_text(query: Query, entry: Entry) -> TextScore:
     for term in query.terms:
         if not (forms := _forms(term, present)):
             continue
-        strengths = {}
+        strengths: dict[str, float] = {}
         for name, stems in fields.items():
             if count := sum([stems.count(stem) * worth for stem, worth in forms]):
                 # Twenty anchors in one folder say no more about it than one does.
@@ -73,14 +73,14 @@ def _forms(term: Term, present: set[str]) -> list[tuple[str, float]]:
     return forms or [(stem, 1) for stem in term.wholes if stem in present]
 
 
-def _names_it(query: Query, entry: Entry) -> bool:
-    """By its id, or by an identifier in its anchors."""
+def _names_it(query: Query, entry: IndexedMemory) -> bool:
+    """Tell whether the query holds its id, or an identifier in its anchors."""
     anchored = f"{entry.fields['symbols']} {entry.fields['paths']}".split()
     return entry.fields["id"] in query.stems or not query.code.isdisjoint(anchored)
 
 
-def _quotes_a_trigger(query: Query, entry: Entry) -> bool:
-    """Numbers aside, since those differ from one run to the next."""
+def _quotes_a_trigger(query: Query, entry: IndexedMemory) -> bool:
+    """Tell whether the query holds a whole trigger, but for numbers, which vary by run."""
     for trigger in entry.fields["triggers"].split(ITEM_END):
         words = set(filter(str.isalpha, trigger.split())) - stop_stems()
         if len(words) > 1 and words <= query.stems:

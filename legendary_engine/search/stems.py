@@ -1,4 +1,4 @@
-"""Porter stems, from the stemmer inside SQLite, which only a table can reach."""
+"""Stems English words with SQLite's Porter stemmer, which can only be called through a table."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import threading
 from collections.abc import Collection
 from functools import cache
 
-from legendary_engine.search.vocabulary import STOP_WORDS, VAGUE_WORDS
-from legendary_engine.search.words import is_code, names, whole
+from legendary_engine.search.stop_words import STOP_WORDS, VAGUE_WORDS
+from legendary_engine.search.word_splitting import is_code, names, whole
 
 _MAX_KNOWN = 200_000
 
@@ -17,7 +17,7 @@ _known: dict[str, str] = {}
 
 
 def stems(words: Collection[str]) -> list[str]:
-    """One for each word, in order."""
+    """Give the stem of each word, in order."""
     with _lock:
         if len(_known) > _MAX_KNOWN:
             _known.clear()
@@ -39,7 +39,7 @@ def vague_stems() -> frozenset[str]:
 
 
 def identifiers(text: str) -> frozenset[str]:
-    """The stems of the names in a text that are written as code, each taken whole."""
+    """Give the stems of the names in a text that are written as code, each taken whole."""
     return frozenset(stems([whole(name) for name in set(names(text)) if is_code(name)]))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from legendary_engine.base import files
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.text import TextFile
-from legendary_engine.index.checker import Checker
+from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.model import limits
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.service.checkout import Checkout
@@ -37,7 +37,7 @@ def settle_all(checkout: Checkout) -> list[SettledFile]:
     return [file for file in settled if file]
 
 
-def _settle(checker: Checker, path: str, data: bytes) -> SettledFile | None:
+def _settle(checker: AnchorChecker, path: str, data: bytes) -> SettledFile | None:
     file = TextFile.decode(data)
     sides = [file.replace(text=side).encode() for side in merge_conflicts.sides(file.lines())]
     ours, theirs = (read_memory(path, side) for side in sides)
@@ -49,7 +49,7 @@ def _settle(checker: Checker, path: str, data: bytes) -> SettledFile | None:
     return SettledFile(merged, data, edited_file(sides[0], ours, merged))
 
 
-def _best_anchors(checker: Checker, ours: Memory, theirs: Memory) -> tuple[Anchor, ...]:
+def _best_anchors(checker: AnchorChecker, ours: Memory, theirs: Memory) -> tuple[Anchor, ...]:
     """Takes each anchor from the side that suits the merged code best, even if that is stale."""
     rivals = {anchor.label: [anchor] for anchor in ours.anchors}
     labels = [anchor.label for anchor in ours.anchors]

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError, NotARepository, NotFound, Refused
 from legendary_engine.base.layout import MEMORIES, Layout
+from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
-from legendary_engine.index.checker import Checker
 from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory
 from legendary_engine.settings.config import Config
 from legendary_engine.settings.loading import config_problems, load_config
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
     from legendary_engine.model.results import Hit
     from legendary_engine.service.codebase import Codebase
     from legendary_engine.store.transaction import Store, Transaction
-
-_ID_STARTS_WITH = "id IN (SELECT id FROM files WHERE id BETWEEN ?1 AND ?1 || char(65535) LIMIT 6)"
 
 
 class Checkout:
@@ -39,7 +37,7 @@ class Checkout:
             raise NotARepository(f"{path} is not in a git repository; run `git init`, or cd to one")
         self.layout = layout
         self.catalogue = Catalogue(layout)
-        self.checker = Checker(layout, self.catalogue.database)
+        self.checker = AnchorChecker(layout, self.catalogue.database)
         self._start = layout.relative(path) or "."
         self._codebase: Codebase | None = None
         self._starting = threading.Lock()
@@ -89,7 +87,7 @@ class Checkout:
         self, *, deprecated: bool = False, progress: Progress | None = None
     ) -> list[Memory]:
         self.refresh(progress, thorough=True)
-        return self.catalogue.select("1" if deprecated else "active")
+        return self.catalogue.memories(deprecated=deprecated)
 
     def get(self, memory_id: str, unindexed: Sequence[Memory] = ()) -> Memory:
         """Finds a memory by its id, or a unique start of it, with or without `mem-`."""
@@ -98,9 +96,13 @@ class Checkout:
         self.refresh()
         wanted = memory_id.strip().encode("utf-8", "replace").decode()
         names = dict.fromkeys((wanted, wanted.lower(), f"mem-{wanted.lower()}")) if wanted else ()
-        for condition, matches in (("id = ?", str.__eq__), (_ID_STARTS_WITH, str.startswith)):
+        lookups = (
+            (self.catalogue.with_id, str.__eq__),
+            (self.catalogue.with_id_starting, str.startswith),
+        )
+        for find, matches in lookups:
             for name in names:
-                found = self.catalogue.current(condition, name)
+                found = find(name)
                 found += [memory for memory in unindexed if matches(memory.id, name)]
                 if len(found) > 1:
                     raise Refused(
@@ -116,7 +118,7 @@ class Checkout:
         for file in self.catalogue.broken():
             if wanted and wanted in f"{file.path.rpartition('/')[2]} {file.problem}":
                 return NotFound(f"{file.path}:{file.line or 1} is withheld: {file.problem}")
-        memories = {memory.id: memory for memory in self.catalogue.select()}
+        memories = {memory.id: memory for memory in self.catalogue.memories(deprecated=True)}
         near = [memories[name] for name in get_close_matches(wanted[:100], memories, 3, 0.75)]
         hint = f"did you mean {_named(near)}?" if near else "`legendary list` shows the ids"
         return NotFound(f"no memory has the id `{wanted[:100]}`; {hint}")

@@ -16,8 +16,8 @@ from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import STORE, Layout
 from legendary_engine.base.text import TextFile
 from legendary_engine.index.database import Database
-from legendary_engine.index.gate import Gate
-from legendary_engine.index.moves import record_moves
+from legendary_engine.index.known_moves import record_moves
+from legendary_engine.index.prefilter import Prefilter
 from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt
 from legendary_engine.secrets import redact
 
@@ -98,7 +98,7 @@ class Codebase:
         }
         moves = [(id_, a, target.anchor if (target := targets[a]) else None) for id_, a in orphans]
         if record_moves(self._database, moves):
-            Gate.discard(self._layout)
+            Prefilter.discard(self._layout)
         return [
             checked.replace(checks=tuple(map(followed, checked.checks)))
             if checked.verdict == "orphaned"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from legendary_engine.base.errors import Refused
 from legendary_engine.model.memory import Memory
 from legendary_engine.model.results import Pair
-from legendary_engine.search.similarity import look_alikes
+from legendary_engine.search.look_alikes import look_alikes
 from legendary_engine.service.checkout import Checkout
 from legendary_engine.service.editing import Editing
 from legendary_engine.service.validation import merged, superseded

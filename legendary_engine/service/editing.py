@@ -10,10 +10,9 @@ from legendary_engine.base.errors import Conflict, Refused
 from legendary_engine.base.text import TextFile, plain
 from legendary_engine.capture.draft_folder import DraftFolder, settle
 from legendary_engine.capture.failure_identity import fires
-from legendary_engine.index.documents import gist
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.model.results import Saved
-from legendary_engine.search.similarity import similar
+from legendary_engine.search.look_alikes import similar
 from legendary_engine.secrets import redact
 from legendary_engine.service import arguments, validation
 from legendary_engine.service.checkout import Checkout, undo_label
@@ -50,7 +49,7 @@ class Editing:
         memory = saved.memory
         with checkout.changing(undo_label("remember", memory), joined=joined) as transaction:
             checkout.catalogue.refresh_for_saving()
-            same = checkout.catalogue.current("active AND gist = ?", gist(memory))
+            same = checkout.catalogue.saying_the_same(memory)
             repeated = next((other for other in same if not named or other.id != named.id), None)
             if repeated:
                 now = transaction.load(repeated.path)

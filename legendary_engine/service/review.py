@@ -19,7 +19,7 @@ def review(checkout: Checkout, memory: Memory) -> Review:
         else _todays_code(checkout.layout, c)
         for c in checked.checks
     )
-    supersedes = tuple(checkout.catalogue.select("superseded_by = ?", memory.id))
+    supersedes = tuple(checkout.catalogue.superseded_by(memory.id))
     last = checkout.latest_successor(memory)
     return Review(checked, changes, supersedes, None if last is memory else last)
 

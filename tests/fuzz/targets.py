@@ -14,7 +14,7 @@ from legendary_engine.capture.edit_lessons import lesson_of
 from legendary_engine.capture.fix_detector import FixDetector
 from legendary_engine.commands.file_access import files_touched, starting_folder
 from legendary_engine.commands.patches import diff_edits, patch_edits
-from legendary_engine.index import documents
+from legendary_engine.index import memory_json
 from legendary_engine.model.events import Event, Run
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.settings.parsing import parse_config
@@ -82,7 +82,7 @@ def front_matter(data):
     if not isinstance(memory, Memory):
         assert memory.problem and memory.line >= 1
         return
-    assert documents.decode(documents.encode(memory)) == memory
+    assert memory_json.decode(memory_json.encode(memory)) == memory
     edits = [
         {"status": "deprecated", "deprecated_reason": "why: #1", "pinned": not memory.pinned},
         {"title": "New: title", "body": "New body", "triggers": ("E: x", *memory.triggers[1:])},

@@ -12,8 +12,8 @@ import pytest
 
 from bench.payloads import HOSTS, Agent
 from legendary_engine.index.catalogue import Catalogue
-from legendary_engine.index.cues import current_gate
-from legendary_engine.index.gate import Gate
+from legendary_engine.index.prefilter import Prefilter
+from legendary_engine.index.prefilter_building import current_prefilter
 from tests.support import BIN, LOCKED
 
 SLOW_IMPORTS = {"re", "json", "typing", "dataclasses", "enum", "pathlib", "hashlib", "subprocess"}
@@ -137,10 +137,10 @@ def test_a_cold_index_is_built_over_several_calls_when_time_is_short(shop):
         shop.write_memory(f"mem-{number:08x}", f"title: Note {number}\nanchors: [cart.py]")
     time.sleep(0.05)
     indexed = []
-    while Gate.open(shop.layout) is None and len(indexed) < 10:
+    while Prefilter.open(shop.layout) is None and len(indexed) < 10:
         catalogue = Catalogue(shop.layout, deadline=0)
-        current_gate(catalogue)
-        indexed.append(len(catalogue.select()))
+        current_prefilter(catalogue)
+        indexed.append(len(catalogue.memories(deprecated=True)))
     assert indexed == [250, 500, 600]
 
 

@@ -19,7 +19,7 @@ def offer(request: Request) -> Offer:
 
 def brief(source: MemorySource, budget: int, max_bytes: int | None = None) -> Reply:
     source.catalogue.refresh()
-    memories = source.catalogue.current("active AND in_brief")
+    memories = source.catalogue.in_brief()
     memories.sort(key=lambda memory: (not memory.pinned, memory.created))
     listed = memories[:_MAX_LISTED]
     entries = [

@@ -96,7 +96,7 @@ class CheckedStore:
     ) -> CheckedStore:
         """Returns the store after changes to `touched`, and after the workspace's own writes."""
         catalogue = workspace.catalogue
-        replaced = catalogue.database.check_file()
+        replaced = catalogue.database.reopen_if_outdated()
         if replaced or not self.complete or any(path.startswith(STORE) for path in touched):
             catalogue.refresh(progress, thorough=True)
         versions = catalogue.versions()

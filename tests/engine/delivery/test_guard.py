@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from legendary_engine.index import survey
+from legendary_engine.index import store_listing
 from tests.support import LOCKED
 
 FAILURE = f'Traceback (most recent call last):\n  File "app.py", line 3\n{LOCKED}\n'
@@ -44,7 +44,7 @@ def test_a_failure_hidden_by_a_pipe_counts_and_a_mention_does_not(shop, agent, e
 def test_a_program_that_shows_text_can_fail_itself(shop, agent):
     complaint = "fatal: bad object refs/heads/release"
     episode = shop.remember("Fetch first", triggers=[complaint])
-    time.sleep(0.05)  # until the new file's timestamp can be trusted, so that the gate decides
+    time.sleep(0.05)  # until the new file's timestamp can be trusted, so that the prefilter decides
     shop.json("reindex")
     assert episode.id in shop.told(agent.run("git log --all", complaint, 128))
 
@@ -138,7 +138,7 @@ def test_a_superseded_episode_gives_way_to_its_successor(shop, agent, episode):
 class TestInALargeStore:
     @pytest.fixture(autouse=True)
     def large(self, shop, agent, episode):
-        for number in range(survey.ALWAYS_LIST_UP_TO + 1):
+        for number in range(store_listing.ALWAYS_LIST_UP_TO + 1):
             shop.write_memory(f"mem-{number:08x}", f"title: Note {number}")
         time.sleep(0.05)  # until their timestamps can be trusted
         assert episode.id in told_to_newcomer(shop, agent)
@@ -151,13 +151,13 @@ class TestInALargeStore:
         shop.edit(episode.path, "No retries.", "Retry twice")
         assert "Retry twice" in told_to_newcomer(shop, agent)
 
-    def test_a_trigger_edited_in_place_counts_once_the_survey_is_old(self, shop, agent, episode):
+    def test_a_trigger_edited_in_place_counts_once_the_listing_is_old(self, shop, agent, episode):
         shop.edit(episode.path, LOCKED, "KeyError: postcode")
-        [gate] = shop.path.glob(".legendary/cache/*gate*")
-        header, _, cues = gate.read_bytes().partition(b"\n")
+        [prefilter] = shop.path.glob(".legendary/cache/*prefilter*")
+        header, _, keys = prefilter.read_bytes().partition(b"\n")
         taken = str(int(json.loads(header)[-1]))
         aged = header.replace(f",{taken}.".encode(), f",{int(taken) - 30}.".encode())
-        gate.write_bytes(aged + b"\n" + cues)
+        prefilter.write_bytes(aged + b"\n" + keys)
         assert episode.id in told_to_newcomer(shop, agent, "KeyError: postcode")
 
 

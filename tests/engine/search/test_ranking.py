@@ -164,7 +164,7 @@ def test_a_text_that_the_disk_no_longer_holds_is_not_returned(store, monkeypatch
     monkeypatch.setattr(
         store.workspace.catalogue,
         "refresh",
-        lambda thorough=False: thorough and refresh(thorough=True),
+        lambda *_, thorough=False: thorough and refresh(thorough=True),
     )
     [hit] = store.workspace.search("indent")
     assert hit.checked.memory.title == "Indent with spaces"

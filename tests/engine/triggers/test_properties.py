@@ -45,7 +45,7 @@ class Everything(set):
 @given(triggers_and_outputs())
 def test_key_words_are_in_every_output_that_matches(case):
     trigger, output = case
-    # `match` applies the gate's test itself, which would make this true whatever the keys were.
+    # `match` applies the prefilter's test itself, which makes this true whatever the keys were.
     with mock.patch.object(matching, "words", lambda _: Everything()):
         found = matching.match([trigger], Run(output))
     assert not found or words(output).issuperset(key_words(trigger))

@@ -28,7 +28,7 @@ _MAX_NAME = 256
 
 
 def names(text: str) -> list[str]:
-    """Words, identifiers and runs of a script without spaces, as written but for their accents."""
+    """Split text into words, identifiers and runs of an unspaced script, without accents."""
     if "\x1b" in text:
         text = _COLOUR.sub("", text)
     if text.isascii():
@@ -45,18 +45,17 @@ def is_unspaced(name: str) -> bool:
 
 
 def whole(name: str) -> str:
-    """The one word that `SyncWorker`, `sync_worker` and `sync-worker` all spell."""
+    """Give the one word that `SyncWorker`, `sync_worker` and `sync-worker` all spell."""
     return _folded(_ID.sub("", name[:_MAX_NAME]).replace("_", "").replace("-", ""))
 
 
 def parts(name: str) -> list[str]:
-    """The words within a name. Where no spaces tell, each pair of characters counts as one."""
+    """Split a name into words. In a script without spaces, each pair of characters is one."""
     if is_unspaced(name):
         return [name[at : at + 2] for at in range(max(1, len(name) - 1))]
     found: list[str] = []
-    for piece in (
-        _HUMP.sub(" ", _ID.sub("", name[:_MAX_NAME])).replace("_", " ").replace("-", " ").split()
-    ):
+    spaced = _HUMP.sub(" ", _ID.sub("", name[:_MAX_NAME])).replace("_", " ").replace("-", " ")
+    for piece in spaced.split():
         word = _folded(piece)
         numbered = _NUMBERED.fullmatch(word)
         found += filter(None, numbered.groups()) if numbered else [word]
@@ -65,7 +64,7 @@ def parts(name: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def spellings(name: str) -> tuple[str, ...]:
-    """Every word by which a name can be found."""
+    """Give every word by which a name can be found."""
     found = parts(name)
     if is_unspaced(name):
         return (*found, *name) if len(name) > 1 else (name,)

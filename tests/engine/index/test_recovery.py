@@ -8,7 +8,7 @@ import time
 import pytest
 
 from bench.payloads import Agent
-from legendary_engine.index import cues
+from legendary_engine.index import prefilter_building
 from legendary_engine.index.catalogue import Catalogue
 from tests.support import LOCKED
 from tests.team.team_support import answer, change_total, hook
@@ -21,7 +21,7 @@ def index(shop):
     shop.remember("Use WAL", "cart.py::total", triggers=[LOCKED], body="A long story. " * 700)
     shop.remember("Check the stock", "cart.py::Cart.add")
     change_total(shop)
-    time.sleep(0.05)  # no gate is saved for files from the clock's current tick
+    time.sleep(0.05)  # no prefilter is saved for files from the clock's current tick
     answer(shop, "reindex")
     [path] = (shop.path / ".legendary/cache").glob("*.db")
     return path
@@ -61,9 +61,9 @@ def garbled(index):
     index.write_bytes(index.read_bytes().replace(b'"Use WAL",', b"\x01" * 10))
 
 
-def gate_cut_short(index):
-    [gate] = index.parent.glob("*-gate-*")
-    gate.write_bytes(gate.read_bytes()[:-8])
+def prefilter_cut_short(index):
+    [prefilter] = index.parent.glob("*-prefilter-*")
+    prefilter.write_bytes(prefilter.read_bytes()[:-8])
 
 
 def replaced_by_a_folder(index):
@@ -79,7 +79,7 @@ def replaced_by_a_folder(index):
         pytest.param(lambda index: shutil.rmtree(index.parent), id="folder deleted"),
         pytest.param(lambda index: index.write_bytes(b""), id="emptied"),
         pytest.param(lambda index: index.write_bytes(index.read_bytes()[:9000]), id="cut short"),
-        *(outdated, garbled, gate_cut_short, replaced_by_a_folder),
+        *(outdated, garbled, prefilter_cut_short, replaced_by_a_folder),
     ],
 )
 def test_the_answers_stay_the_same_even_in_an_open_workspace(shop, index, workspace, damage):
@@ -106,13 +106,13 @@ def test_a_locked_index_is_bypassed(shop, index, mode):
 
 def test_a_memory_that_changes_faster_than_it_is_indexed_is_still_found(shop, monkeypatch):
     memory = shop.remember("Use WAL", triggers=[LOCKED], body="Version")
-    verified = Catalogue.verified
+    verified = Catalogue._verified
 
     def after_another_change(*arguments, **named):
         shop.edit(memory.path, "Version", "Version+")
         return verified(*arguments, **named)
 
-    monkeypatch.setattr(Catalogue, "verified", after_another_change)
+    monkeypatch.setattr(Catalogue, "_verified", after_another_change)
     assert answer(shop, "show", memory.id)["body"] == shop.read(memory.path).split()[-1]
     told = hook(Agent(shop.path).run("make", LOCKED, 1))
     assert shop.read(memory.path).split()[-1] in told.split()
@@ -128,17 +128,17 @@ def test_a_slow_reader_does_not_unlist_what_was_saved_meanwhile(shop, workspace,
 
     monkeypatch.setattr(Catalogue, "_load", after_a_save)
     workspace.catalogue.refresh()
-    assert workspace.catalogue.select() == saved
+    assert workspace.catalogue.memories(deprecated=True) == saved
 
 
-def test_a_memory_saved_again_while_the_gate_is_built_is_delivered(shop, monkeypatch):
-    memory, add_cues = shop.remember("Use WAL", triggers=[LOCKED]), cues._add_cues
+def test_a_memory_saved_again_while_the_prefilter_is_built_is_delivered(shop, monkeypatch):
+    memory, add_keys = shop.remember("Use WAL", triggers=[LOCKED]), prefilter_building._add_keys
 
     def before_another_change(database):
-        more = add_cues(database)
+        more = add_keys(database)
         database.commit()
         answer(shop, "tag", memory.id, f"--add={random.random()}")
         return more
 
-    monkeypatch.setattr(cues, "_add_cues", before_another_change)
+    monkeypatch.setattr(prefilter_building, "_add_keys", before_another_change)
     assert memory.id in hook(Agent(shop.path).run("make", LOCKED, 1))

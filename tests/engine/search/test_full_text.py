@@ -7,9 +7,9 @@ import pytest
 
 from legendary_engine.index.database import NAME
 from legendary_engine.model.memory import Anchor
-from legendary_engine.search import tables
-from legendary_engine.search.similarity import similar
-from legendary_engine.search.words import words
+from legendary_engine.search import full_text
+from legendary_engine.search.look_alikes import similar
+from legendary_engine.search.word_splitting import words
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,8 @@ def test_a_killed_build_is_finished_by_several_processes_at_once(store):
     store.workspace.catalogue.refresh()
     opening = "from legendary_engine.workspace import Workspace; w = Workspace()\n"
     dying = (
-        "import os; from legendary_engine.search import tables; insert = tables._insert\n"
-        "tables._insert = lambda db, n, *rest: os._exit(9) if n == 300 else insert(db, n, *rest)\n"
+        "import os; from legendary_engine.search import full_text as t; insert = t._insert\n"
+        "t._insert = lambda db, n, *rest: os._exit(9) if n == 300 else insert(db, n, *rest)\n"
     )
     count = "print(len(w.matching_ids('shared')))"
 
@@ -102,5 +102,5 @@ def test_progress_ends_at_the_total(store):
         store.add(f"Memory {number}")
     store.workspace.catalogue.refresh()
     reports = []
-    tables.catch_up(store.workspace.catalogue, lambda _, *counts: reports.append(counts))
+    full_text.catch_up(store.workspace.catalogue, lambda _, *counts: reports.append(counts))
     assert reports == [(250, 300), (300, 300)]

@@ -6,19 +6,19 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from sqlite3 import Connection
 
-from legendary_engine.index import documents
-from legendary_engine.index.catalogue import Catalogue, among
+from legendary_engine.index import memory_json
+from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.model.memory import Memory
 from legendary_engine.model.results import Pair
-from legendary_engine.search import candidates, tables
-from legendary_engine.search.candidates import Entry
-from legendary_engine.search.likeness import (
-    Statement,
+from legendary_engine.search import full_text, rough_ranking
+from legendary_engine.search.near_copies import (
+    MemoryWords,
     are_marked_distinct,
     fires_on,
     likeness,
     overlap,
 )
+from legendary_engine.search.rough_ranking import IndexedMemory
 
 _MAX_SIMILAR = 3
 _MAX_TITLE_WORDS = 12
@@ -32,21 +32,21 @@ _SAME_ADVICE = 0.8
 
 
 def similar(catalogue: Catalogue, memory: Memory) -> list[Memory]:
-    """Near-copies of a memory that may or may not be saved yet, the closest first."""
-    fields = tables.stemmed_fields(memory).values()
-    own = Statement(Entry(0, memory.id, documents.encode(memory), *fields))
-    others = map(Statement, tables.read(catalogue, lambda db: _with_a_like_title(db, own)))
+    """Find near-copies of a memory, saved or not, the closest first."""
+    fields = full_text.stemmed_fields(memory).values()
+    own = MemoryWords(IndexedMemory(0, memory.id, memory_json.encode(memory), *fields))
+    others = map(MemoryWords, full_text.read(catalogue, lambda db: _with_a_like_title(db, own)))
     scored = [(likeness(own, other), other.age) for other in others if other.entry.id != memory.id]
     ids = [age[1] for alike, age in sorted(scored, reverse=True)[:_MAX_SIMILAR] if alike]
-    found = catalogue.current(*among("active AND id", ids)) if ids else []
+    found = catalogue.active_by_ids(ids) if ids else []
     return sorted(found, key=lambda other: ids.index(other.id))
 
 
-def _with_a_like_title(db: Connection, own: Statement) -> list[Entry]:
+def _with_a_like_title(db: Connection, own: MemoryWords) -> list[IndexedMemory]:
     where = ""
     if own.memory.anchors:
-        places = {tables.place(anchor.file) for anchor in own.memory.anchors}
-        where = f" AND places : {tables.any_of([*places, tables.NOWHERE])}"
+        places = {full_text.place(anchor.file) for anchor in own.memory.anchors}
+        where = f" AND places : {full_text.any_of([*places, full_text.NOWHERE])}"
     query = "SELECT count(*) FROM (SELECT 1 FROM search_stems(?) LIMIT ?)"
     counts = {
         stem: db.execute(query, (f'title : "{stem}"{where}', _SCANNED)).fetchone()[0]
@@ -55,13 +55,15 @@ def _with_a_like_title(db: Connection, own: Statement) -> list[Entry]:
     terms = [([stem], counts[stem]) for stem in sorted(counts, key=counts.__getitem__)]
     if not terms:
         return []
-    expression = f"title : ({candidates.expression(terms, _SCANNED)}){where}"
-    return candidates.entries(db, candidates.best_numbers(db, expression, _COMPARED, _SCANNED))
+    expression = f"title : ({rough_ranking.expression(terms, _SCANNED)}){where}"
+    return rough_ranking.entries(
+        db, rough_ranking.best_numbers(db, expression, _COMPARED, _SCANNED)
+    )
 
 
 def look_alikes(catalogue: Catalogue) -> list[Pair]:
-    """Newest first. A memory is the older one of at most one pair: n copies make n - 1 pairs."""
-    statements = list(map(Statement, tables.read(catalogue, candidates.entries)))
+    """Pair up near-copies and rival episodes, newest first. n copies make n - 1 pairs."""
+    statements = list(map(MemoryWords, full_text.read(catalogue, rough_ranking.entries)))
     statements.sort(key=lambda statement: statement.age, reverse=True)
     copies = list(_near_copies(statements))
     copied = {pair.older.id for pair in copies}
@@ -70,9 +72,9 @@ def look_alikes(catalogue: Catalogue) -> list[Pair]:
     return sorted(pairs, key=lambda pair: (pair.newer.created, pair.newer.id), reverse=True)
 
 
-def _near_copies(newest_first: list[Statement]) -> Iterator[Pair]:
+def _near_copies(newest_first: list[MemoryWords]) -> Iterator[Pair]:
     counts = Counter(stem for statement in newest_first for stem in statement.title)
-    originals: dict[Hashable, list[Statement]] = defaultdict(list)
+    originals: dict[Hashable, list[MemoryWords]] = defaultdict(list)
     for older in newest_first:
         shared = sorted((counts[stem], stem) for stem in older.title if counts[stem] > 1)
         rarest = [stem for _, stem in shared[:_KEY_WORDS]]
@@ -90,10 +92,10 @@ def _near_copies(newest_first: list[Statement]) -> Iterator[Pair]:
                 originals[key].append(older)
 
 
-def _same_triggers(newest_first: list[Statement]) -> Iterator[Pair]:
+def _same_triggers(newest_first: list[MemoryWords]) -> Iterator[Pair]:
     from legendary_engine.triggers.signatures import key_words
 
-    answers: dict[Hashable, list[tuple[str, Statement]]] = defaultdict(list)
+    answers: dict[Hashable, list[tuple[str, MemoryWords]]] = defaultdict(list)
     for older in newest_first:
         if older.memory.type != "episode":
             continue

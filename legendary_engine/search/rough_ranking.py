@@ -1,4 +1,4 @@
-"""A first, rough ranking inside SQLite, so that only a few memories are looked at closely."""
+"""Ranks roughly inside SQLite, so that only a few memories are scored closely."""
 
 from __future__ import annotations
 
@@ -6,25 +6,17 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from sqlite3 import Connection
 
-from legendary_engine.index import documents
-from legendary_engine.index.catalogue import among
+from legendary_engine.index import memory_json
+from legendary_engine.index.database import among
 from legendary_engine.model.memory import Memory
-from legendary_engine.search.tables import FIELDS, any_of
+from legendary_engine.search.full_text import FIELDS, any_of
 
-FIELD_WEIGHTS = {
-    "title": 3.0,
-    "body": 1.0,
-    "tags": 2.0,
-    "triggers": 3.0,
-    "symbols": 3.0,
-    "paths": 2.0,
-    "id": 3.0,
-}
+FIELD_WEIGHTS = {"title": 3, "body": 1, "tags": 2, "triggers": 3, "symbols": 3, "paths": 2, "id": 3}
 
 _RANK = f"bm25(search_stems, {', '.join(str(FIELD_WEIGHTS[field]) for field in FIELDS)}, 0)"
 
 
-class Entry:
+class IndexedMemory:
     """An active memory, with the stems of each of its fields."""
 
     def __init__(self, number: int, id: str, document: str, *fields: str) -> None:
@@ -35,17 +27,17 @@ class Entry:
 
     @cached_property
     def memory(self) -> Memory:
-        return documents.decode(self._document)
+        return memory_json.decode(self._document)
 
 
-def decode_now(entries: Iterable[Entry]) -> None:
-    """Within the database's job, where a damaged row makes it rebuild instead of failing."""
+def decode_now(entries: Iterable[IndexedMemory]) -> None:
+    """Decode memories within the database's job, where a damaged row makes it rebuild itself."""
     for entry in entries:
         _ = entry.memory
 
 
 def expression(terms: Sequence[tuple[Sequence[str], int]], budget: int) -> str:
-    """For (stems, how many memories hold one), rarest first.
+    """Write an FTS5 expression for terms, each (stems, how many memories hold one), rarest first.
 
     Ranking costs time for each memory that matches. So where the rarer terms bring in enough, those
     that would go past the `budget` only add to the ranks of these.
@@ -61,7 +53,7 @@ def expression(terms: Sequence[tuple[Sequence[str], int]], budget: int) -> str:
 
 
 def best_numbers(db: Connection, expression: str, limit: int, scanned: int = -1) -> list[int]:
-    """With `scanned`, only that many matches are ranked: those that were indexed last."""
+    """Give the best matches' row numbers. `scanned` ranks only so many, the last indexed."""
     rows = db.execute(
         f"SELECT number FROM (SELECT rowid AS number, {_RANK} AS rank FROM search_stems(?)"
         " ORDER BY rowid DESC LIMIT ?) JOIN search_entries USING (number)"
@@ -71,8 +63,8 @@ def best_numbers(db: Connection, expression: str, limit: int, scanned: int = -1)
     return [number for (number,) in rows]
 
 
-def entries(db: Connection, numbers: Sequence[int] | None = None) -> list[Entry]:
-    """Those with these numbers, or all."""
+def entries(db: Connection, numbers: Sequence[int] | None = None) -> list[IndexedMemory]:
+    """Load the memories with these row numbers, or all."""
     condition, *values = ("1",) if numbers is None else among("number", numbers)
     fields = ", ".join(f"search_stems.{field}" for field in FIELDS)
     rows = db.execute(
@@ -80,7 +72,7 @@ def entries(db: Connection, numbers: Sequence[int] | None = None) -> list[Entry]
         f" CROSS JOIN search_stems ON search_stems.rowid = number WHERE {condition}",
         values,
     )
-    found = [Entry(*row) for row in rows]
+    found = [IndexedMemory(*row) for row in rows]
     if numbers is None:
         decode_now(found)
     return found

@@ -1,4 +1,4 @@
-"""The full-text tables. They are made on first use, so that hooks and checks never pay for them."""
+"""Keeps the full-text tables. They are made on first use, so hooks and checks never pay."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
 
 from legendary_engine.base import standins
-from legendary_engine.index import documents
+from legendary_engine.index import memory_json
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.database import fact, set_fact
 from legendary_engine.model.memory import Memory
 from legendary_engine.search.stems import stems
-from legendary_engine.search.words import names, whole, words
+from legendary_engine.search.word_splitting import names, whole, words
 
 if TYPE_CHECKING:
     from legendary_engine.model.memory import Progress
@@ -67,12 +67,12 @@ def read(catalogue: Catalogue, job: Callable[[Connection], Result]) -> Result:
 
 
 def any_of(terms: Iterable[str]) -> str:
-    """An FTS5 expression. Terms come from `words`, which lets no quote through."""
+    """Join terms into an FTS5 expression. They come from `words`, which lets no quote through."""
     return "(" + " OR ".join(f'"{term}"' for term in terms) + ")"
 
 
 def place(path: str) -> str:
-    """One term for a file or a folder; for a glob, that of the folder where it starts."""
+    """Make one term of a file or a folder; of a glob, that of the folder where it starts."""
     fixed = path.replace("?", "*").partition("*")[0]
     folder = fixed if fixed == path else fixed.rpartition("/")[0]
     return NOWHERE + standins.digest(ascii(folder.rstrip("/") or "."))[:12]
@@ -112,7 +112,7 @@ def _step(db: Connection) -> int:
 def _entry(number: int, document: str | None) -> tuple[int, str | None, dict[str, str], str]:
     if document is None:
         return number, None, {}, ""
-    memory = documents.decode(document)
+    memory = memory_json.decode(document)
     by_field = _words_by_field(memory)
     spelt = {word for items in by_field.values() for item in items for word in item}
     spelt.update(stems(spelt))
@@ -165,7 +165,7 @@ def _has_leftovers(db: Connection) -> bool:
 def _drop_leftovers(db: Connection) -> None:
     gone = db.execute(
         "SELECT number FROM search_entries"
-        " WHERE number NOT IN (SELECT number FROM files INDEXED BY files_by_token)"
+        " WHERE number NOT IN (SELECT number FROM files INDEXED BY files_by_hash)"
     ).fetchall()
     for table in ("search_entries", "search_stems", "search_words"):
         db.executemany(f"DELETE FROM {table} WHERE rowid = ?", gone)

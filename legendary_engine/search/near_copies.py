@@ -1,4 +1,4 @@
-"""Whether two memories are versions of one statement."""
+"""Tells whether two memories say nearly the same thing."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ import re
 from collections.abc import Set
 from functools import cached_property, lru_cache
 
+from legendary_engine.model.events import Run
 from legendary_engine.model.memory import Anchor, Memory
-from legendary_engine.search.candidates import Entry
+from legendary_engine.search.full_text import ITEM_END
+from legendary_engine.search.rough_ranking import IndexedMemory
 from legendary_engine.search.stems import identifiers, stems, stop_stems
-from legendary_engine.search.tables import ITEM_END
-from legendary_engine.search.vocabulary import STOP_WORDS
-from legendary_engine.search.words import words
+from legendary_engine.search.stop_words import STOP_WORDS
+from legendary_engine.search.word_splitting import words
 
 _NEAR_COPY = 0.62
 _NEAR_COPY_IF_TIED = 0.5
@@ -19,7 +20,7 @@ _NEAR_COPY_IF_TIED = 0.5
 _PLAIN_COPY = 0.55
 _ENOUGH_WORDS = 5
 _LEAST_IN_COMMON = 0.3
-"""In the titles and in the bodies alike: one template, or one title, makes no copy."""
+"""Needed in both the titles and the bodies: a shared template or title alone is no copy."""
 _MAX_TRIGGERS = 6
 
 _UNITS = "[mnµ]?s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|[kmgt]i?b|bytes?|k?g|px|x|times"
@@ -29,10 +30,10 @@ _VALUE = re.compile(
 )
 
 
-class Statement:
-    """What a memory says, less its numbers: those are what an outdated version gets wrong."""
+class MemoryWords:
+    """A memory's stems, without its numbers, since those are what an outdated copy gets wrong."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: IndexedMemory) -> None:
         self.entry = entry
         self.places = set(entry.fields["paths"].split(ITEM_END)) - {""}
 
@@ -54,7 +55,7 @@ class Statement:
 
     @cached_property
     def subject(self) -> Set[str]:
-        """As `named`, with the title's numbers that name a thing but none that measure one."""
+        """The stems of `named`, plus the title's numbers that name a thing, not measure it."""
         title = set(stems(words(_VALUE.sub(" ", self.memory.title)))) - stop_stems()
         return title | self.named
 
@@ -79,23 +80,23 @@ class Statement:
 
     @cached_property
     def age(self) -> tuple[str, str]:
-        """Sorts the oldest first."""
+        """A sort key that puts the oldest first."""
         return self.memory.created.removesuffix("Z"), self.memory.id
 
-    def resembles(self, other: Statement) -> bool:
-        """A quick test that every near-copy passes."""
+    def resembles(self, other: MemoryWords) -> bool:
+        """Rule out most pairs cheaply. Every near-copy passes this test."""
         if self.places and other.places and self.places.isdisjoint(other.places):
             return False
         return overlap(self.title, other.title) >= _LEAST_IN_COMMON
 
 
 def overlap(one: Set[str], other: Set[str]) -> float:
-    """Dice's coefficient."""
+    """Give the share of stems in common (Dice's coefficient)."""
     return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1
 
 
-def likeness(one: Statement, other: Statement) -> float:
-    """From 0 to 1 for near-copies, and 0 for all others."""
+def likeness(one: MemoryWords, other: MemoryWords) -> float:
+    """Score near-copies from 0 to 1, and all other pairs 0."""
     if not one.resembles(other):
         return 0
     alike = (overlap(one.title, other.title) + overlap(one.text, other.text)) / 2
@@ -109,11 +110,14 @@ def likeness(one: Statement, other: Statement) -> float:
     return alike if alike >= _NEAR_COPY or _are_tied(first, second) else 0
 
 
-def may_stand_for(newer: Statement, older: Statement, asked: Set[str]) -> bool:
-    """Whether a search may show one in place of the other. It hides, so it asks more."""
+def may_stand_for(newer: MemoryWords, older: MemoryWords, asked: Set[str]) -> bool:
+    """Tell whether a search may fold the older into the newer.
+
+    Folding hides a result, so it needs a closer match than a warning does.
+    """
     if not likeness(newer, older) or (older.subject & asked) - newer.mentioned:
         return False
-    # Where each names something that the other lacks, one form may be filled in for two things.
+    # If each names something that the other lacks, they may be one template about two things.
     swaps = older.named - newer.mentioned and newer.named - older.mentioned
     if not swaps and overlap(newer.text, older.text) >= _PLAIN_COPY:
         return True
@@ -121,7 +125,7 @@ def may_stand_for(newer: Statement, older: Statement, asked: Set[str]) -> bool:
     return len(said_by_both) >= _ENOUGH_WORDS and _are_tied(newer.memory, older.memory)
 
 
-def _bodies_differ(one: Statement, other: Statement) -> bool:
+def _bodies_differ(one: MemoryWords, other: MemoryWords) -> bool:
     return bool(one.body and other.body) and overlap(one.body, other.body) < _LEAST_IN_COMMON
 
 
@@ -130,7 +134,7 @@ def are_marked_distinct(one: Memory, other: Memory) -> bool:
 
 
 def shared_trigger(one: Memory, other: Memory) -> str | None:
-    """A trigger of the first that fires on one of the second, or the other way round."""
+    """Find a trigger of the first that fires on one of the second, or the other way round."""
     if equal := [trigger for trigger in one.triggers if trigger in other.triggers]:
         return equal[0]
     for own in one.triggers[:_MAX_TRIGGERS]:
@@ -141,7 +145,6 @@ def shared_trigger(one: Memory, other: Memory) -> str | None:
 
 @lru_cache(maxsize=4096)
 def fires_on(trigger: str, other: str) -> bool:
-    from legendary_engine.model.events import Run
     from legendary_engine.triggers.matching import match
 
     return trigger == other or bool(match([trigger], Run(other.removeprefix("exact:"), "", 1)))
@@ -152,7 +155,7 @@ def _meaningful(text: str) -> Set[str]:
     return {stem for stem in found - stop_stems() if not stem[0].isdigit()} or found
 
 
-def _about_different_code(one: Statement, other: Statement) -> bool:
+def _about_different_code(one: MemoryWords, other: MemoryWords) -> bool:
     if one.code - other.heading and other.code - one.heading:
         return True
     own, its = one.memory.anchors, other.memory.anchors

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from sqlite3 import Connection
 
-from legendary_engine.base import standins
 from legendary_engine.index.catalogue import Catalogue
-from legendary_engine.search import tables
+from legendary_engine.search import full_text
 from legendary_engine.search.stems import stems
-from legendary_engine.search.words import is_unspaced, names, parts, whole
+from legendary_engine.search.word_splitting import is_unspaced, names, parts, whole
 
 _MAX_NAMES = 32
 _MAX_PARTS = 32
@@ -16,7 +16,7 @@ _MATCHING = "search_words(?) CROSS JOIN search_entries ON number = search_words.
 
 
 def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
-    """The memories that hold every word, the last perhaps half typed. With no word, all."""
+    """Find the memories that hold every word, the last perhaps half typed. With no word, all."""
     typed = names(text)[:_MAX_NAMES]
     if text.rstrip().lower().endswith("mem-"):  # how every id starts
         typed = typed[:-1]
@@ -26,12 +26,10 @@ def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
     def job(db: Connection) -> set[str]:
         source = _MATCHING if expression else "search_entries"
         query = f"SELECT json_group_array(id) FROM {source} WHERE id IS NOT NULL"
-        ids = standins.json_loads(
-            db.execute(query, [expression] if expression else []).fetchone()[0]
-        )
-        return set(ids)
+        [(ids,)] = db.execute(query, [expression] if expression else [])
+        return set(json.loads(ids))  # far quicker than a row for each id
 
-    return tables.read(catalogue, job)
+    return full_text.read(catalogue, job)
 
 
 def _expression(name: str, is_last: bool) -> str:

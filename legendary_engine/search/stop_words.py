@@ -12,7 +12,7 @@ STOP_WORDS = word_set("""
     too until upon us ve very via was wasn we were what when where whether which while who whom
     whose why will with within without won would you your
 """)
-"""Grammar. A query leaves it out."""
+"""Words of grammar, which a query leaves out."""
 
 VAGUE_WORDS = word_set("""
     able actually ago allow almost already although always another anymore appear approach around
@@ -29,6 +29,6 @@ VAGUE_WORDS = word_set("""
     show since small sometimes still stuff suppose sure take tell thing think though time today
     touch tried try under up use used usually want way well work worse wrong yet
 """)
-"""How a question is put. These add a little to a score, and a memory may lack them all."""
+"""Words that frame a question. They add a little to a score, and a memory may lack them all."""
 
 CHINESE_STOP_WORDS = word_set("为什么 為什麼 什么 什麼 怎么 怎麼 如何 我们 我們 的 了 吗 嗎 呢 是")

@@ -1,4 +1,4 @@
-"""Whether the memory files are still as they were, told from their metadata alone."""
+"""Lists the memory files, and tells from their metadata alone whether any has changed."""
 
 from __future__ import annotations
 
@@ -10,10 +10,8 @@ from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.base.standins import Record
 
 ALWAYS_LIST_UP_TO = 500
-"""Above this many files, only the folders are looked at on each call..."""
 LIST_EVERY_SECONDS = 25
-"""...and an edit in place, which leaves its folder untouched, is noticed within this long."""
-
+"""A larger store is listed this often. In between, only its folders' stamps are compared."""
 UNSETTLED = ""
 """The stamp of a file so new that another write could follow within the same tick of the clock."""
 
@@ -21,19 +19,21 @@ _TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
 
-class Survey(Record):
+class StoreListing(Record):
+    """The state of the memory files at one moment."""
+
     signature: str
     count: int
     folders: dict[str, str]
     taken: float
 
-    def holds(self, layout: Layout) -> Survey | None:
-        """None if something changed; otherwise this survey, or a newer one that found the same."""
+    def confirmed(self, layout: Layout) -> StoreListing | None:
+        """Give this listing, or a newer one that found the same. None if something changed."""
         if self.signature == UNSETTLED:
             return None
         if self.count > ALWAYS_LIST_UP_TO and self.is_recent:
             return self if folder_stamps(layout, self.folders) == self.folders else None
-        again = take_survey(layout)[0]
+        again = list_store(layout)[0]
         return again if again.signature == self.signature else None
 
     @property
@@ -41,8 +41,8 @@ class Survey(Record):
         return 0 <= time.time() - self.taken < LIST_EVERY_SECONDS
 
 
-def take_survey(layout: Layout) -> tuple[Survey, dict[str, str]]:
-    """Also returns each memory file's stamp, by its path from the root."""
+def list_store(layout: Layout) -> tuple[StoreListing, dict[str, str]]:
+    """List the store. Also gives each memory file's stamp, by its path from the root."""
     now = time.time_ns()
     stamps: dict[str, str] = {}
     folders: dict[str, str] = {}
@@ -74,7 +74,7 @@ def take_survey(layout: Layout) -> tuple[Survey, dict[str, str]]:
                     stamps[f"{folder}/{name}"] = UNSETTLED
     parts = [*stamps.values(), *folders.values()]
     signature = UNSETTLED if UNSETTLED in parts else standins.digest(" ".join(parts))
-    return Survey(signature, len(stamps), folders, now / 1e9), stamps
+    return StoreListing(signature, len(stamps), folders, now / 1e9), stamps
 
 
 def folder_stamps(layout: Layout, folders: dict[str, str], settled: bool = True) -> dict[str, str]:

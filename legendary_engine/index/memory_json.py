@@ -1,4 +1,4 @@
-"""A memory as the index keeps it: JSON that the hook can read back without YAML."""
+"""Turns a memory into the JSON that the index keeps, and back, so that hooks need no YAML."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ def encode(memory: Memory) -> str:
 
 
 def decode(document: str) -> Memory:
-    """Call it within a job of the database, which is then rebuilt if the row is damaged."""
+    """Read a memory. Within a job of the database, a damaged row makes that rebuild itself."""
     try:
         values = standins.json_loads(document)
         values[_ANCHORS] = tuple(map(decode_anchor, values[_ANCHORS]))
@@ -40,7 +40,7 @@ def decode_anchor(values: list[Any]) -> Anchor:
 
 
 def gist(memory: Memory) -> str:
-    """Equal for two memories that say the same thing about the same places and failures."""
+    """Digest what a memory says and is about, whatever its id, date and spacing."""
     words = f"{memory.title}\0{memory.body}".split()
     places = sorted(anchor.label for anchor in memory.anchors)
     return standins.digest(repr((memory.type, words, places, sorted(memory.triggers))))
