@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from legendary_engine.secrets.named import value_at
+from legendary_engine.secrets.named_values import stands_out, value_at
 from legendary_engine.secrets.screening import PASSWORD_FLAGS
 from legendary_engine.secrets.values import can_be_password, is_random
 
@@ -12,17 +12,33 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from legendary_engine.secrets.spans import Span
+    from legendary_engine.secrets.screening import Span
 
 # Between two words: a space, or what parts the items of a list in source, JSON or YAML.
 _GAP = r"""(?:\\?["'])?(?:,\s{0,40}+|\r?\n[ ]{0,40}+-[ ]|[ ])"""
 _QUOTE = r"""(?:\\?["'])?"""
 _SAME_COMMAND = r"(?:[^\n|;&]|(?<=[\\,\[])\n|(?<=[\\,\[]\r)\n|\n(?=[ ]*+(?:- |args:))){0,400}?"
+_SECRET_OPERANDS = (
+    r"--from-literal[= ]\W?[\w.-]++="
+    r"|gh secret set [^\n|;&]{1,200}? (?:--body[ =]|-b )"
+    r"|htpasswd -[a-zA-Z]*?(?:bn|nb)\w* \S++ |htpasswd -\w*b\w* \S++ \S++ "
+    r"|vault login (?![-\w]*=|-)|sonar\.login=|smbclient [^\n%]{0,200}%"
+)
 
 
-def curl_logins(text: str) -> Iterator[Span]:
+def secret_operands(text: str) -> Iterator[Span]:
+    """Find the word that a program takes as a secret by its place, as in `vault login X`."""
+    for match in re.finditer(_SECRET_OPERANDS, text):
+        if value := value_at(text, match.end()):
+            word = text[value[0] : value[1]]
+            if stands_out("password", word, is_announced=False) and can_be_password(word):
+                yield value[0], value[1], "secret"
+
+
+def user_flags(text: str) -> Iterator[Span]:
     """Find the password in `curl -u name:password`, and the key in `curl -u key:`."""
-    for start, end in option_values(text, "curl", "-[fiksvLS]{0,5}[uU]|--(?:proxy-)?user"):
+    curl = option_values(text, "curl", "-[fiksvLS]{0,5}[uU]|--(?:proxy-)?user")
+    for start, end in (*curl, *option_values(text, "http", "-a(?= )")):
         user, _, password = text[start:end].partition(":")
         if password and can_be_password(password):
             yield end - len(password), end, "password"

@@ -6,8 +6,8 @@ keeps a passage's number of lines.
 
 from __future__ import annotations
 
-from legendary_engine.secrets.screening import may_reach_far
-from legendary_engine.secrets.spans import Span, blanked, find_spans, merged
+from legendary_engine.secrets.screening import Span, may_reach_far
+from legendary_engine.secrets.spans import blanked, find_spans, merged
 
 Surroundings = tuple[str, str]
 """The text before a passage, and the text after it."""

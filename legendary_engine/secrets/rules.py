@@ -1,4 +1,4 @@
-"""Where secrets stand in text. Each rule compiles its pattern when it is first run.
+"""The rules that find secrets, by name. Each compiles its pattern when it is first run.
 
 Time is linear: a pattern that fails has looked a bounded distance, or has begun at a word's start
 and looked only to its end. Whatever is unbounded is possessive.
@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from legendary_engine.secrets import command_lines, named, records
+from legendary_engine.secrets import command_lines, name_value_records, named_values
 from legendary_engine.secrets.screening import LOGIN_CALLS, SHORTEST_TOKEN, Vendor
 from legendary_engine.secrets.values import can_be_password, is_code, is_random, is_stand_in
 
@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from legendary_engine.secrets.spans import Span
+    from legendary_engine.secrets.screening import Span
 
 
 def run_rules(text: str, rules: list[str], vendors: list[Vendor]) -> list[Span]:
@@ -47,7 +47,7 @@ def _private_keys(text: str) -> Iterator[Span]:
 
 
 def _key_body(text: str, *, opened: bool, closed: bool) -> tuple[int, int] | None:
-    """Either edge may be missing, for output is often cut by `head` or `tail`."""
+    """Find a key between its marker lines. `head` or `tail` may have cut either one off."""
     # Blanks of the same length stand for escaped newlines, so that offsets hold.
     text = text.replace("\\r", "  ").replace("\\n", " \n")
     gap, base64 = r"""(?:[\s"',>#]|\+ )*+""", r"[A-Za-z0-9+/=]"
@@ -91,7 +91,7 @@ def _cookies(text: str) -> Iterator[Span]:
 
 
 def _webhooks(text: str) -> Iterator[Span]:
-    """Know them by their paths, since an HTTP client may print the host apart."""
+    """Find webhooks by their paths, since an HTTP client may print the host apart."""
     known = (
         r"(?:hooks\.slack\.com/[a-z]{1,12}|/(?:services|workflows|triggers)(?=/T[A-Z\d]{6,14}/)"
         r"|/api/webhooks|/webhookb2|office(?:365)?\.com/webhook)/(\w[\w/@-]{30,}+)"
@@ -118,10 +118,12 @@ def _urls(text: str) -> Iterator[Span]:
 
 
 def _logins(text: str) -> Iterator[Span]:
-    """A name and then a password, as the last arguments of a call that logs in."""
+    """Find the password that is the last argument of a call that logs in."""
     call = rf"(?i:{'|'.join(LOGIN_CALLS)})(?: ?= ?)?\("
     for match in re.finditer(rf"""{call}[^()\n]{{1,200}}, ?["']([^\s"']{{1,200}}+)["']\)""", text):
-        if named.stands_out("password", match[1], is_announced=False) and can_be_password(match[1]):
+        if named_values.stands_out("password", match[1], is_announced=False) and can_be_password(
+            match[1]
+        ):
             yield *match.span(1), "password"
 
 
@@ -138,7 +140,9 @@ RULES: dict[str, Callable[[str], Iterator[Span]]] = {
     "header": _headers,
     "cookie": _cookies,
     "url": _urls,
-    "curl": command_lines.curl_logins,
+    "user flag": command_lines.user_flags,
+    "operand": command_lines.secret_operands,
+    "pgpass": _matching(r"(?m)^[\w.*-]++:(?:5432|\*):[\w*-]++:[\w*-]++:(\S++)\r?$", "password"),
     "short flag": command_lines.password_flags,
     "dsn": _matching(r"""\w:([^\s"':]{1,200}?)@(?:tcp|unix)\(""", "password in a URL"),
     "webhook": _webhooks,
@@ -163,9 +167,9 @@ RULES: dict[str, Callable[[str], Iterator[Span]]] = {
         r"""(?i)convertto-securestring (?:-string )?["']([^\n"']{1,200}+)["']""", "password"
     ),
     "bot": _matching(r"/bot(\d{6,12}:[\w-]{30,}+)", "token in a URL"),
-    "assignment": named.assignments,
-    "argument": named.arguments,
-    "nearby": named.odd_words_nearby,
-    "record": records.paired_values,
-    "kubernetes": records.kubernetes_secrets,
+    "assignment": named_values.assignments,
+    "argument": named_values.arguments,
+    "nearby": named_values.odd_words_nearby,
+    "record": name_value_records.paired_values,
+    "kubernetes": name_value_records.kubernetes_secrets,
 }

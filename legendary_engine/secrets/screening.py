@@ -1,7 +1,7 @@
-"""Says which rules could match a text, with string methods alone. Light.
+"""Picks the rules that could match a text, with string methods alone. Light.
 
-Importing `re` costs about as much as starting Python, and each pattern costs more to compile. A cue
-may be wrong in one direction only: whatever a rule would find, its cue must let through.
+Importing `re` costs about as much as starting Python, and each pattern costs more to compile.
+Screening may err in one direction only: whatever a rule would find, it must let through.
 """
 
 from __future__ import annotations
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 REDACTED = "[redacted]"
+Span = tuple[int, int, str]
+"""A secret's start, end and kind."""
 
 # A secret's name ends in one of these words, then perhaps a qualifier: DB_PASSWORD_PROD.
 NAME_ENDINGS = (
@@ -98,6 +100,10 @@ PASSWORD_FLAGS = {
     "redis-cli": "-a",
     "sqlcmd": "-P",
     "ldap": "-w",
+    "mosquitto_pub": "-P",
+    "mosquitto_sub": "-P",
+    "zip": "-P",
+    "unzip": "-P",
 }
 _PHRASES = {
     "private key": ("private key-----", "private key block-----"),
@@ -107,6 +113,10 @@ _PHRASES = {
     "webhook": (
         "hooks.slack.com/", "/services/t", "/workflows/t", "/triggers/t", "/webhook", "/hook/",
     ),
+    "operand": (
+        "from-literal", "gh secret set", "htpasswd -", "vault login", "sonar.login", "smbclient",
+    ),
+    "pgpass": (":5432:", ":*:"),
     "kubernetes": ("kind: secret",),
     "signed url": ("sig=", "signature="),
     "login": tuple(f"{call}{sign}(" for call in LOGIN_CALLS for sign in ("", "=", " = ")),
@@ -119,29 +129,29 @@ _PHRASES = {
 
 
 def likely_vendors(text: str) -> list[Vendor]:
-    """The formats whose prefix begins a word that is long enough to be a token."""
+    """Pick the formats whose prefix begins a word that is long enough to be a token."""
     words = " ".join([word for word in text.split() if len(word) >= _SHORTEST_VENDOR_TOKEN])
-    cued = [vendor for prefix, vendor in _PREFIXES if prefix in words and _begins(prefix, words)]
-    return list(dict.fromkeys(cued))
+    likely = [vendor for prefix, vendor in _PREFIXES if prefix in words and _begins(prefix, words)]
+    return list(dict.fromkeys(likely))
 
 
 def likely_rules(text: str) -> list[str]:
-    """The names of the rules, other than vendors' formats, that are worth running."""
+    """Name the rules, other than vendors' formats, that are worth running."""
     lower = _lowered(text)
-    cued = [rule for rule, phrases in _PHRASES.items() for phrase in phrases if phrase in lower]
+    likely = [rule for rule, phrases in _PHRASES.items() for phrase in phrases if phrase in lower]
     if "@" in text and any(map(_holds_login, _after("://", lower))):
-        cued.append("url")
+        likely.append("url")
     if any(_is_long_word(path) for path in _after("/hooks/", lower)):
-        cued.append("webhook")
-    cued += _rules_for_commands(text)
+        likely.append("webhook")
+    likely += _rules_for_commands(text)
     is_nearby = False
     for start, end in name_endings(lower):
         is_token = lower.startswith(("token", "_pat", "key", "auth", "credential"), start)
-        cued += _rules_for_name(
+        likely += _rules_for_name(
             lower, start, end, SHORTEST_TOKEN if is_token else SHORTEST_PASSWORD
         )
         is_nearby = is_nearby or _has_odd_word_near(lower, end)
-    return list(dict.fromkeys(cued + ["nearby"] * is_nearby))
+    return list(dict.fromkeys(likely + ["nearby"] * is_nearby))
 
 
 def name_endings(text: str) -> list[tuple[int, int]]:
@@ -162,12 +172,13 @@ def _lowered(text: str) -> str:
 
 def _rules_for_commands(text: str) -> list[str]:
     programs = [name for name in PASSWORD_FLAGS if all(map(text.__contains__, name.split()))]
+    rules = ["user flag"] * ("http -a " in text or "https -a " in text)
     if not programs and "curl" not in text:
-        return []
+        return rules
     flags = {word for word in text.translate(_WITHOUT_LIST_MARKS).split() if word[0] == "-"}
-    rules = ["short flag" for name in programs if PASSWORD_FLAGS[name] in {f[:2] for f in flags}]
+    rules += ["short flag" for name in programs if PASSWORD_FLAGS[name] in {f[:2] for f in flags}]
     for flag in (flag.lstrip("-fiksvLS") for flag in flags if "curl" in text):
-        rules += ["curl"] * flag.startswith(("u", "U", "proxy-user"))
+        rules += ["user flag"] * flag.startswith(("u", "U", "proxy-user"))
         rules += ["cookie"] * flag.startswith("b")
     return rules
 
@@ -201,7 +212,7 @@ def _rule_for_sign(rest: str, is_flag: bool, shortest: int) -> str | None:
             is_block = following.startswith(">") or value.startswith("|") or ">" in following[:4]
             return "assignment" if is_block or below.lstrip().startswith(("'", '"')) else None
         quoted = "'" in value or '"' in value or "`" in value
-        is_long = len(value.partition(" ")[0]) >= shortest
+        is_long = len(value.partition(" ")[0]) >= shortest or value.startswith(("&", "!!"))
         return "assignment" if quoted or is_long or is_flag else None
     if not rest.startswith((" ", "\t")):
         return None
@@ -213,7 +224,7 @@ def _rule_for_sign(rest: str, is_flag: bool, shortest: int) -> str | None:
 
 
 def _has_odd_word_near(text: str, end: int) -> bool:
-    """On the rest of the name's line, or on the next if this one leads on to it."""
+    """Look for a long word with a digit after a name: on its line, or a next one that it opens."""
     line, _, below = text[end : end + _LOOKAHEAD].partition("\n")
     for tail in WORD_TAILS:
         line = line.removeprefix(tail)
@@ -247,13 +258,13 @@ def _begins(prefix: str, text: str) -> bool:
     return any(not (c.isascii() and c.isalpha()) or c in "nrtmD" for c in letters)
 
 
-def _after(cue: str, text: str) -> Iterator[str]:
-    for index in _indexes(cue, text):
-        yield text[index + len(cue) : index + len(cue) + _LOOKAHEAD]
+def _after(part: str, text: str) -> Iterator[str]:
+    for index in _indexes(part, text):
+        yield text[index + len(part) : index + len(part) + _LOOKAHEAD]
 
 
-def _indexes(cue: str, text: str) -> Iterator[int]:
-    index = text.find(cue)
+def _indexes(part: str, text: str) -> Iterator[int]:
+    index = text.find(part)
     while index >= 0:
         yield index
-        index = text.find(cue, index + len(cue))
+        index = text.find(part, index + len(part))

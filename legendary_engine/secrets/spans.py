@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from legendary_engine.secrets.screening import REDACTED, likely_rules, likely_vendors
+from legendary_engine.secrets.screening import REDACTED, Span, likely_rules, likely_vendors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Container
-
-Span = tuple[int, int, str]
-"""A secret's start, end and kind."""
 
 
 def find_spans(text: str) -> list[Span]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from legendary_engine.base.word_sets import word_set
 from legendary_engine.secrets.screening import (
     QUALIFIERS,
     REDACTED,
@@ -12,43 +13,40 @@ from legendary_engine.secrets.screening import (
     TRANSLATIONS,
 )
 
-
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 _RUNS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 
 # What configuration, type annotations and error messages say of a password.
-_STATES = _set(
+_STATES = word_set(
     "none null nil true false yes off empty blank unset optional invalid incorrect wrong unknown "
     "error string str bytes text int bool boolean any object number unicode varchar value ask "
     "prompt stdin auto always never default inherit hidden mandatory todo tbd n/a xxx plain "
     "missing required expired redacted masked filtered undefined omitted removed denied failed "
     "enabled disabled changed rejected accepted provided not mismatch read write include"
 )
-_PROSE = _set(
+_PROSE = word_set(
     "a an the is are was be must should not no your you enter for of to and or in with too "
     "please invalid wrong required password secret token key"
 )
-_PLACEHOLDER_WORDS = _set("your placeholder here insert replace dummy fake redacted")
-_PURPOSES = _set(
+_PLACEHOLDER_WORDS = word_set("your placeholder here insert replace dummy fake redacted")
+_PURPOSES = word_set(
     "api access secret private signing encryption master auth license account client app admin "
     "bearer refresh session service subscription shared hmac jwt bot oauth deploy webhook"
 )
-_ACCOUNTS = _set("db database user admin root smtp mail ftp sql mysql redis proxy auth login")
-_FORGES = _set("github gh gitlab azure devops ado jira docker")
-_NOT_SECRET = _set("public pub publishable cache idempotency page next continuation sort primary")
-_WORDS_FOR_PASSWORD = _set("password pass passwd pwd pw")
-_NGINX_DIRECTIVES = _set("fastcgi_pass uwsgi_pass scgi_pass grpc_pass memcached_pass")
+_ACCOUNTS = word_set("db database user admin root smtp mail ftp sql mysql redis proxy auth login")
+_FORGES = word_set("github gh gitlab azure devops ado jira docker")
+_NOT_SECRET = word_set(
+    "public pub publishable cache idempotency page next continuation sort primary"
+)
+_WORDS_FOR_PASSWORD = word_set("password pass passwd pwd pw")
+_NGINX_DIRECTIVES = word_set("fastcgi_pass uwsgi_pass scgi_pass grpc_pass memcached_pass")
 # `existingSecret` and `imagePullSecret` say where a secret is kept.
-_REFERRING = _set("existing pull")
-_KEPT_IN_SECRETS = _set("credentials creds tls cert certs config")
+_REFERRING = word_set("existing pull")
+_KEPT_IN_SECRETS = word_set("credentials creds tls cert certs config")
 _VERSION = r"[~^<>=v]{0,2}(?:\d{1,4}\.){2}(?:\d{1,4}|x)(?:[-+][\w.+-]+)?|(?:workspace|catalog):.*"
 
 
 def kind_of_name(name: str) -> str | None:
-    """What a variable, field or flag of this name holds, if that may be a secret."""
+    """Say what a variable, field or flag of this name holds, if that may be a secret."""
     words = _words(name)
     if len(words) > 1 and words[-1] in QUALIFIERS:
         words.pop()
@@ -92,7 +90,7 @@ def can_be_password(value: str) -> bool:
 
 
 def is_secret(kind: str, name: str, value: str, *, literal: bool) -> bool:
-    """Whether `value` is the secret itself. Unless it is `literal` it may be code or prose."""
+    """Tell whether a value is the secret itself. Unless `literal`, it may be code or prose."""
     if not value or is_stand_in(value) or _is_location(value) or value.lower() in _STATES:
         return False
     if not _STATES.isdisjoint(value.split("|")):  # a rule of validation: `required|min:8`
@@ -155,7 +153,7 @@ def _is_password(name: str, value: str, literal: bool) -> bool:
 
 
 def is_stand_in(value: str) -> bool:
-    """Whether this refers to a value kept elsewhere, or marks the place where one goes."""
+    """Tell whether this refers to a value kept elsewhere, or marks the place where one goes."""
     return (
         REDACTED in value
         or value.startswith(("${", "$(", "{{", "#{", "%(", "%{", "<", "`", "\\$", "ENC["))
@@ -172,7 +170,7 @@ def is_stand_in(value: str) -> bool:
 
 
 def is_random(value: str) -> bool:
-    """Whether this looks generated, and not made of words."""
+    """Tell whether this looks generated, and not made of words."""
     value = value[:200]
     if not value.isascii() or any(mark in value for mark in " \\()[]{}<>,;"):
         return False
@@ -205,7 +203,7 @@ def _is_identifier(value: str) -> bool:
 
 
 def _names_a_secret(value: str, name: str, literal: bool) -> bool:
-    """As in `PASSWORD = "password"`, `password: DB_PASSWORD` or `key: Ed25519PrivateKey`."""
+    """Tell a value that only names a secret: `PASSWORD = "password"`, `key: Ed25519PrivateKey`."""
     words = _words(value)
     if value.lower() in TRANSLATIONS:  # a form's label
         return True
@@ -232,7 +230,7 @@ def _is_location(value: str) -> bool:
 
 
 def is_code(value: str) -> bool:
-    """Whether this reads as an expression: a call, a subscript, an attribute or a long name."""
+    """Tell an expression: a call, a subscript, an attribute or a long name."""
     if value[0] in "([{*&!@$-+~\\|=:%" or "::" in value or "->" in value:
         return not is_random(value)
     head = value.partition("(")[0].partition("[")[0].partition("<")[0]

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from legendary_engine.secrets.named import name_ending_at, names_followed_by, value_at
+from legendary_engine.secrets.named_values import name_ending_at, names_followed_by, value_at
 from legendary_engine.secrets.screening import RECORD_REACH
-from legendary_engine.secrets.values import is_code, is_secret, is_stand_in, kind_of_name
+from legendary_engine.secrets.values import is_code, is_random, is_secret, is_stand_in, kind_of_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from legendary_engine.secrets.spans import Span
+    from legendary_engine.secrets.screening import Span
 
 _CERTIFICATE = "LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS"  # its first line, encoded; it is public
 _NAME_FIELD = r"""(?i:name|key|variable)\\?["']?(?:[ ]{0,20}[:=][ ]{0,20}|>\s{0,40}|[ ](?="))"""
@@ -42,14 +42,17 @@ def paired_values(text: str) -> Iterator[Span]:
 
 
 def kubernetes_secrets(text: str) -> Iterator[Span]:
-    """Find the encoded values of a `kind: Secret`, whatever their names."""
+    """Find the encoded or generated values of a `kind: Secret`, whatever their names."""
     for document in re.finditer(r"(?m)(?:^(?!---|```).*+\n?)++", text):
         if not re.search(r"(?m)^[ -]*+kind: Secret\r?$", document[0]):
             continue
-        for data in re.finditer(r"(?m)^( *+)data:\r?\n((?:\1 .*+\n?)++)", document[0]):
+        for data in re.finditer(
+            r"(?m)^( *+)(?:data|stringData):\r?\n((?:\1 .*+\n?)++)", document[0]
+        ):
             offset = document.start() + data.start(2)
-            for entry in re.finditer(r"""(?m): ["']?([\w+/]{8,}+=*+)["']?\r?$""", data[2]):
-                if not is_stand_in(entry[1]) and not entry[1].startswith(_CERTIFICATE):
+            for entry in re.finditer(r"""(?m): ["']?([^\s"']{8,}+)["']?\r?$""", data[2]):
+                is_odd = entry[1].endswith("=") or is_random(entry[1])
+                if is_odd and not is_stand_in(entry[1]) and not entry[1].startswith(_CERTIFICATE):
                     yield offset + entry.start(1), offset + entry.end(1), "secret"
 
 

@@ -1,4 +1,4 @@
-"""Secrets known by the name before them: assignments, flags and prose."""
+"""Finds secrets by the name before them, in assignments, flags and prose."""
 
 from __future__ import annotations
 
@@ -25,13 +25,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from legendary_engine.secrets.spans import Span
+    from legendary_engine.secrets.screening import Span
 
 _NAME_TAIL = (
     rf"(?ai:(?:{'|'.join(WORD_TAILS)})?(?:[_-]?(?:{'|'.join(QUALIFIERS)}))?)(?:_?\d{{1,3}})?"
 )
 _SIGNS = (
     r"(?:: ?&?[A-Za-z]{1,16}(?:\[\w{1,16}\]|\?| \| \w{1,16})? )?[:?]?=(?![=~])>?",  # perhaps typed
+    r":(?: (?:&\w++|!!str)(?= \S))++",  # YAML, with an anchor or a tag
     r":(?!:)(?:\*\*|-(?=\S))?|[：＝]",  # YAML, a bold label, a shell default
     r">(?=\s{0,80}+(?:<!\[CDATA\[)?[^<\s]{1,2000}+\s{0,80}+</)\s*+(?:<!\[CDATA\[)?",
     r"""(?<=["']),(?=\s{0,80}+["'])""",
@@ -49,6 +50,7 @@ _WEAK_SIGNS = (
     r"""["']?[\])]?\s{1,80}+(?:\|\||\?\?|\?:|or|[=!]==?)\s{1,80}+(?=["'])""",  # a default
     r"(?::| ?=| = \(| ?=?\\)\r?\n[ \t]{1,40}+(?=\S{1,2000}+(?<!:)(?:\r?\n|$))",
     r"=\\\r?\n",
+    r"""["']\) \{ (?=["'])""",  # Ruby's ENV.fetch("PASSWORD") { "x" }
     r"`? {1,40}+\| (?=\S{1,200}+ {1,40}+\|)",  # a row of a table
     r" (?:(?:for|of|on) (?:\S{1,20}+ ){0,3}?(?:\S{1,20}+ is|\S{1,20}:)|provided:) ",
     rf"_(?!(?:{_ABOUT_A_SECRET})S?\b)[A-Z]{{2,16}}+(?:=|: | = )",  # DB_PASSWORD_REPLICA=x
@@ -73,7 +75,7 @@ _name_endings = lru_cache(1)(name_endings)  # each rule asks in turn
 
 
 def assignments(text: str) -> Iterator[Span]:
-    """`NAME=x`, `name: x`, `"name": "x"`, `<name>x</name>` and their kin."""
+    """Find the x in `NAME=x`, `name: x`, `"name": "x"`, `<name>x</name>` and their kin."""
     sign = rf"""(?:\\?["'`]|\*\*)?\]?[ \t\xa0]{{0,40}}+(?P<sign>{"|".join(_SIGNS)})"""
     sign += rf"[ \t\u3000]{{0,40}}+{_LINE_BREAK}"
     for match, name, kind, (start, end, quoted) in _named_values(text, sign):
@@ -95,7 +97,7 @@ def assignments(text: str) -> Iterator[Span]:
 
 
 def arguments(text: str) -> Iterator[Span]:
-    """`--password x`, `ENV API_KEY x`, and prose such as "the password is x"."""
+    """Find the x in `--password x`, `ENV API_KEY x`, and prose such as "the password is x"."""
     link = rf"[ \t]{{1,40}}+(?P<link>(?:{'|'.join(LINKING_WORDS)}) )?(?![-=:])"
     for match, name, kind, (start, end, quoted) in _named_values(text, link):
         value = text[start:end]
@@ -115,7 +117,7 @@ def arguments(text: str) -> Iterator[Span]:
 
 
 def odd_words_nearby(text: str) -> Iterator[Span]:
-    """`setPassword("x")`, `env.SECRET || "x"`, a value on the next line, and their kin."""
+    """Find an x that looks like a secret in `setPassword("x")`, `env.SECRET || "x"` and such."""
     for match, name, kind, (start, end, _) in _named_values(text, "|".join(_WEAK_SIGNS)):
         value, name_start = text[start:end], match.start("after") - len(name)
         is_pair = match["after"].rstrip().endswith(",")
@@ -129,7 +131,7 @@ def odd_words_nearby(text: str) -> Iterator[Span]:
 
 
 def value_at(text: str, position: int) -> tuple[int, int, bool] | None:
-    """The start and end of the value that begins here, and whether it was quoted."""
+    """Give the start and end of the value that begins here, and whether it was quoted."""
     if not (match := re.compile(_VALUE).match(text, position)):
         return None
     if match.lastgroup != "bare":
@@ -189,7 +191,7 @@ def _assigns(name: str, sign: str, before: str) -> bool:
 
 
 def _is_setting(name: str, sign: str, value: str, before: str, after: str) -> bool:
-    """Whether a bare word here is a value, as in a shell or YAML, and not a variable or prose."""
+    """Tell whether a bare word is a value, as in a shell or YAML, and not a variable or prose."""
     if sign == ":-" or sign.endswith("- "):
         return True
     if is_translation(name) and not name.isupper() and sign != "=":
@@ -210,7 +212,7 @@ def _is_setting(name: str, sign: str, value: str, before: str, after: str) -> bo
 
 
 def stands_out(kind: str, word: str, *, is_announced: bool) -> bool:
-    """Whether a word of a sentence is too odd to be anything but the secret."""
+    """Tell whether a word of a sentence is too odd to be anything but the secret."""
     if " " in word or not any(map(str.isdigit, word)) or not any(map(str.isalpha, word)):
         return False
     if kind != "password":
