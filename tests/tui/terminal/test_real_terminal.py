@@ -112,7 +112,8 @@ def test_a_paste_that_is_not_utf_8_is_taken(shop):
     with workbench(shop) as terminal:
         terminal.until("Nothing is recorded")
         press(terminal, "t", "Paste or type")
-        press(terminal, pasted("Wert ungültig".encode("latin-1")), "(?s)Wert ung.*None would fire")
+        press(terminal, pasted("Wert ungültig".encode("latin-1")), "None would fire")
+        terminal.until("Wert ung.ltig")
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGINT"])
@@ -161,6 +162,7 @@ def test_without_watchfiles_it_polls_and_says_so(shop, tmp_path):
     (tmp_path / "watchfiles.py").write_text("raise ImportError('no wheel for this system')")
     shop.remember("Round once", "cart.py::total")
     with workbench(shop, PYTHONPATH=str(tmp_path)) as terminal:
-        terminal.until("(?s)watchfiles cannot be.*polling for changes|polling for.*watchfiles")
+        terminal.until("polling for changes")
+        terminal.until("watchfiles cannot be")
         shop.edit("cart.py", "amount, 2", "amount, 3")
         terminal.until("Stale 1")
