@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import NotFound, Refused
@@ -15,7 +14,10 @@ from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory, New
 from legendary_engine.service import arguments
 from legendary_engine.service.checkout import Checkout
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any, Self
+
     from legendary_engine.delivery.reply import Reply
     from legendary_engine.model.matches import MatchResult
     from legendary_engine.model.memory import Progress

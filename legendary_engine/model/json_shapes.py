@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from legendary_engine.model.diffs import unified_diff
 from legendary_engine.model.memory import Anchor
 
 TYPE_CHECKING = False
@@ -75,6 +74,8 @@ def review_json(review: Review) -> Json:
 
 
 def _change_json(change: Change) -> Json:
+    from legendary_engine.model.diffs import unified_diff
+
     shape = {"diff": unified_diff(change), "commits": [dict(vars(c)) for c in change.commits]}
     return {**shape, "note": change.note} if change.note else shape
 

@@ -8,12 +8,15 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any
 
 from legendary_engine.base.errors import Refused
 from legendary_engine.model.anchor_syntax import parse_anchor
 from legendary_engine.model.memory import Anchor, NewMemory
 from legendary_engine.secrets import redact
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _SYNONYMS = {"id": "memory_id", "anchor": "to", "from": "old", "pin": "pinned"}
 # An anchor or a candidate may be handed back just as it was printed.
@@ -22,11 +25,11 @@ _PRINTED_ON_ANCHORS = (
     *("confidence", "certain", "diff", "commits", "note"),
 )
 _SOURCES = ("agent", "human", "auto-extract")
-_PLACE_NAME = re.compile(
+_PLACE_NAME = (
     r"(?:^|[_-]|(?<=[a-z])(?=[A-Z]))(?i:anchor|file|path|symbol|line|range|target|dest|move|place"
     r"|locat|where|rename|func|method|class|new|to(?-i:(?![a-z])))|^name$"
 )
-_PLACE_VALUE = re.compile(r"(?!\w+://)\S*(?:::|/|\w\.[A-Za-z]\w*(?:[:#]|$))\S*")
+_PLACE_VALUE = r"(?!\w+://)\S*(?:::|/|\w\.[A-Za-z]\w*(?:[:#]|$))\S*"
 
 
 def match_names(
@@ -62,13 +65,13 @@ def _stem(name: str) -> str:
 
 
 def _may_be_a_place(name: str, value: object) -> bool:
-    if _PLACE_NAME.search(name):
+    if re.search(_PLACE_NAME, name):
         return True
     if isinstance(value, Mapping):
         return any(_may_be_a_place(str(key), item) for key, item in value.items())
     if isinstance(value, list):
         return any(_may_be_a_place("", item) for item in value)
-    return bool(_PLACE_VALUE.fullmatch(str(value).strip()))
+    return bool(re.fullmatch(_PLACE_VALUE, str(value).strip()))
 
 
 def new_memory(request: object) -> tuple[NewMemory, list[str]]:

@@ -7,7 +7,6 @@ import threading
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError, NotARepository, NotFound, Refused
@@ -18,6 +17,7 @@ from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory
 from legendary_engine.settings.config import Config
 from legendary_engine.settings.loading import config_problems, load_config
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.delivery.reply import Reply
     from legendary_engine.model.memory import Progress

@@ -8,11 +8,14 @@ import gc
 import importlib
 import os
 import sys
-from typing import Any
 
 from legendary_engine.base import __version__
 from legendary_engine.base.errors import LegendaryError
 from legendary_tui.cli import output
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 COMMANDS = {
     "demo": ("demo", "Build a sample repository, and open the workbench on it"),
