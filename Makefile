@@ -10,9 +10,10 @@ demo: $(VENV)/.runtime ## Build a sample repository and open the workbench on it
 test: $(VENV)/.dev ## Run the tests
 	$(BIN)/pytest -q -n auto
 
-lint: $(VENV)/.dev ## Check format, lint and types
+lint: $(VENV)/.dev ## Check format, lint, layers and types
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 
 check: lint test ## Lint and tests, on this Python

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
     from legendary_engine.delivery.reply import Reply
+    from legendary_engine.model.config import Config
     from legendary_engine.model.matches import MatchResult
     from legendary_engine.model.memory import Progress
     from legendary_engine.model.results import Hit, Review, Saved
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from legendary_engine.service.mining import Miner
     from legendary_engine.service.reanchoring import Reanchorer
     from legendary_engine.service.watching import Watcher
-    from legendary_engine.settings.config import Config
     from legendary_engine.triggers.lint import LintResult
 
 Ids = str | Sequence[str]

@@ -8,9 +8,9 @@ from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.index.prefilter import Prefilter
+from legendary_engine.model.config import Config
 from legendary_engine.model.events import Run
 from legendary_engine.model.matches import MatchResult, NearMiss
-from legendary_engine.settings.config import Config
 from legendary_engine.triggers.firings import firings
 from legendary_engine.triggers.near_misses import near_misses
 

@@ -13,8 +13,8 @@ from legendary_engine.base.errors import GitError, NotARepository, NotFound, Ref
 from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
+from legendary_engine.model.config import Config
 from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory
-from legendary_engine.settings.config import Config
 from legendary_engine.settings.loading import config_problems, load_config
 
 TYPE_CHECKING = False

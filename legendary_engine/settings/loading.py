@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from legendary_engine.base import files, standins
 from legendary_engine.base.layout import CONFIG, Layout
+from legendary_engine.model.config import Config
 from legendary_engine.model.memory import BrokenFile
-from legendary_engine.settings.config import Config
 
 _MAX_BYTES = 100_000
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from legendary_engine.base.layout import CONFIG
 from legendary_engine.base.text import SWITCH_WORDS, TextFile
+from legendary_engine.model.config import Config
 from legendary_engine.model.memory import BrokenFile
 from legendary_engine.secrets import redact
-from legendary_engine.settings.config import Config
 
 SETTINGS = {
     f"budgets.{name.removesuffix('_budget')}" if "_budget" in name else f"channels.{name}": name

@@ -11,8 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.delivery.ledger import Ledger
     from legendary_engine.index.memory_source import MemorySource
+    from legendary_engine.model.config import Config
     from legendary_engine.model.events import Event
-    from legendary_engine.settings.config import Config
 
 
 class Request(Record):

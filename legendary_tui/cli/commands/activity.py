@@ -9,12 +9,13 @@ from typing import Any
 
 from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.activity import CAVEAT, Delivery, Observations
+from legendary_engine.model.config import Config
 from legendary_engine.model.memory import Memory
 from legendary_engine.workspace import Workspace
 from legendary_tui.cli import arguments, output
 from legendary_tui.wording import STATE_SYMBOLS, counted
 
-_CHANNELS = ("guard", "surface", "stale", "brief", "capture")
+_CHANNELS = (*(name for name, value in vars(Config()).items() if value is True), "stale")
 _SHOWN = 5
 _BARS = "▁▂▃▄▅▆▇█"
 

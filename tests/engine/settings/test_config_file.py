@@ -1,6 +1,6 @@
 import pytest
 
-from legendary_engine.settings.config import Config
+from legendary_engine.model.config import Config
 from legendary_engine.settings.parsing import parse_config
 
 CLEAN = "# Café's settings\n[budgets]\nreply = 3000\n\n[channels]\nguard = false\n"

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from bench.payloads import Agent
-from legendary_engine.settings.config import Config
+from legendary_engine.model.config import Config
 from legendary_engine.workspace import Workspace
 from tests.capture_support import APP, play, struggle
 from tests.support import BIN, FIXTURES, LOCKED
