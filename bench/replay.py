@@ -57,7 +57,8 @@ class Task:
     start: float
 
     def events(self) -> Iterator[Event]:
-        return hosts.load(self.host).read_transcript(self.transcript, lambda: None)
+        events = hosts.load(self.host).read_transcript(self.transcript, lambda: None)
+        return (event for event in events if event.kind == "tool")
 
 
 @dataclass

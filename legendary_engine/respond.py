@@ -51,7 +51,12 @@ A test is given no prefilter while that is out of date. Earlier channels come fi
 """
 
 
-def respond(layout: Layout, event: Event, max_bytes: int) -> str:
+def respond(
+    layout: Layout,
+    event: Event,
+    max_bytes: int,
+    last_remarks: Callable[[Event], list[Event]] = lambda _: [],
+) -> str:
     """Return the text for the agent, if any. The event's paths count from the layout's root."""
     ledger = Ledger(layout, event)
     if event.kind in ("restart", "compact"):

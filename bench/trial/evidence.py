@@ -26,6 +26,7 @@ class Evidence:
             event
             for path in self.transcripts
             for event in self._adapter.read_transcript(str(path), lambda: None)
+            if event.kind == "tool"
         ]
 
     def tokens(self) -> int:

@@ -52,10 +52,10 @@ def run_hook(host_name: str, event_name: str, stdin: BinaryIO, repo: str | None 
         if not payload or not (event := host.to_event(payload, event_name)):
             return ""
         text = ""
-        for layout, part in _by_store(event.replace(cwd=event.cwd or repo or os.getcwd()), repo):
+        for layout, part in _parts(event.replace(cwd=event.cwd or repo or os.getcwd()), repo):
             _record(layout, f"{host_name}.ran", "")
             room = host.max_context_bytes - len(text.encode("utf-8", "replace"))
-            text = f"{text}\n{respond(layout, part, room)}".strip()
+            text = f"{text}\n{respond(layout, part, room, hosts.last_remarks)}".strip()
         return host.to_reply(text, payload, event_name) if text else ""
     except Exception:
         _record_failure(layout, host_name)
@@ -71,6 +71,14 @@ def _read_payload(stdin: BinaryIO) -> bytes:
     escape = head.find(b"\\", -6)
     head = head if escape < 0 else head[:escape].rstrip(b"\\")
     return head + b"\\n" + tail.lstrip(b'\\"')
+
+
+def _parts(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
+    """What the engine is asked about, in order. A start that carries a prompt is both."""
+    for layout, part in _by_store(event, repo):
+        yield layout, part
+        if part.kind == "start" and part.text:
+            yield layout, part.replace(kind="prompt")
 
 
 def _by_store(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:

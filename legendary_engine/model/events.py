@@ -33,8 +33,11 @@ class Run(Record):
 
 
 class Event(Record):
-    kind: Literal["tool", "start", "restart", "compact"]
-    """`restart` is a start after the context was dropped; `compact` drops it and takes no reply."""
+    kind: Literal["tool", "start", "restart", "compact", "prompt", "remark"]
+    """`restart` is a start after the context was dropped; `compact` drops it and takes no reply.
+
+    A `prompt` is what the user typed. A `remark` is the agent's own prose, from a transcript.
+    """
     host: str
     cwd: str
     session: str = ""
@@ -46,6 +49,8 @@ class Event(Record):
     transcript: str = ""
     time: float = 0.0
     """Seconds since the epoch for an event from a transcript; 0 for one happening now."""
+    text: str = ""
+    """The words of a prompt or a remark."""
 
     @property
     def agent_key(self) -> str:

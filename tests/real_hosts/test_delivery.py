@@ -115,7 +115,9 @@ def test_the_transcript_of_a_run_is_found_and_read(host, shop, play, tmp_path, m
     monkeypatch.setenv("HOME", str(tmp_path / "agent" / "home"))
     adapter, skipped = hosts.load(host), []
     (path,) = adapter.find_transcripts(str(shop.path))
-    failure, read, edit, success = adapter.read_transcript(path, lambda: skipped.append(1))
+    events = adapter.read_transcript(path, lambda: skipped.append(1))
+    prompt, failure, read, edit, success, remark = events
+    assert (prompt.text.strip('"'), remark.text) == ("Fix the failing check.", "Done.")
     assert (failure.run.exit_code, success.run.exit_code, skipped) == (1, 0, [])
     assert read.reads and edit.edits
     assert GUARD not in failure.run.output

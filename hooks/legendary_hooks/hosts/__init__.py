@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
 
+_RECENT_BYTES = 500_000
+_RECENT_REMARKS = 20
+
 
 class Host:
     """One agent's package, whose modules are imported as they are needed."""
@@ -65,13 +68,15 @@ class Host:
 
         return str(getattr(self._module(".transcripts"), "revision", file_revision)(path))
 
-    def read_transcript(self, path: str, skipped: Callable[[], None]) -> Iterator[Event]:
-        """Stream a transcript's events. Raises OSError if it cannot be opened.
+    def read_transcript(
+        self, path: str, skipped: Callable[[], None], last_bytes: int = 0
+    ) -> Iterator[Event]:
+        """Stream the events of a transcript, or of its last bytes. Raises OSError.
 
         `skipped` is called for each row that is cut short, too long or of an unknown type. An
         event's `cwd` is empty where the host did not record one; paths then count from the root.
         """
-        yield from self._module(".transcripts").read(path, skipped)
+        yield from self._module(".transcripts").read(path, skipped, last_bytes)
 
     def _module(self, part: str) -> Any:
         __import__(name := f"{__name__}.{self.name}{part}")  # importlib is slow to import
@@ -82,6 +87,17 @@ def load(name: str) -> Host:
     if name not in NAMES:
         raise ValueError(f"unknown host {name!r}; choose from {', '.join(NAMES)}")
     return Host(name)
+
+
+def last_remarks(event: Event) -> list[Event]:
+    """The latest remarks in a live event's transcript, oldest first. Too slow for every call."""
+    if not (event.transcript and (host := load(event.host)).has_transcripts):
+        return []
+    try:
+        events = host.read_transcript(event.transcript, lambda: None, _RECENT_BYTES)
+        return [each for each in events if each.kind == "remark"][-_RECENT_REMARKS:]
+    except (OSError, ValueError):
+        return []
 
 
 def _name_in(payload: dict[str, Any]) -> str:

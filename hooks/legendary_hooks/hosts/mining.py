@@ -10,7 +10,7 @@ from legendary_engine.model.events import Event
 from legendary_engine.service.mining import HeldBack
 from legendary_engine.workspace import Workspace
 from legendary_hooks import hosts
-from legendary_hooks.hosts.transcripts import matching_files
+from legendary_hooks.hosts.transcripts import has_calls, matching_files
 
 _EVENTS_BETWEEN_REPORTS = 500
 
@@ -24,6 +24,8 @@ class MiningReport(Record):
     """Transcripts that were passed over, having been read before."""
     skipped_rows: int
     unreadable: tuple[str, ...]
+    not_understood: tuple[str, ...]
+    """Transcripts that record calls, none of which could be read."""
 
 
 def mine(
@@ -40,18 +42,22 @@ def mine(
     transcripts = _named(paths, adapters) if paths else list(found)
     miner = workspace.miner(everything=everything)
     read = skipped_rows = 0
-    unreadable = []
+    unreadable, not_understood = [], []
 
     def skipped() -> None:
         nonlocal skipped_rows
         skipped_rows += 1
 
     def events(host: hosts.Host, path: str, done: int) -> Iterator[Event]:
+        skipped_before, has_read_a_call = skipped_rows, False
         for count, event in enumerate(host.read_transcript(path, skipped)):
             if count % _EVENTS_BETWEEN_REPORTS == 0:
-                so_far = f" ({count:,} tool calls into this one)" if count else ""
+                so_far = f" ({count:,} events into this one)" if count else ""
                 progress(f"Reading transcripts{so_far}", done, len(transcripts))
+            has_read_a_call |= event.kind == "tool"
             yield event
+        if not has_read_a_call and (skipped_rows > skipped_before or has_calls(path)):
+            not_understood.append(path)
 
     try:
         for done, (host, path) in enumerate(transcripts):
@@ -66,7 +72,8 @@ def mine(
         drafts = miner.finish()
     unchanged = len(transcripts) - read - len(unreadable)
     held_back = tuple(miner.held_back.values())
-    return MiningReport(tuple(drafts), held_back, read, unchanged, skipped_rows, tuple(unreadable))
+    problems = tuple(unreadable), tuple(not_understood)
+    return MiningReport(tuple(drafts), held_back, read, unchanged, skipped_rows, *problems)
 
 
 def _named(paths: Sequence[str], adapters: list[hosts.Host]) -> list[tuple[hosts.Host, str]]:
@@ -74,7 +81,7 @@ def _named(paths: Sequence[str], adapters: list[hosts.Host]) -> list[tuple[hosts
     found: dict[str, hosts.Host] = {}
     for typed in paths:
         path = os.path.abspath(typed)
-        inside = [*matching_files(path, "**/*.jsonl"), *matching_files(path, "**/*.db")]
+        inside = [*matching_files(path, "**/*.json*"), *matching_files(path, "**/*.db")]
         files = inside if os.path.isdir(path) else [path]
         known = {file: host for file in files for host in adapters[::-1] if host.recognises(file)}
         if not known:

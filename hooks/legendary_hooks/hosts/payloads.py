@@ -55,6 +55,12 @@ def tables(fields: Payload, key: str) -> list[Payload]:
     return [item for item in items(fields, key) if isinstance(item, dict)]
 
 
+def joined_text(fields: Payload, key: str) -> str:
+    """A field that holds text, or a list of parts of which some do. Reasoning is left out."""
+    parts = [text(part, "text") for part in tables(fields, key) if not part.get("thought")]
+    return text(fields, key) or "\n".join(filter(None, parts))
+
+
 def decoded(fields: Payload, *keys: str) -> Payload:
     """A field that holds an object, or an object as JSON inside a string."""
     return table(fields, *keys) or parse(text(fields, *keys))
@@ -83,11 +89,25 @@ def base_event(host: str, payload: Payload) -> Event:
 
 
 def session_event(base: Event, payload: Payload, event_name: str) -> Event | None:
-    """The start of a conversation or its compaction, by the names that most hosts share."""
+    """A start, a prompt or a compaction, by the names that most hosts share."""
+    if event_name in ("UserPromptSubmit", "BeforeAgent"):
+        return prompt_event(base, text(payload, "prompt"))
     if event_name in ("SessionStart", "SubagentStart"):
         was_dropped = text(payload, "source") in ("compact", "clear")
         return base.replace(kind="restart" if was_dropped else "start")
     return base.replace(kind="compact") if event_name in ("PreCompact", "PostCompact") else None
+
+
+def prompt_event(base: Event, message: str) -> Event | None:
+    """The user's part of a message, if any. A subagent's messages come from its parent."""
+    from legendary_hooks.hosts.prompts import typed_text
+
+    typed = "" if base.agent else typed_text(message)
+    return base.replace(kind="prompt", text=typed) if typed else None
+
+
+def remark_event(base: Event, message: str) -> Event | None:
+    return base.replace(kind="remark", text=message.strip()) if message.strip() else None
 
 
 def in_folder(base: Event, folder: str) -> Event:

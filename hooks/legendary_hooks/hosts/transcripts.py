@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Generator
 from contextlib import closing
 from datetime import datetime
@@ -11,7 +12,7 @@ from math import inf
 
 from legendary_engine.base import files, git
 from legendary_engine.base.layout import Layout
-from legendary_hooks.hosts.payloads import Payload, parse
+from legendary_hooks.hosts.payloads import Payload, file_end, parse
 
 Skipped = Callable[[], None]
 
@@ -20,11 +21,16 @@ _MAX_PENDING_CALLS = 200
 _MAX_PENDING_BYTES = 8_000_000
 _OPENING_ROWS = 200
 _OPENING_BYTES = 16_000_000
+_CALL = re.compile(rb'"type": ?"(tool|tool_use|tool\.\w+|\w+_call)"|"toolCalls"')
 
 
-def rows(path: str, skipped: Skipped, limit: float = inf) -> Generator[Payload]:
-    """The objects of a JSON Lines file, or of about its first `limit` bytes."""
+def rows(
+    path: str, skipped: Skipped, last_bytes: int = 0, limit: float = inf
+) -> Generator[Payload]:
+    """The objects of a JSON Lines file, or of about its first `limit` or its `last_bytes`."""
     with open(files.open_regular(os.path.realpath(path)), "rb") as file:
+        if last_bytes:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - last_bytes))
         while file.tell() < limit and (line := file.readline(MAX_ROW_BYTES)):
             fits = len(line) < MAX_ROW_BYTES
             if fits and (row := parse(line)):
@@ -38,10 +44,15 @@ def rows(path: str, skipped: Skipped, limit: float = inf) -> Generator[Payload]:
 def opening_row(path: str, wanted: Callable[[Payload], object]) -> Payload:
     """The first wanted row near the top of a file. Empty if there is none, or no such file."""
     try:
-        with closing(rows(path, lambda: None, _OPENING_BYTES)) as found:
+        with closing(rows(path, lambda: None, limit=_OPENING_BYTES)) as found:
             return next(filter(wanted, islice(found, _OPENING_ROWS)), {})
     except (OSError, ValueError):
         return {}
+
+
+def has_calls(path: str) -> bool:
+    """Whether a file seems to record tool calls, whether or not its reader understands them."""
+    return bool(_CALL.search(file_end(os.path.realpath(path), _OPENING_BYTES)))
 
 
 def file_revision(path: str) -> str:
@@ -75,6 +86,9 @@ class PendingCalls:
         self._size += len(encoded) + len(call_id)
         while len(self._calls) > _MAX_PENDING_CALLS or self._size > _MAX_PENDING_BYTES:
             self.take(next(iter(self._calls)))
+
+    def get(self, call_id: str) -> Payload:
+        return parse(self._calls.get(call_id, ""))
 
     def take(self, call_id: str) -> Payload:
         if (encoded := self._calls.pop(call_id, None)) is None:

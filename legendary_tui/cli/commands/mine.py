@@ -39,6 +39,10 @@ def run_mine(workspace: Workspace, args: argparse.Namespace) -> int:
         _report(mined, waiting)
     for path in mined.unreadable:
         output.warn(f"{path} could not be read; check its permissions.")
+    for path in mined.not_understood:
+        output.warn(
+            f"{path}: no command, read or edit in it was understood; its format may be new."
+        )
     return int(bool(args.paths and mined.unreadable))
 
 

@@ -241,3 +241,39 @@ print(*(name for name in set(sys.modules) - before if not name.startswith(("lege
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert done.stdout.split() == []
+
+
+@pytest.mark.parametrize(
+    ("host", "case"),
+    [
+        ("claude", "UserPromptSubmit-basic"),
+        ("codex", "UserPromptSubmit-basic"),
+        ("gemini", "BeforeAgent-basic"),
+        ("copilot", "userPromptSubmitted-basic"),
+        ("opencode", "chat.message-basic"),
+    ],
+)
+def test_the_users_prompt_is_an_event(host, case):
+    prompt = event(host, case)
+    assert prompt.kind == ("start" if host == "opencode" else "prompt")
+    assert prompt.text.strip('"') == "Fix the failing check."
+    assert prompt.transcript
+
+
+@pytest.mark.parametrize(
+    ("message", "typed"),
+    [
+        ("<system_instruction>\nBe brief\n</system_instruction>\n\nuse uv", "use uv"),
+        ("use uv\n<system-reminder>x</system-reminder>", "use uv"),
+        ("<div>why</div> is <my-tag>x</my-tag>", "<div>why</div> is <my-tag>x</my-tag>"),
+        ("<command-message>fix</command-message><command-args>use uv</command-args>", "use uv"),
+        ("<command-name>/model</command-name><command-args>big</command-args>", None),
+        ("<task-notification>done</task-notification>\nRead the output file", None),
+        ("# Context from my IDE\n## My request for Codex:\nuse uv", "use uv"),
+        ("[Request interrupted by user]", None),
+        ("/help", None),
+    ],
+)
+def test_what_a_host_adds_to_a_prompt_is_left_out(message, typed):
+    prompt = event("claude", "UserPromptSubmit-basic", prompt=message)
+    assert (prompt and prompt.text) == typed

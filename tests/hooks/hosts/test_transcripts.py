@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from legendary_engine.model.events import Run
 from legendary_hooks import hosts
 from legendary_hooks.hosts.transcripts import MAX_ROW_BYTES
 from tests.support import FIXTURES, Repo
@@ -17,11 +18,15 @@ def sample(host):
     return (SAMPLES / f"{host}.jsonl").read_text(encoding="utf-8")
 
 
-def read(host, path):
+def read_all(host, path):
     skipped = []
-    return list(hosts.load(host).read_transcript(str(path), lambda: skipped.append(1))), len(
-        skipped
-    )
+    events = list(hosts.load(host).read_transcript(str(path), lambda: skipped.append(1)))
+    return events, len(skipped)
+
+
+def read(host, path):
+    events, skipped = read_all(host, path)
+    return [event for event in events if event.kind == "tool"], skipped
 
 
 def story(events):
@@ -157,3 +162,147 @@ def test_other_files_are_no_hosts_transcripts(content, tmp_path):
     (tmp_path / "file").write_bytes(content)
     for path in (tmp_path / "file", tmp_path / "missing", tmp_path):
         assert not any(hosts.load(name).recognises(str(path)) for name in hosts.NAMES)
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_the_users_prompt_and_the_agents_remark_come_in_order(host):
+    path = SAMPLES / f"{host}.jsonl"
+    events, _ = read_all(host, path)
+    assert [event.kind for event in events] == ["prompt", *["tool"] * 4, "remark"]
+    assert "Fix the failing check." in events[0].text
+    assert events[-1].text == "The key was misspelled; the check passes now."
+    live = events[1].replace(time=0)
+    assert [remark.text for remark in hosts.last_remarks(live)] == [events[-1].text]
+    assert hosts.last_remarks(live.replace(transcript="/no/such/file")) == []
+
+
+def written(tmp_path, *rows):
+    path = tmp_path / "session.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return path
+
+
+def claude_row(role, content, **fields):
+    return {"type": role, "message": {"role": role, "content": content}, **fields}
+
+
+def claude_call(name, arguments, shown, recorded=None, **flags):
+    use = {"type": "tool_use", "id": "1", "name": name, "input": arguments}
+    result = {"type": "tool_result", "tool_use_id": "1", "content": shown, **flags}
+    return claude_row("assistant", [use]), claude_row("user", [result], toolUseResult=recorded)
+
+
+def test_only_what_the_user_typed_is_a_prompt(tmp_path):
+    refusal = "The user doesn't want to proceed with this tool use. To go on, the user said:\n"
+    queue = {"type": "queue-operation"}
+    path = written(
+        tmp_path,
+        claude_row("user", "Base directory for this skill: /x", isMeta=True),
+        claude_row("user", "Summary of earlier work", isCompactSummary=True),
+        claude_row("user", "Search the repository", isSidechain=True),
+        claude_row("assistant", [{"type": "thinking", "thinking": "hmm"}]),
+        *claude_call("Bash", {"command": "npm i"}, f"{refusal}use pnpm", is_error=True),
+        {**queue, "operation": "enqueue", "content": "later"},
+        {**queue, "operation": "dequeue"},
+        claude_row("user", "later"),
+        {**queue, "operation": "enqueue", "content": "not on main"},
+        {**queue, "operation": "remove"},
+        {"type": "attachment", "attachment": {"type": "queued_command", "prompt": "not on main"}},
+    )
+    said = [(event.kind, event.text) for event in read_all("claude", path)[0]]
+    assert said == [("prompt", "use pnpm"), ("prompt", "later"), ("prompt", "not on main")]
+
+
+def test_a_background_commands_output_gets_its_command_and_exit_code(tmp_path):
+    notice = "<task-notification>\n<task-id>b7</task-id>\n<summary>failed with exit code 2"
+    shown = {"file": {"content": "no rule"}}
+    path = written(
+        tmp_path,
+        *claude_call("Bash", {"command": "make"}, "Running", {"backgroundTaskId": "b7"}),
+        claude_row("user", notice),
+        *claude_call("Read", {"file_path": "/tmp/x/tasks/b7.output"}, "1 no rule", shown),
+    )
+    runs = [event.run for event in read_all("claude", path)[0]]
+    assert runs == [Run("", "make", None), Run("no rule", "make", 2)]
+
+
+def codex_call(name, given, output):
+    field = {"input": given} if isinstance(given, str) else {"arguments": json.dumps(given)}
+    if isinstance(output, list):
+        output = [{"type": "input_text", "text": part} for part in output]
+    call = {"type": "function_call", "call_id": "1", "name": name, **field}
+    result = {"type": "function_call_output", "call_id": "1", "output": output}
+    return [{"type": "response_item", "payload": item} for item in (call, result)]
+
+
+DONE = "Script completed\nWall time 0.1 seconds\nOutput:\n"
+MAKE = 'const r = await tools.exec_command({cmd:"make \\"a b\\"","workdir":"/app"});'
+BOTH = "await Promise.all([tools.exec_command({cmd:'a'}), tools.exec_command({cmd:`b`})])"
+
+
+@pytest.mark.parametrize(
+    ("calls", "runs"),
+    [
+        ([("exec", MAKE + "text(r.output)", [DONE, "no"])], [Run("no", 'make "a b"', None)]),
+        ([("exec", MAKE, [DONE, "no", "exit_code=2"])], [Run("no", 'make "a b"', 2)]),
+        (
+            [("exec", BOTH, [DONE, '{"output":"x","exit_code":1}', '{"output":"","exit_code":0}'])],
+            [Run("x", "a", 1), Run("", "b", 0)],
+        ),
+        ([("exec", BOTH, [DONE, "mixed"])], [Run("mixed", "a\nb", None)]),
+        ([("exec", "text('tools.exec_command({cmd:1})')", [DONE, "x"])], []),
+        (
+            [
+                ("exec", MAKE, "Script running with cell ID 4\nOutput:\n"),
+                ("wait", {"cell_id": "4"}, [DONE, '{"output":"one ","session_id":77}']),
+                (
+                    "exec",
+                    "text(await tools.write_stdin({session_id: 77}))",
+                    [DONE, '{"output":"two","exit_code":3}'],
+                ),
+            ],
+            [Run("one two", 'make "a b"', 3)],
+        ),
+        (
+            [
+                ("exec_command", {"cmd": "t"}, "Process running with session ID 5\nOutput:\n1"),
+                ("write_stdin", {"session_id": 5}, "Process exited with code 1\nOutput:\n2"),
+            ],
+            [Run("12", "t", 1)],
+        ),
+        (
+            [
+                (
+                    "shell",
+                    {"command": ["sh", "-c", "t"]},
+                    '{"output":"x","metadata":{"exit_code":4}}',
+                )
+            ],
+            [Run("x", "t", 4)],
+        ),
+    ],
+)
+def test_older_codex_commands_are_read_from_the_models_own_calls(calls, runs, tmp_path):
+    path = written(tmp_path, *(row for call in calls for row in codex_call(*call)))
+    assert [event.run for event in read("codex", path)[0]] == runs
+
+
+def test_an_older_gemini_session_is_one_json_document(tmp_path):
+    shown = "Command: make\nDirectory: (root)\nOutput: no\nError: (none)\nExit Code: 2\nSignal: 0"
+    call = {"name": "run_shell_command", "args": {"command": "make"}, "status": "success"}
+    call["result"] = [{"functionResponse": {"response": {"output": shown}}}]
+    messages = [{"type": "gemini", "toolCalls": [call]}]
+    path = tmp_path / "session.json"
+    path.write_text(
+        json.dumps({"sessionId": "s", "projectHash": "", "messages": messages}, indent=2)
+    )
+    assert hosts.load("gemini").recognises(str(path))
+    assert [event.run for event in read("gemini", path)[0]] == [Run("no", "make", 2)]
+
+
+def test_mine_names_a_transcript_in_which_no_call_is_understood(repo, tmp_path):
+    path = written(tmp_path, *codex_call("teleport", {"to": "make"}, "failed"))
+    assert f"{path}: no command, read or edit" in repo.run("mine", path).stderr
+    assert repo.json("mine", path)["not_understood"] == [str(path)]
+    path = written(tmp_path, claude_row("user", "hello"))
+    assert repo.json("mine", path)["not_understood"] == []

@@ -4,6 +4,8 @@ Copilot and Cursor run Claude Code's hooks as well as their own, with payloads o
 Those are passed to their adapters, unless their own wiring is going to handle the same event.
 """
 
+import os
+
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import load, payloads
@@ -13,6 +15,10 @@ MAX_CONTEXT_BYTES = 10_000
 
 FILE_TOOLS = ("Read", "Edit", "MultiEdit", "Write", "NotebookEdit")
 SHELL_TOOLS = ("Bash", "PowerShell")
+TASK_TOOLS = ("TaskOutput", "BashOutput")
+"""These show what a command in the background has printed."""
+
+_NEVER_RAN = ("<tool_use_error>", "The user doesn't want", "Permission to use")
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
@@ -20,6 +26,9 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         event = load(sender).to_event(payload, "")
         return None if event and _has_own_wiring(event) else event
     base, name = payloads.base_event("claude", payload), event_name or _guess_name(payload)
+    if base.agent and base.transcript and os.path.basename(base.agent) == base.agent:
+        folder = os.path.join(base.transcript.removesuffix(".jsonl"), "subagents")
+        base = base.replace(transcript=os.path.join(folder, f"agent-{base.agent}.jsonl"))
     tool, arguments = text(payload, "tool_name"), table(payload, "tool_input")
     if name == "PreToolUse" and tool in (*FILE_TOOLS, ""):  # nothing is edited yet
         return payloads.read_event(base, arguments)
@@ -44,10 +53,19 @@ def to_reply(context: str, payload: Payload, event_name: str) -> str:
 
 def finished_call(base: Event, tool: str, arguments: Payload, response: Payload) -> Event | None:
     if tool in SHELL_TOOLS:
-        output = "\n".join(filter(None, (text(response, "stdout"), text(response, "stderr"))))
-        output = payloads.with_saved_end(output, text(response, "persistedOutputPath"))
-        code = _exit_code(arguments, response)
-        return payloads.run_event(base, text(arguments, "command"), output, code)
+        output = payloads.with_saved_end(_streams(response), text(response, "persistedOutputPath"))
+        if _shows_task(command := text(arguments, "command")):
+            return payloads.run_event(base, "", output, None)
+        return payloads.run_event(base, command, output, _exit_code(arguments, response))
+    if tool in TASK_TOOLS:
+        task = table(response, "task") or response
+        output = text(task, "output") or _streams(task)
+        is_shell = task.get("task_type", "local_bash") == "local_bash"
+        return payloads.run_event(base, "", output, number(task, "exitCode")) if is_shell else None
+    if tool == "Read" and task_named_in(text(arguments, "file_path")):
+        output = text(table(response, "file"), "content") or text(response, "stdout")
+        # A subagent's output file is its transcript, which only quotes failures.
+        return None if output.startswith('{"') else payloads.run_event(base, "", output, None)
     if tool == "Read":
         return payloads.read_event(base, arguments)
     overwritten = text(response, "originalFile") if tool == "Write" else ""
@@ -55,7 +73,7 @@ def finished_call(base: Event, tool: str, arguments: Payload, response: Payload)
 
 
 def failed_call(base: Event, tool: str, arguments: Payload, error: str) -> Event | None:
-    if tool not in SHELL_TOOLS:
+    if tool not in SHELL_TOOLS or error.startswith(_NEVER_RAN):
         return None
     heading, _, output = error.partition("\n")
     code = payloads.integer(heading.removeprefix("Exit code")) if "Exit code" in heading else None
@@ -63,6 +81,24 @@ def failed_call(base: Event, tool: str, arguments: Payload, error: str) -> Event
     event = payloads.run_event(base, command, error if code is None else output, code)
     # With no exit code it may have been refused, and never have touched its files.
     return event.replace(reads=(), edits=()) if code is None else event
+
+
+def task_named_in(words: str) -> str:
+    """The id of the background task whose `tasks/ID.output` file a path or a command names."""
+    task, found, _ = words.replace("\\", "/").partition("/tasks/")[2].partition(".output")
+    return task if found and task.isalnum() else ""
+
+
+def _shows_task(command: str) -> bool:
+    if not task_named_in(command):
+        return False
+    from legendary_engine.commands.program_kinds import only_shows_text
+
+    return only_shows_text(command)
+
+
+def _streams(response: Payload) -> str:
+    return "\n".join(filter(None, (text(response, "stdout"), text(response, "stderr"))))
 
 
 def _exit_code(arguments: Payload, response: Payload) -> int | None:

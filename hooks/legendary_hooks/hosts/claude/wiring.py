@@ -1,4 +1,4 @@
-from legendary_hooks.hosts.claude import FILE_TOOLS, SHELL_TOOLS
+from legendary_hooks.hosts.claude import FILE_TOOLS, SHELL_TOOLS, TASK_TOOLS
 from legendary_hooks.wiring.entries import Wiring, hook_group
 from legendary_hooks.wiring.json_entries import JsonHooks, JsonServer
 
@@ -9,7 +9,8 @@ WIRING = Wiring(
         entries={
             "SessionStart": hook_group("claude"),
             "SubagentStart": hook_group("claude"),
-            "PostToolUse": hook_group("claude", "|".join(FILE_TOOLS + SHELL_TOOLS)),
+            "UserPromptSubmit": hook_group("claude"),
+            "PostToolUse": hook_group("claude", "|".join(FILE_TOOLS + SHELL_TOOLS + TASK_TOOLS)),
             "PostToolUseFailure": hook_group("claude", "|".join(SHELL_TOOLS)),
             # Copilot runs these hooks too, and has no SessionStart after it compacts.
             "PreCompact": hook_group("claude"),

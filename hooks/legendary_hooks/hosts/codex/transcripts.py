@@ -1,23 +1,27 @@
 """Reads Codex's transcripts: one `rollout-*.jsonl` file for each thread.
 
-Models call tools from JavaScript, so what happened is read from the `item_completed` rows.
-Older versions wrote none; there it is read from the model's own calls and their outputs.
+What happened is read from the `item_completed` rows. Older versions wrote none, and there
+`model_calls` works it out from the model's own calls and their outputs.
 """
 
 import os
-import re
-import shlex
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from legendary_engine.commands import patches, shell_syntax
+from legendary_engine.commands import patches
 from legendary_engine.model.events import Event, FileEdit
 from legendary_hooks.hosts import payloads, transcripts
-from legendary_hooks.hosts.payloads import Payload, number, table, text
+from legendary_hooks.hosts.codex.model_calls import ModelCalls, command_line
+from legendary_hooks.hosts.payloads import Payload, joined_text, number, table, text
 from legendary_hooks.hosts.transcripts import Skipped
 
-_EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d{1,9})$", re.MULTILINE)
+_MESSAGES = {
+    "user_message": payloads.prompt_event,
+    "UserMessage": payloads.prompt_event,
+    "agent_message": payloads.remark_event,
+    "AgentMessage": payloads.remark_event,
+}
 _ROWS = (
     *("session_meta", "turn_context", "event_msg", "response_item"),
     *("compacted", "world_state", "token_usage_record", "inter_agent_communication_metadata"),
@@ -35,29 +39,36 @@ def recognises(path: str) -> bool:
     return bool(transcripts.opening_row(path, _is_known))
 
 
-def read(path: str, skipped: Skipped) -> Iterator[Event]:
+def read(path: str, skipped: Skipped, last_bytes: int) -> Iterator[Event]:
     base = Event("tool", "codex", "", transcript=path)
-    calls, has_items = transcripts.PendingCalls(), False
-    for row in transcripts.rows(path, skipped):
-        body, event = table(row, "payload"), None
-        kind = text(body, "type")
+    calls, has_items = ModelCalls(), False
+    for row in transcripts.rows(path, skipped, last_bytes):
+        body = table(row, "payload")
+        kind, now = text(body, "type"), base.replace(time=transcripts.seconds(row))
+        item = table(body, "item") if kind == "item_completed" else body
         if not _is_known(row):
             skipped()
         elif row["type"] == "session_meta" and not base.session:  # a fork repeats its parent's
-            session, thread = text(body, "session_id", "id"), text(body, "id")
-            agent = "" if thread == session else thread
-            base = base.replace(cwd=text(body, "cwd"), session=session, agent=agent)
+            base = _in_session(base, body)
         elif row["type"] == "turn_context":
             base = base.replace(cwd=text(body, "cwd") or base.cwd)
-        elif kind == "item_completed":
-            event = _from_item(base, table(body, "item"))
-            has_items = has_items or event is not None
-        elif kind.endswith("_call") and not has_items:
-            calls.put(text(body, "call_id"), body)
-        elif kind.endswith("_call_output") and not has_items:
-            event = _from_call(base, calls.take(text(body, "call_id")), text(body, "output"))
-        if event:
-            yield event.replace(time=transcripts.seconds(row))
+        elif row["type"] == "response_item":
+            yield from () if has_items else calls.events_of(now, body)
+        elif to_event := _MESSAGES.get(text(item, "type")):
+            said = text(item, "message") or joined_text(item, "content")
+            if event := to_event(now, said):
+                yield event
+        elif not calls.is_pending(text(body, "call_id")) and (event := _from_item(now, item)):
+            has_items = has_items or kind == "item_completed"
+            yield event
+
+
+def _in_session(base: Event, meta: Payload) -> Event:
+    spawn = table(table(table(meta, "source"), "subagent"), "thread_spawn")
+    thread = text(meta, "id")
+    session = text(meta, "session_id") or text(spawn, "parent_thread_id") or thread
+    agent = "" if thread == session and not table(meta, "source").get("subagent") else thread
+    return base.replace(cwd=text(meta, "cwd"), session=session, agent=agent)
 
 
 def _is_known(row: Payload) -> bool:
@@ -68,36 +79,16 @@ def _from_item(base: Event, item: Payload) -> Event | None:
     if item.get("type") == "CommandExecution" and item.get("status") != "declined":
         base = payloads.in_folder(base, _folder(text(item, "cwd")))
         output, code = text(item, "aggregated_output"), number(item, "exit_code")
-        return payloads.run_event(base, _command_line(item), output, code)
-    if item.get("type") == "FileChange" and item.get("status") == "completed":
+        return payloads.run_event(base, command_line(item), output, code)
+    if item.get("type") in ("FileChange", "patch_apply_end") and item.get("status") == "completed":
         changes = table(item, "changes")
         edits = [edit for path in changes for edit in _edits(path, table(changes, path))]
         return base.replace(edits=tuple(edits))
     return None
 
 
-def _from_call(base: Event, call: Payload, result: str) -> Event | None:
-    heading, _, output = result.partition("\nOutput:\n")
-    status = _EXIT_CODE.search(heading)
-    if not status:  # refused, or still running
-        return None
-    if call.get("name") == "apply_patch":
-        return payloads.patch_event(base, text(call, "input")) if status[1] == "0" else None
-    arguments = payloads.decoded(call, "arguments")
-    command = text(arguments, "cmd", "command")
-    base = payloads.in_folder(base, text(arguments, "workdir"))
-    return payloads.run_event(base, command, output, int(status[1]))
-
-
 def _folder(place: str) -> str:
     return url2pathname(urlsplit(place).path) if place.startswith("file:///") else place
-
-
-def _command_line(item: Payload) -> str:
-    if not isinstance(item.get("command"), list):
-        return text(item, "command")
-    words = tuple(map(str, item["command"]))
-    return shell_syntax.inline_script(words) or shlex.join(words)
 
 
 def _edits(path: str, change: Payload) -> tuple[FileEdit, ...]:

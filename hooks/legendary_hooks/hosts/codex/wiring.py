@@ -9,6 +9,7 @@ WIRING = Wiring(
         entries={
             "SessionStart": hook_group("codex"),
             "SubagentStart": hook_group("codex"),
+            "UserPromptSubmit": hook_group("codex"),
             "PostToolUse": hook_group("codex", "Bash|apply_patch"),
         },
     ),

@@ -20,6 +20,7 @@ _EVENT_BY_FIELD = (
     ("agentName", "subagentStart"),
     ("source", "sessionStart"),
     ("trigger", "preCompact"),
+    ("prompt", "userPromptSubmitted"),
 )
 _CUT = "Output too large to read at once"
 
@@ -31,15 +32,17 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     # A subagent's id is also its session's, though its start is announced in its parent's.
     session = text(payload, "agentId", "agent_id", "sessionId", "session_id")
     base = Event("tool", "copilot", text(payload, "cwd"), session)
+    if session and os.path.basename(session) == session:
+        base = base.replace(transcript=os.path.join(sessions_folder(), session, "events.jsonl"))
     if name in ("sessionstart", "subagentstart"):
         return base.replace(kind="start")
+    if name in ("userpromptsubmitted", "userpromptsubmit"):
+        return payloads.prompt_event(base, text(payload, "prompt"))
     if name == "precompact":
         return base.replace(kind="compact")
     result = table(payload, "toolResult", "tool_result")
     if name != "posttooluse" or text(result, "resultType", "result_type") not in ("success", ""):
         return None
-    if session and os.path.basename(session) == session:
-        base = base.replace(transcript=os.path.join(sessions_folder(), session, "events.jsonl"))
     tool, content = text(payload, "toolName", "tool_name"), text(result, *_RESULT_KEYS)
     return finished_call(base, tool, arguments_of(payload, "toolArgs", "tool_input"), content)
 

@@ -13,7 +13,7 @@ def _handler(event: str) -> dict[str, object]:
     }
 
 
-_EVENTS = ("sessionStart", "subagentStart", "postToolUse", "preCompact")
+_EVENTS = ("sessionStart", "subagentStart", "userPromptSubmitted", "postToolUse", "preCompact")
 
 WIRING = Wiring(
     title="Copilot CLI",

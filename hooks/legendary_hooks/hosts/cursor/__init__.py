@@ -18,6 +18,8 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     base = Event("tool", "cursor", _folder(payload), session, transcript=transcript)
     if name == "sessionstart":
         return base.replace(kind="start")
+    if name in ("beforesubmitprompt", "userpromptsubmit"):
+        return payloads.prompt_event(base, text(payload, "prompt"))
     if name == "precompact":
         return base.replace(kind="compact")
     tool, arguments = text(payload, "tool_name"), payloads.decoded(payload, "tool_input")

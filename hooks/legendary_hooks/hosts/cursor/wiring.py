@@ -11,6 +11,7 @@ WIRING = Wiring(
         preamble={"version": 1},
         entries={
             "sessionStart": _HANDLER,
+            "beforeSubmitPrompt": _HANDLER,
             "postToolUse": {**_HANDLER, "matcher": "Shell|Read|Write|Delete"},
             "postToolUseFailure": {**_HANDLER, "matcher": "Shell"},
             "preCompact": _HANDLER,

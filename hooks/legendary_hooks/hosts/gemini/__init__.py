@@ -70,6 +70,8 @@ def _unwrap(result: str) -> tuple[str, int | None]:
         rest, _, line = body.rpartition("\n")
         if line.startswith(f"{label}: "):
             body, status[label] = rest, line.partition(": ")[2]
+    if body.startswith("Command: "):  # older versions repeat the command and its folder
+        body = body[body.find("\nOutput: ") + 1 :].removesuffix("\nError: (none)")
     output = body.removeprefix("Output: ")
     if "Exit Code" in status:
         code = payloads.integer(status["Exit Code"])

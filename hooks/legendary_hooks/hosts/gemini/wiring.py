@@ -12,6 +12,7 @@ WIRING = Wiring(
         comments=True,
         entries={
             "SessionStart": hook_group("gemini", timeout=_MILLISECONDS),
+            "BeforeAgent": hook_group("gemini", timeout=_MILLISECONDS),
             "AfterTool": hook_group("gemini", "|".join(TOOLS), _MILLISECONDS),
             "PreCompress": hook_group("gemini", "manual", _MILLISECONDS),
         },

@@ -1,8 +1,10 @@
 """opencode's events, as `plugin.js` passes them: a handler's `input` and `output`, with `cwd`."""
 
+import os
+
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
-from legendary_hooks.hosts.payloads import Payload, number, table, text
+from legendary_hooks.hosts.payloads import Payload, joined_text, number, table, tables, text
 
 MAX_CONTEXT_BYTES = 50_000
 
@@ -15,13 +17,21 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     call, result = table(payload, "input", "properties"), table(payload, "output")
     base = Event("tool", "opencode", text(payload, "cwd"), text(call, "sessionID"))
     name = event_name or text(payload, "type")
-    if name == "chat.message":
-        return base.replace(kind="start")
+    base = base.replace(transcript=f"{os.path.join(data_folder(), 'opencode.db')}#{base.session}")
+    if name == "chat.message":  # it has no event for a start, so each prompt stands for one
+        typed = [part for part in tables(result, "parts") if not part.get("synthetic")]
+        prompt = payloads.prompt_event(base, joined_text({"parts": typed}, "parts"))
+        return (prompt or base).replace(kind="start")
     if name == "session.compacted":
         return base.replace(kind="compact")
     if name in ("tool.execute.after", "") and "output" in result:
         return finished_call(base, text(call, "tool"), table(call, "args"), result)
     return None
+
+
+def data_folder() -> str:
+    home = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+    return os.path.join(home, "opencode")
 
 
 def finished_call(base: Event, tool: str, arguments: Payload, result: Payload) -> Event | None:

@@ -4,6 +4,7 @@ import { execFile } from "node:child_process";
 
 const TOOLS = new Set(["bash", "read", "edit", "write", "apply_patch"]);
 const LIMITS = { timeout: 10_000, killSignal: "SIGKILL", windowsHide: true };
+const subagents = new Set(); // whose prompts no user typed
 
 // Resolves to the text for the model, or to nothing. It never rejects: that would fail the tool.
 function ask(event, payload) {
@@ -19,7 +20,8 @@ function ask(event, payload) {
 export const Legendary = async ({ directory: cwd }) => ({
   "chat.message": async (input, output) => {
     const prompt = output.parts.findLast((part) => part.type === "text");
-    const text = prompt && (await ask("chat.message", { cwd, input }));
+    const parts = subagents.has(input.sessionID) ? [] : output.parts.filter((part) => part.type === "text");
+    const text = prompt && (await ask("chat.message", { cwd, input, output: { parts } }));
     if (!text) return;
     // The model reads a synthetic part, but it is not shown as something the user typed.
     const { id, sessionID, messageID } = prompt;
@@ -31,6 +33,7 @@ export const Legendary = async ({ directory: cwd }) => ({
     if (text) output.output += `\n\n${text}`;
   },
   event: async ({ event }) => {
+    if (event.properties?.info?.parentID && event.type === "session.created") subagents.add(event.properties.info.id);
     if (event.type === "session.compacted") await ask(event.type, { cwd, ...event });
   },
 });
