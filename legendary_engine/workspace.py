@@ -47,6 +47,7 @@ class Workspace:
         self._checkout = Checkout(os.fspath(path))
         self.layout, self.catalogue = self._checkout.layout, self._checkout.catalogue
         self.root = self.layout.root
+        self.work_tree = self._checkout.work_tree
 
     def __enter__(self) -> Self:
         return self
@@ -66,6 +67,10 @@ class Workspace:
     @property
     def config(self) -> Config:
         return self._checkout.config
+
+    @property
+    def ignored_warning(self) -> str:
+        return self._checkout.ignored_warning
 
     def memories(
         self, *, deprecated: bool = False, progress: Progress | None = None

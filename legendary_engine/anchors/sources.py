@@ -15,11 +15,17 @@ def inside(layout: Layout, file: str) -> str | None:
 
 
 def read_source(layout: Layout, file: str) -> bytes | None:
-    """Reads a plain file of the repository. Returns None for any other, or past the size limit."""
+    """Reads a plain file of the repository. Returns None for any other, a huge one or a pointer."""
     relative = inside(layout, file)
     if relative is None:
         return None
     try:
-        return files.read(layout.path(relative), MAX_SOURCE_BYTES)
+        data = files.read(layout.path(relative), MAX_SOURCE_BYTES)
     except (OSError, ValueError):
         return None
+    return None if is_lfs_pointer(data) else data
+
+
+def is_lfs_pointer(data: bytes) -> bool:
+    """Tells whether this only stands for a file that Git LFS has not fetched."""
+    return data.startswith(b"version https://git-lfs.github.com/spec/") and len(data) < 1024

@@ -8,7 +8,13 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import BinaryIO
+    from collections.abc import Callable
+    from typing import BinaryIO, TypeVar
+
+    Result = TypeVar("Result")
+
+LOCKS_OPEN_FILES = os.name == "nt"
+RETRY_SECONDS = 3.0
 
 _GUARDED = sum(getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
@@ -111,6 +117,42 @@ def remove(path: str) -> None:
         os.unlink(path)
     except OSError:
         pass
+
+
+def retrying(action: Callable[[], Result]) -> Result:
+    """Tries again for a moment where Windows refuses a file that another program has open."""
+    deadline = time.monotonic() + (RETRY_SECONDS if LOCKS_OPEN_FILES else 0)
+    while True:
+        try:
+            return action()
+        except PermissionError:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.05)
+
+
+def merge_folder(source: str, target: str) -> None:
+    """Moves a folder's files into another. Logs are joined, and other files replaced."""
+    import shutil
+
+    claimed = f"{source}.{os.getpid()}"
+    try:
+        os.rename(source, claimed)
+    except FileNotFoundError:  # another process is doing it
+        return
+    for folder, _, names in os.walk(claimed):
+        new_folder = os.path.normpath(os.path.join(target, os.path.relpath(folder, claimed)))
+        os.makedirs(new_folder, exist_ok=True)
+        for name in names if is_folder(new_folder) else ():
+            old, new = os.path.join(folder, name), os.path.join(new_folder, name)
+            if os.path.islink(old) or name.endswith(("lock", ".gitignore")):
+                continue
+            if name.endswith(".jsonl"):
+                append(new, read(old, os.path.getsize(old)))
+            else:
+                remove(new)
+                shutil.move(old, new)
+    shutil.rmtree(claimed)
 
 
 def flush_folder(folder: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
@@ -25,6 +25,8 @@ def environment() -> dict[str, str]:
 
 def ask(root: str, *arguments: str, stdin: bytes = b"", timeout: float = 60) -> bytes:
     """Returns what git prints, or raises GitError. A silent exit 1 is git's "no", and is empty."""
+    if not os.path.exists(os.path.join(root, ".git")):  # git would answer for a folder above
+        raise _recorded(f"{root} has no .git, so git has no history of it")
     try:
         done = subprocess.run(
             ["git", "-C", root, *arguments],
@@ -42,8 +44,12 @@ def ask(root: str, *arguments: str, stdin: bytes = b"", timeout: float = 60) -> 
             return done.stdout
         said = " ".join(done.stderr.decode(errors="replace").split())[-_MAX_REASON_CHARS:]
         reason = f"git says: {said or f'exit code {done.returncode}'}"
+    raise _recorded(reason)
+
+
+def _recorded(reason: str) -> GitError:
     _failures.get([]).append(reason)
-    raise GitError(reason)
+    return GitError(reason)
 
 
 @contextmanager
@@ -79,6 +85,21 @@ def branch(root: str) -> str | None:
     with suppress(GitError):
         return ask_line(root, "symbolic-ref", "--short", "--quiet", "HEAD") or head_commit(root)
     return None
+
+
+def ignored(root: str, paths: Iterable[str]) -> dict[str, str]:
+    """Maps those of the paths that git ignores to the rule, such as `.gitignore:3`.
+
+    The paths need not exist. A tracked one is not ignored, nor is any if git cannot tell.
+    """
+    asked = b"\0".join(os.fsencode(f"./{path}") for path in paths)
+    command = ("--no-literal-pathspecs", "check-ignore", "--verbose", "--stdin", "-z")
+    try:
+        fields = os.fsdecode(asked and ask(root, *command, stdin=asked)).split("\0")
+    except GitError:
+        return {}
+    rows = zip(*[iter(fields)] * 4, strict=False)
+    return {path[2:]: f"{file}:{line}" for file, line, rule, path in rows if rule[:1] != "!"}
 
 
 def work_tree_files(root: str) -> list[str]:

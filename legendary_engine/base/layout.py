@@ -1,4 +1,7 @@
-"""Where things live in a checkout. Everything under `.legendary/` may come from a stranger."""
+"""Finds a checkout's store, and names its folders. All of `.legendary/` may come from a stranger.
+
+Hooks, MCP and the commands all choose the store by `Layout.find_store`.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +12,11 @@ from legendary_engine.base import files
 STORE = ".legendary"
 MEMORIES = ".legendary/memories"
 CONFIG = ".legendary/config.toml"
+PERSONAL = "legendary/personal"
+"""In git's common folder: the memories that are never committed."""
 
 _IGNORE_ALL = b"*\n"
+_SHARED_BY_WORKTREES = ("drafts", "log", "failures")
 
 
 class Layout:
@@ -23,7 +29,7 @@ class Layout:
 
     @classmethod
     def find(cls, start: str) -> Layout | None:
-        """The work tree that holds a file or folder, which need not exist."""
+        """Finds the work tree that holds a file or folder, which need not exist."""
         folder = os.path.realpath(start)
         while not cls(folder).is_work_tree:
             folder, name = os.path.split(folder)
@@ -33,45 +39,79 @@ class Layout:
 
     @classmethod
     def find_store(cls, start: str) -> Layout | None:
-        """The work tree whose memories apply to a path: its own, or else its superproject's."""
+        """Finds the work tree whose memories apply to a path: its own, or its superproject's.
+
+        A worktree or a nested clone is never judged by the tree around it.
+        """
         layout = cls.find(start)
         while layout and not layout.has_store:
-            linked = layout._linked_git_folder()
-            if not linked or os.path.exists(os.path.join(linked, "commondir")):
-                return None  # a worktree or a nested clone is not judged by the tree around it
-            layout = cls.find(os.path.dirname(layout.root))
+            inner, layout = layout.root, cls.find(os.path.dirname(layout.root))
+            if layout and layout.relative(inner) not in layout.submodules():
+                return None
         return layout
 
     @property
     def is_work_tree(self) -> bool:
-        return os.path.exists(os.path.join(self.root, ".git"))
+        return os.path.exists(self.path(".git")) or os.path.exists(self.path(".jj/repo"))
 
     @property
     def has_store(self) -> bool:
-        return files.is_folder(self.store)
+        """Whether there is a `.legendary/`, or personal memories that have outlived it."""
+        return files.is_folder(self.store) or files.is_folder(self.path(self.personal))
 
     @property
     def git_folder(self) -> str:
-        return self._linked_git_folder() or os.path.join(self.root, ".git")
+        """This work tree's own git folder; `.jj` in a Jujutsu workspace that has none."""
+        own = self.path(".git")
+        if (line := _short_text(own)).startswith("gitdir:"):
+            return self.path(line.removeprefix("gitdir:").strip())
+        return own if os.path.exists(own) else self.path(".jj")
 
     @property
     def common_git_folder(self) -> str:
-        """The git folder that all the worktrees of this repository share."""
-        shared = _first_line(os.path.join(self.git_folder, "commondir"))
-        return os.path.realpath(os.path.join(self.git_folder, shared))
+        """The git folder that all the worktrees or workspaces of this repository share."""
+        own = self.git_folder
+        if os.path.basename(own) != ".jj":
+            return os.path.realpath(os.path.join(own, _short_text(os.path.join(own, "commondir"))))
+        backend = os.path.join(own, _short_text(os.path.join(own, "repo")) or "repo", "store")
+        target = os.path.join(backend, _short_text(os.path.join(backend, "git_target")))
+        return os.path.realpath(target if os.path.isdir(os.path.join(target, "objects")) else own)
+
+    @property
+    def personal(self) -> str:
+        """The folder of personal memories: from the root if it lies below, or else absolute."""
+        folder = os.path.join(self.common_git_folder, PERSONAL)
+        return folder.removeprefix(os.path.join(self.root, "")).replace(os.sep, "/")
 
     def main_work_tree(self) -> Layout:
-        """The checkout that this worktree was added to, or else this one."""
+        """Returns where drafts and logs are kept, so that they outlive this worktree.
+
+        That is the checkout that it was added to. A bare clone has none, so its git folder serves.
+        """
         common = self.common_git_folder
-        root, name = os.path.split(common)
-        is_linked = common != os.path.realpath(self.git_folder)
-        return Layout(root) if is_linked and name == ".git" else self
+        if common == os.path.realpath(self.git_folder):
+            return self
+        if os.path.basename(common) == ".git":
+            return Layout(os.path.dirname(common))
+        shared = _BareClone(common)
+        for name in _SHARED_BY_WORKTREES:
+            try:  # release 1.0.0 kept them in each worktree
+                files.merge_folder(self.local(name, create=False), shared.local(name))
+            except OSError:
+                pass
+        return shared
+
+    def submodules(self) -> list[str]:
+        """Lists the paths that `.gitmodules` names."""
+        lines = _short_text(self.path(".gitmodules"), 1_000_000).splitlines()
+        settings = (line.partition("=") for line in lines)
+        return [value.strip().strip('"') for key, _, value in settings if key.strip() == "path"]
 
     def path(self, relative: str) -> str:
         return os.path.join(self.root, relative)
 
     def relative(self, path: str, cwd: str | None = None) -> str | None:
-        """A path as anchors spell it, with links resolved; None if it leads outside."""
+        """Spells a path as anchors do, with links resolved; None if it leads outside."""
         try:
             real = os.path.realpath(os.path.join(cwd or self.root, path.replace("\\", "/")))
         except (OSError, ValueError):
@@ -82,12 +122,12 @@ class Layout:
         return real[len(prefix) :].replace(os.sep, "/") if real.startswith(prefix) else None
 
     def local(self, name: str = "", *, create: bool = True) -> str:
-        """`local/`, or a folder in it. Raises OSError if that is a link or cannot be had."""
+        """Returns `local/`, or a folder in it. Raises OSError if that is a link or missing."""
         folder = self._unshared_folder("local", create)
         return _real_folder(os.path.join(folder, name), create) if name else folder
 
     def cache_file(self, name: str, *, create: bool = True) -> str:
-        """The path of a derived file. Raises OSError as `local` does.
+        """Returns the path of a derived file. Raises OSError as `local` does.
 
         The name carries the inode and change time of the folder's own `.gitignore`. No clone,
         archive or copy can set those, so a cache that was built elsewhere is never opened.
@@ -108,17 +148,28 @@ class Layout:
                 folder = stand_in
             elif os.path.lexists(stand_in):
                 _ignore_all(os.path.join(_real_folder(folder, True), ".gitignore"))
-                stash.move_back(stand_in, folder)
+                files.merge_folder(stand_in, folder)
         _real_folder(folder, create)
         if create:
             _ignore_all(os.path.join(folder, ".gitignore"))
         return folder
 
-    def _linked_git_folder(self) -> str | None:
-        line = _first_line(os.path.join(self.root, ".git"))
-        if not line.startswith("gitdir:"):
-            return None
-        return os.path.join(self.root, line.removeprefix("gitdir:").strip())
+
+class _BareClone(Layout):
+    """Stands for the main work tree that a bare clone lacks. Its root is the git folder."""
+
+    def __init__(self, root: str) -> None:
+        super().__init__(root)
+        self.store = os.path.join(root, "legendary")
+
+    @property
+    def git_folder(self) -> str:
+        return self.root
+
+
+def is_personal(path: str) -> bool:
+    """Tells whether a memory's path is that of a personal one."""
+    return f"/{PERSONAL}/" in path and not path.startswith(f"{STORE}/")
 
 
 def _ignore_all(path: str) -> None:
@@ -146,8 +197,8 @@ def _real_folder(path: str, create: bool) -> str:
     return path
 
 
-def _first_line(path: str) -> str:
+def _short_text(path: str, limit: int = 4096) -> str:
     try:
-        return os.fsdecode(files.read(path, 4096)).strip()
-    except OSError:
+        return os.fsdecode(files.read(path, limit)).strip()
+    except (OSError, ValueError):
         return ""

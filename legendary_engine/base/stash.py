@@ -33,25 +33,3 @@ def holds(root: str, common_folder: str, relative: str, stand_in: str) -> bool:
     os.makedirs(os.path.dirname(answer_file), exist_ok=True)
     files.write(answer_file, stamp, durable=False)
     return True
-
-
-def move_back(stand_in: str, folder: str) -> None:
-    """Moves the files of a stand-in into the real folder. Logs are joined; else the newer wins."""
-    import shutil
-
-    claimed = f"{stand_in}.{os.getpid()}"
-    try:
-        os.rename(stand_in, claimed)
-    except FileNotFoundError:  # another process is doing it
-        return
-    for source_folder, _, names in os.walk(claimed):
-        target_folder = os.path.join(folder, os.path.relpath(source_folder, claimed))
-        os.makedirs(target_folder, exist_ok=True)
-        for name in names if files.is_folder(target_folder) else ():
-            source, target = os.path.join(source_folder, name), os.path.join(target_folder, name)
-            if name.endswith(".jsonl"):
-                files.append(target, files.read(source, os.path.getsize(source)))
-            elif not name.endswith(("lock", ".gitignore")):
-                files.remove(target)
-                shutil.move(source, target)
-    shutil.rmtree(claimed)

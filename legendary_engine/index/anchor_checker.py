@@ -99,18 +99,21 @@ class AnchorChecker:
 def judge_files(root: str, by_file: list[list[Anchor]]) -> list[Judged]:
     """Judge anchors afresh, a file at a time. It may run in a worker process."""
     from legendary_engine.anchors.verdicts.judging import judge
-    from legendary_engine.anchors.verdicts.missing_files import judge_without_content
+    from legendary_engine.anchors.verdicts.missing_files import judge_all_without_content
 
     layout = Layout(root)
-    judged: list[Judged] = []
+    judged: dict[str, Judged] = {}
+    checks: list[AnchorCheck] = []
+    absent: list[Anchor] = []
     for anchors in by_file:
         if (data := read_source(layout, file := anchors[0].file)) is None:
-            checks = [judge_without_content(layout, anchor) for anchor in anchors]
+            absent += anchors
         else:
-            checks = judge(file, data, anchors)
-        found = {_key(c.anchor): (c.verdict, *(c.lines or (None, None)), c.reason) for c in checks}
-        judged.append((file, None if data is None else digest(data), found))
-    return judged
+            checks += judge(file, data, anchors)
+        judged[file] = (file, None if data is None else digest(data), {})
+    for c in checks + judge_all_without_content(layout, absent):
+        judged[c.anchor.file][2][_key(c.anchor)] = (c.verdict, *(c.lines or (None, None)), c.reason)
+    return list(judged.values())
 
 
 def _key(anchor: Anchor) -> str:

@@ -15,6 +15,7 @@ LIST_EVERY_SECONDS = 25
 UNSETTLED = ""
 """The stamp of a file so new that another write could follow within the same tick of the clock."""
 
+_ABSENT = "absent"
 _TICK_NS = 20_000_000
 _COARSE_TICK_NS = 2_000_000_000
 
@@ -45,8 +46,10 @@ def list_store(layout: Layout) -> tuple[StoreListing, dict[str, str]]:
     """List the store. Also gives each memory file's stamp, by its path from the root."""
     now = time.time_ns()
     stamps: dict[str, str] = {}
-    folders: dict[str, str] = {}
-    waiting = [MEMORIES] if layout.has_store and files.is_folder(layout.memories) else []
+    personal = layout.personal
+    folders = {personal: _ABSENT}  # so that the first personal memory is noticed in a large store
+    waiting = [personal, MEMORIES] if files.is_folder(layout.store) else [personal]
+    waiting = [folder for folder in waiting if files.is_folder(layout.path(folder))]
     while waiting:
         folder = waiting.pop()
         try:
@@ -72,17 +75,20 @@ def list_store(layout: Layout) -> tuple[StoreListing, dict[str, str]]:
                     continue
                 except OSError:
                     stamps[f"{folder}/{name}"] = UNSETTLED
-    parts = [*stamps.values(), *folders.values()]
+    parts = [personal, *stamps.values(), *folders.values()]
     signature = UNSETTLED if UNSETTLED in parts else standins.digest(" ".join(parts))
     return StoreListing(signature, len(stamps), folders, now / 1e9), stamps
 
 
 def folder_stamps(layout: Layout, folders: dict[str, str], settled: bool = True) -> dict[str, str]:
     now = time.time_ns() if settled else 0
-    try:
-        return {folder: stamp(os.lstat(layout.path(folder)), now) for folder in folders}
-    except OSError:
-        return {}
+    stamps = dict.fromkeys(folders, _ABSENT)
+    for folder in folders:
+        try:
+            stamps[folder] = stamp(os.lstat(layout.path(folder)), now)
+        except OSError:
+            continue
+    return stamps
 
 
 def stamp(status: os.stat_result, now: int) -> str:

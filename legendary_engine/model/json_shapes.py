@@ -30,6 +30,7 @@ def memory_json(checked: CheckedMemory) -> Json:
         "source": memory.source,
         "status": "active" if memory.active else "deprecated",
         "pinned": memory.pinned,
+        "personal": memory.personal,
         "path": memory.path,
     }
     for key in ("deprecated_reason", "superseded_by", "transcript"):
@@ -83,6 +84,7 @@ def _change_json(change: Change) -> Json:
 def saved_json(saved: Saved) -> Json:
     shape: Json = {"id": saved.memory.id, "anchors": list(map(anchor_json, saved.memory.anchors))}
     extras = {
+        "personal": saved.memory.personal,
         "existing": not saved.is_new,
         "trigger_warnings": saved.trigger_warnings,
         "similar": [{"id": memory.id, "title": memory.title} for memory in saved.similar],

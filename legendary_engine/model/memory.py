@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from legendary_engine.base.layout import is_personal
 from legendary_engine.base.standins import Record
 
 TYPE_CHECKING = False
@@ -65,12 +66,17 @@ class Memory(Record):
     superseded_by: str | None = None
     distinct_from: tuple[str, ...] = ()
     path: str = ""
-    """The memory's file, relative to the root of the repository."""
+    """The memory's file, from the root of the repository. A personal one's may be absolute."""
     warnings: tuple[FileWarning, ...] = ()
 
     @property
     def active(self) -> bool:
         return self.status == "active" and not self.superseded_by
+
+    @property
+    def personal(self) -> bool:
+        """Whether it is kept out of git, for this machine alone."""
+        return is_personal(self.path)
 
 
 class NewMemory(Record):
@@ -87,6 +93,7 @@ class NewMemory(Record):
     source: str = "agent"
     created: str | None = None
     transcript: str | None = None
+    personal: bool = False
 
 
 class BrokenFile(Record):
@@ -95,6 +102,10 @@ class BrokenFile(Record):
     path: str
     problem: str
     line: int | None = None
+
+    @property
+    def personal(self) -> bool:
+        return is_personal(f"{self.path}/")
 
 
 class Candidate(Record):

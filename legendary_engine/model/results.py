@@ -13,6 +13,8 @@ HEAD = ".git/HEAD"
 """What a watcher reports for a commit or a change of branch."""
 LOCAL = ".legendary/local"
 """What a watcher reports for a change to the drafts or the logs."""
+PERSONAL_MEMORIES = ".legendary/personal"
+"""What a watcher reports for a change to any personal memory."""
 
 
 class Saved(Record):

@@ -146,5 +146,6 @@ _READERS: dict[str, Callable[[str, object], object]] = {
     "tags": texts,
     "triggers": texts,
     "pinned": switch,
+    "personal": switch,
 }
 _LISTS = ("files_in_focus", *(name for name, read in _READERS.items() if read is not switch))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from legendary_engine.anchors.sources import inside
+from legendary_engine.anchors.sources import inside, is_lfs_pointer
 from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError, Refused
@@ -75,13 +75,13 @@ class BranchCheck:
         for file, now in by_file.items():
             anchors = [check.anchor for check in now]
             real = inside(Layout(self._root), file) or file  # it may be reached through a link
-            if (old := self._old(real)) is not None:
+            if (old := self._old(real)) is not None and not is_lfs_pointer(old):
                 worsened.update(
                     today.anchor
                     for then, today in zip(judge(file, old, anchors), now, strict=True)
                     if WORST_FIRST.index(then.verdict) > WORST_FIRST.index(today.verdict)
                 )
-            elif real in self._unreadable or self._changed_around(file):
+            elif old or real in self._unreadable or self._changed_around(file):
                 worsened.update(anchors)
         return worsened
 

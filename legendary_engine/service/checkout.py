@@ -10,11 +10,12 @@ from functools import cached_property
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError, NotARepository, NotFound, Refused
-from legendary_engine.base.layout import MEMORIES, Layout
+from legendary_engine.base.layout import MEMORIES, STORE, Layout
 from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.model.config import Config
-from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory
+from legendary_engine.model.memory import Anchor, BrokenFile, CheckedMemory, Memory
+from legendary_engine.service.typed_paths import from_root
 from legendary_engine.settings.loading import config_problems, load_config
 
 TYPE_CHECKING = False
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from legendary_engine.model.results import Hit
     from legendary_engine.service.codebase import Codebase
     from legendary_engine.store.transaction import Store, Transaction
+_SAMPLE_MEMORY = f"{MEMORIES}/mem-00000000.md"
 
 
 class Checkout:
@@ -33,9 +35,11 @@ class Checkout:
         if not os.path.exists(path):
             raise NotARepository(f"{path} does not exist; name a folder in a git repository")
         path = os.path.abspath(path)
-        if (layout := Layout.find(path)) is None:
+        if (work_tree := Layout.find(path)) is None:
             raise NotARepository(f"{path} is not in a git repository; run `git init`, or cd to one")
-        self.layout = layout
+        self.work_tree = work_tree
+        """Differs from `layout` in a submodule that uses its superproject's store."""
+        self.layout = layout = Layout.find_store(path) or work_tree
         self.catalogue = Catalogue(layout)
         self.checker = AnchorChecker(layout, self.catalogue.database)
         self._start = layout.relative(path) or "."
@@ -56,7 +60,9 @@ class Checkout:
         from legendary_engine.service.codebase import Codebase
 
         with self._starting:
-            self._codebase = self._codebase or Codebase(self.layout, self.catalogue.database)
+            self._codebase = self._codebase or Codebase(
+                self.layout, self.work_tree, self.catalogue.database
+            )
             return self._codebase
 
     @cached_property
@@ -77,6 +83,22 @@ class Checkout:
                 f"{self.layout.root} has been moved or removed, or is no longer a repository;"
                 " start legendary again where the repository is now"
             )
+
+    @cached_property
+    def ignored_warning(self) -> str:
+        """A warning if git would ignore a new memory, unless the store hides itself on purpose."""
+        rule = git.ignored(self.layout.root, [_SAMPLE_MEMORY]).get(_SAMPLE_MEMORY)
+        if not rule or rule.startswith(f"{STORE}/.gitignore:"):
+            return ""
+        return f"Git ignores the files in {MEMORIES}/ ({rule}), so they will not reach your team."
+
+    def worktree_holding(self, anchors: Sequence[Anchor]) -> str | None:
+        """Returns the root of another worktree of this repository, if an absolute path is in it."""
+        for path in (a.file for a in anchors if os.path.isabs(a.file) and "\0" not in a.file):
+            other = Layout.find_store(path) or Layout.find(path)
+            if other and other.common_git_folder == self.layout.common_git_folder:
+                return None if other.root == self.layout.root else other.root
+        return None
 
     def refresh(self, progress: Progress | None = None, *, thorough: bool = False) -> None:
         """Brings the index up to date with the memory files."""
@@ -144,7 +166,7 @@ class Checkout:
         from legendary_engine.search.ranking import search
 
         self.refresh()
-        paths = [path for file in focus if (path := self.layout.relative(file))]
+        paths = [path for file in focus if (path := from_root(self.layout, self.work_tree, file))]
         return search(self.catalogue, self.checker, query, k, paths)
 
     def brief(self) -> Reply:

@@ -18,15 +18,18 @@ from legendary_engine.base.text import TextFile
 from legendary_engine.index.database import Database
 from legendary_engine.index.known_moves import record_moves
 from legendary_engine.index.prefilter import Prefilter
+from legendary_engine.model.anchor_syntax import clean_path
 from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt
 from legendary_engine.secrets import redact
+from legendary_engine.service.typed_paths import as_spelled, from_root
 
 _MAX_PARSED_BYTES = 500_000
 
 
 class Codebase:
-    def __init__(self, layout: Layout, database: Database) -> None:
+    def __init__(self, layout: Layout, work_tree: Layout, database: Database) -> None:
         self._layout = layout
+        self._work_tree = work_tree
         self._database = database
         self.binder = Binder(layout)
         self.history = AnchorHistory(layout, self.binder)
@@ -52,6 +55,13 @@ class Codebase:
     def redacted_text(self, file: str) -> str:
         text = TextFile.decode(read_source(self._layout, file) or b"").unix_text
         return redact(text, keep_lines=True)
+
+    def locate(self, place: Anchor) -> Anchor:
+        """Respells the path of a typed anchor as the repository has it."""
+        typed = clean_path(place.file)
+        if not typed or (path := from_root(self._layout, self._work_tree, typed)) is None:
+            return place
+        return place.replace(file=as_spelled(self._layout, path) + "/" * typed.endswith("/"))
 
     def bind(self, place: Anchor) -> Excerpt:
         """Finds the code at a place. Refuses a worktree within this one: it has its own store."""

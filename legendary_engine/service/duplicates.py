@@ -21,7 +21,9 @@ class Duplicates:
         return look_alikes(self._checkout.catalogue)
 
     def preview_merge(self, other: str, into: str) -> Memory:
-        return merged(*self._pair(other, into))
+        pair = self._pair(other, into)
+        superseded(*pair)  # refuses what `merge` would
+        return merged(*pair)
 
     def merge(self, other: str, into: str) -> Memory:
         """Adds one memory's text, anchors, tags and triggers to another, and deprecates it."""
@@ -29,17 +31,18 @@ class Duplicates:
         with self._checkout.changing(f"merge {pair[0].id} into {pair[1].id}") as transaction:
             dropped, kept = (transaction.load(memory.path) for memory in pair)
             kept = transaction.replace(merged(dropped, kept))
-            transaction.replace(superseded(dropped, kept.id))
+            transaction.replace(superseded(dropped, kept))
             return kept
 
     def keep_one(self, keep: str, drop: str) -> Memory:
         """Deprecates one memory in favour of the other."""
         dropped, kept = self._pair(drop, keep)
-        return self._editing.change("drop", dropped.id, lambda m: superseded(m, kept.id))[0]
+        return self._editing.change("drop", dropped.id, lambda m: superseded(m, kept))[0]
 
     def mark_distinct(self, first: str, second: str) -> Memory:
         """Stops listing two memories as a pair."""
-        one, other = self._pair(first, second)
+        # The mark goes on a personal one, since a committed file must never name it.
+        one, other = sorted(self._pair(first, second), key=lambda memory: memory.personal)
 
         def marked(memory: Memory) -> Memory:
             return memory.replace(distinct_from=tuple(sorted({*memory.distinct_from, one.id})))

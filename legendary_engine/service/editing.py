@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 from legendary_engine.base import git
@@ -34,7 +36,8 @@ class Editing:
             with git.recording_failures() as failures:
                 anchors = self._bind(memory.anchors, (*(old.anchors if old else ()), *kept))
             memory = memory.replace(anchors=anchors)
-            notes += [f"Its anchors record no commit; {reason}" for reason in failures[:1]]
+            if failures and os.path.exists(self._checkout.layout.path(".git")):
+                notes.append(f"Its anchors record no commit; {failures[0]}")
         added = [t for t in memory.triggers if not old or t not in old.triggers]
         return Saved(memory, trigger_warnings=validation.trigger_advice(added), notes=tuple(notes))
 
@@ -43,13 +46,19 @@ class Editing:
         checkout = self._checkout
         checkout.require_present()
         request, notes = arguments.new_memory(given)
+        if root := checkout.worktree_holding(request.anchors):
+            with closing(Checkout(root)) as there:
+                saved = Editing(there).remember(request)
+            where = f"Saved in the worktree of its code; to change it, use --repo {root}"
+            return saved.replace(notes=(*notes, *saved.notes, where))
         named = checkout.get(request.supersedes) if request.supersedes else None
         old = checkout.latest_successor(named) if named else None
-        saved = self.prepare(validation.compose(request))
+        saved = self.prepare(validation.compose(request, checkout.layout))
         memory = saved.memory
         with checkout.changing(undo_label("remember", memory), joined=joined) as transaction:
             checkout.catalogue.refresh_for_saving()
             same = checkout.catalogue.saying_the_same(memory)
+            same = [other for other in same if other.personal == memory.personal]
             repeated = next((other for other in same if not named or other.id != named.id), None)
             if repeated:
                 now = transaction.load(repeated.path)
@@ -60,7 +69,7 @@ class Editing:
             else:
                 transaction.create(memory)
             if old and old.id != memory.id:  # they are equal if this request was made before
-                transaction.replace(validation.superseded(transaction.load(old.path), memory.id))
+                transaction.replace(validation.superseded(transaction.load(old.path), memory))
             notes += self._settle_covered_drafts(transaction, memory)
         if old and old.pinned and not memory.pinned:
             notes.append(
@@ -70,15 +79,19 @@ class Editing:
             [checked] = checkout.check([memory])
             doubt = f" It is {checked.verdict}; if it holds, re-anchor it." * checked.in_doubt
             notes.append(f"This is already recorded, as {memory.id}.{doubt}")
+        if not (memory.personal or repeated) and (warning := checkout.ignored_warning):
+            notes.append(warning)
         alike = () if repeated else tuple(similar(checkout.catalogue, memory))
         return self.noting(saved.replace(memory=memory, is_new=not repeated, similar=alike), *notes)
 
     def plant(self, fields: Mapping[str, Any]) -> None:
         """Writes a sample memory under its own `id`, and leaves nothing for `undo`."""
         request = arguments.new_memory(fields)[0]
-        memory = self.prepare(validation.compose(request, fields["id"])).memory
+        memory = self.prepare(
+            validation.compose(request, self._checkout.layout, fields["id"])
+        ).memory
         if "superseded_by" in fields:
-            memory = validation.superseded(memory, fields["superseded_by"])
+            memory = validation.superseded(memory, memory.replace(id=fields["superseded_by"]))
         transaction = Transaction(self._checkout.layout, "")
         transaction.create(memory)
         transaction.save(lambda _: None)
@@ -125,6 +138,8 @@ class Editing:
 
     def tag(self, ids: object, add: Sequence[str] = (), remove: Sequence[str] = ()) -> list[Memory]:
         add, remove = arguments.texts("add", add), arguments.texts("remove", remove)
+        if not all(tag.strip() for tag in add):
+            raise Refused("a tag cannot be empty")
 
         def tagged(memory: Memory) -> Memory:
             tags = tuple(tag for tag in (*memory.tags, *add) if tag not in remove)
@@ -164,6 +179,7 @@ class Editing:
         if not places:
             return ()
         codebase = self._checkout.codebase
+        places = [place if existing(place) else codebase.locate(place) for place in places]
         new = iter(codebase.anchored([codebase.bind(p) for p in places if not existing(p)]))
         anchors = [existing(place) or next(new) for place in places]
         # A short name may turn out to be an anchor that is already there, perhaps stale.

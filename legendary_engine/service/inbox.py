@@ -54,14 +54,16 @@ class Inbox:
             raise NotFound(f"no draft has the id `{wanted[:100]}`; `legendary inbox` lists them")
         return found[0]
 
-    def accept(self, name: str, *, why: str | None = None, **fields: object) -> Saved:
+    def accept(
+        self, name: str, *, why: str | None = None, personal: bool = False, **fields: object
+    ) -> Saved:
         """Save a draft as an episode. `why` is the cause and the fix, in someone's own words.
 
         `fields` are set as by `Workspace.edit`. The draft's anchors keep their fingerprints.
         """
         checkout, draft = self._checkout, self.get(name)
         drafted = as_memory(draft, why)
-        fresh = validation.compose(NewMemory("episode", ""))
+        fresh = validation.compose(NewMemory("episode", "", personal=personal), checkout.layout)
         memory = drafted.replace(id=fresh.id, path=fresh.path, **arguments.memory_fields(fields))
         if not draft.fix and memory.body == draft_wording.body(draft):
             raise Refused(f"no fix has been seen for {draft.id}; say in its body what to do")

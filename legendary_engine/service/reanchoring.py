@@ -29,7 +29,8 @@ class Reanchorer:
         settled = {file.memory: file for file in settle_all(self._checkout)}
         names = arguments.texts("ids", ids)
         memories = list(dict.fromkeys(self._checkout.get(name, [*settled]) for name in names))
-        target = self._codebase.bind(arguments.anchor(to)).anchor if to else None
+        place = self._codebase.locate(arguments.anchor(to)) if to else None
+        target = self._codebase.bind(place).anchor if place else None
         confirmations = [
             Confirmation(checked.memory, {_position_for(checked, target, old): target})
             if target

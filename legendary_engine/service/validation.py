@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 
 from legendary_engine.base.errors import Refused
-from legendary_engine.base.layout import MEMORIES
+from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.base.text import plain
 from legendary_engine.model import limits
 from legendary_engine.model.memory import MEMORY_TYPES, Memory, NewMemory
@@ -23,7 +23,7 @@ _NEEDS_TRIGGER = (
 )
 
 
-def compose(request: NewMemory, memory_id: str = "") -> Memory:
+def compose(request: NewMemory, layout: Layout, memory_id: str = "") -> Memory:
     """Makes a memory of a request. A new id is random, so that two branches never share one."""
     try:
         created = dates.normalise(request.created) if request.created else dates.now()
@@ -42,7 +42,7 @@ def compose(request: NewMemory, memory_id: str = "") -> Memory:
         tags=request.tags,
         triggers=request.triggers,
         transcript=request.transcript,
-        path=f"{MEMORIES}/{memory_id}.md",
+        path=f"{layout.personal if request.personal else MEMORIES}/{memory_id}.md",
     )
 
 
@@ -99,9 +99,15 @@ def merged(other: Memory, into: Memory) -> Memory:
     )
 
 
-def superseded(old: Memory, by: str) -> Memory:
-    reason = f"superseded by {by}"
-    return old.replace(status="deprecated", deprecated_reason=reason, superseded_by=by)
+def superseded(old: Memory, by: Memory) -> Memory:
+    """Deprecates a memory in favour of another, which everyone who has the first must have too."""
+    if by.personal and not old.personal:
+        raise Refused(
+            f"{old.id} is the team's, so a personal memory cannot replace it;"
+            " save the new one for the team, or deprecate the old one with a reason"
+        )
+    reason = f"superseded by {by.id}"
+    return old.replace(status="deprecated", deprecated_reason=reason, superseded_by=by.id)
 
 
 def _unique(texts: Iterable[str]) -> tuple[str, ...]:

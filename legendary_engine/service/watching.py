@@ -15,7 +15,7 @@ from collections.abc import Callable, Collection, Iterable
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout
-from legendary_engine.model.results import HEAD, LOCAL
+from legendary_engine.model.results import HEAD, LOCAL, PERSONAL_MEMORIES
 
 _POLL_SECONDS = 0.6
 _LOCAL_OF_INTEREST = ("drafts", "log", "failures")
@@ -32,12 +32,13 @@ class Watcher:
     ) -> None:
         self._root = layout.root
         self._git = os.path.realpath(layout.git_folder)
-        common = layout.common_git_folder
+        self._common = common = layout.common_git_folder
         self._refs = (
             os.path.join(common, "refs", "heads"),
             *(os.path.join(folder, "reftable") for folder in (common, self._git)),
         )
         self._store = layout.store
+        self._personal = os.path.normpath(layout.path(layout.personal))
         self._main_local = os.path.join(layout.main_work_tree().store, "local")
         self._changed, self._polling = changed, polling
         self._anchored: set[str] = set()
@@ -143,22 +144,27 @@ class Watcher:
             stamps.update(found)
             return [path for path, stamp in found.items() if stamp == _FOLDER]
 
-        level = [self._root, self._main_local, *self._refs]
+        level = [self._root, self._main_local, self._personal, *self._refs]
         while level:
             inner = [path for folder in level if folder not in folders for path in scan(folder)]
             level = self._not_ignored(inner)
         for folder in {os.path.dirname(path) for path in self._anchored} - folders:
             if os.path.realpath(folder).startswith(os.path.join(self._root, "")):
                 scan(folder)
-        scan(self._git)
+        # The folders above are watched too, to notice the first personal memory.
+        for folder in {self._git, self._common, os.path.dirname(self._personal)}:
+            scan(folder)
         return folders, stamps
 
     def _is_of_interest(self, path: str) -> bool:
         folder, name = os.path.split(path)
         if self._is_ref(path):
             return not name.endswith(".lock")
-        if _is_within(path, self._git):
-            return name == "HEAD"
+        if _is_within(path, self._personal) or path == os.path.dirname(self._personal):
+            return True
+        in_git = _is_within(path, self._git) or _is_within(path, self._common)
+        if in_git and not _is_within(path, self._main_local):  # a bare clone keeps that there
+            return path == os.path.join(self._git, "HEAD")
         if folder == self._store:
             return name != "cache" and (name != "local" or path == self._main_local)
         return name in _LOCAL_OF_INTEREST if folder == self._main_local else name != ".git"
@@ -178,7 +184,7 @@ class Watcher:
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def _not_ignored(self, paths: Iterable[str]) -> list[str]:
-        ours = (self._store, self._main_local, self._git, *self._refs)
+        ours = (self._store, self._main_local, self._git, self._common)
         kept: list[str] = []
         others: list[str] = []
         for path in paths:
@@ -199,10 +205,12 @@ class Watcher:
             self._changed(names)
 
     def _name(self, path: str) -> str:
-        if _is_within(path, self._git) or self._is_ref(path):
-            return HEAD
         if _is_within(path, self._main_local):
             return LOCAL
+        if _is_within(path, os.path.dirname(self._personal)):
+            return PERSONAL_MEMORIES
+        if _is_within(path, self._git) or self._is_ref(path):
+            return HEAD
         return os.path.relpath(path, self._root).replace(os.sep, "/")
 
 

@@ -47,6 +47,6 @@ def config_problems(layout: Layout) -> list[BrokenFile]:
 
 
 def _read(layout: Layout) -> bytes:
-    if not layout.has_store:
+    if not files.is_folder(layout.store):
         raise FileNotFoundError(CONFIG)
     return files.read(layout.path(CONFIG), _MAX_BYTES)

@@ -33,6 +33,8 @@ def key_problem(name: str, missing: frozenset[str]) -> str | None:
         return None if name in _HARMLESS_ANYWHERE else "means nothing at this indentation"
     if "\ufffd" in name:
         return "is ignored, since it holds a control code; type it again"
+    if name == "personal":
+        return "is ignored; only `legendary remember --personal` keeps a memory out of git"
     if name == "deprecated":
         return "is ignored; did you mean `status: deprecated`?"
     from difflib import get_close_matches

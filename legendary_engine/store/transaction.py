@@ -5,11 +5,12 @@ from __future__ import annotations
 import errno
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 
 from legendary_engine.base import files
 from legendary_engine.base.errors import Conflict, NotFound, Refused, StorageError
-from legendary_engine.base.layout import MEMORIES, Layout
+from legendary_engine.base.layout import MEMORIES, Layout, is_personal
 from legendary_engine.base.locks import FileLock
 from legendary_engine.model import limits
 from legendary_engine.model.memory import BrokenFile, Memory
@@ -22,6 +23,10 @@ DRAFTS = "drafts"
 
 _TIMEOUT_SECONDS = 30
 _SUFFIXES = (".md", ".markdown", ".json", ".settled")
+
+
+class PublishFailed(OSError):
+    """A file could not be replaced, and the others are as they were."""
 
 
 class Transaction:
@@ -83,28 +88,45 @@ class Transaction:
                 os.makedirs(os.path.dirname(real), exist_ok=True)
                 if not os.access(os.path.dirname(real), os.W_OK):
                     raise PermissionError(f"{os.path.dirname(real)} is read-only")
-                prepared[real] = None if data is None else self._prepare(real, data)
-            reversals = [
-                FileReversal.between(p, self._before[p], self._after[p]) for p in self.changed
-            ]
-            for path in self.changed:  # git and editors do not take our lock
-                if self._on_disk(path) != self._before[path]:
-                    raise Conflict(f"{path} was changed a moment ago; try again")
-            before_publishing(reversals)
-            for real, aside in prepared.items():
-                if aside:
-                    os.replace(aside, real)
-                else:
-                    os.unlink(real)
+                prepared[path] = None if data is None else self._prepare(real, data)
+            reversals = [FileReversal.between(p, self._before[p], self._after[p]) for p in prepared]
+            with self._lock_for_personal():
+                for path in prepared:  # git and editors do not take our lock
+                    if self._on_disk(path) != self._before[path]:
+                        raise Conflict(f"{path} was changed a moment ago; try again")
+                before_publishing(reversals)
+                self._publish(prepared)
         finally:
             for aside in filter(None, prepared.values()):
                 files.remove(aside)
-        for folder in {os.path.dirname(real) for real in prepared}:
+        for folder in {os.path.dirname(self._real_path(path)) for path in prepared}:
             files.flush_folder(folder)
+
+    def _lock_for_personal(self) -> AbstractContextManager[None]:
+        """Locks out the other worktrees, which share personal memories but not the store's lock."""
+        if not any(map(is_personal, self.changed)):
+            return nullcontext()
+        return FileLock(self._layout.path(f"{self._layout.personal}.lock"), _TIMEOUT_SECONDS)
+
+    def _publish(self, prepared: dict[str, str | None]) -> None:
+        """Renames each file into place. If one is refused, those before it are put back."""
+        for done, (path, aside) in enumerate(prepared.items()):
+            real = self._real_path(path)
+            try:
+                files.retrying(
+                    partial(os.replace, aside, real) if aside else partial(os.unlink, real)
+                )
+            except OSError as error:
+                for earlier in list(prepared)[:done]:
+                    if (data := self._before[earlier]) is None:
+                        os.unlink(self._real_path(earlier))
+                    else:
+                        files.write(self._real_path(earlier), data)
+                raise PublishFailed(error.errno, error.strerror, real) from error
 
     def _on_disk(self, path: str) -> bytes | None:
         try:
-            return files.read(self._real_path(path), limits.MAX_FILE_BYTES)
+            return files.retrying(partial(files.read, self._real_path(path), limits.MAX_FILE_BYTES))
         except FileNotFoundError:
             return None
 
@@ -117,11 +139,15 @@ class Transaction:
     def _real_path(self, path: str) -> str:
         """Locates a file, and refuses any outside the store: a clone can ship undo steps."""
         folder, _, name = path.rpartition("/")
-        if "\0" in path or "/." in path or not path.lower().endswith(_SUFFIXES):
+        is_own = is_personal(path) and path.startswith(f"{self._layout.personal}/")
+        inner = path.removeprefix(self._layout.personal) if is_own else path
+        if "\0" in path or "/." in inner or not path.lower().endswith(_SUFFIXES):
             raise Refused(f"{path!r} is neither a memory nor a draft; it is left alone")
         if folder == DRAFTS and "\\" not in name:
             return os.path.join(self._layout.main_work_tree().local(DRAFTS), name)
         real = os.path.normpath(self._layout.path(path))
+        if is_own and os.path.realpath(real) == real and "\\" not in inner:
+            return real
         if path.startswith(MEMORIES + "/") and self._layout.relative(real) == path:
             return real
         raise Refused(f"{path} is a link or lies outside {MEMORIES}/; make it a plain file there")
@@ -149,7 +175,13 @@ class Store:
                     self._own_steps.append(name)
 
             if transaction.changed:
-                transaction.save(record)
+                steps = len(self._own_steps)
+                try:
+                    transaction.save(record)
+                except PublishFailed:
+                    if len(self._own_steps) > steps:
+                        journal.forget(self._own_steps.pop())
+                    raise
                 self._on_saved(transaction.changed)
 
     def undo(self, *, skip: bool = False) -> str:
@@ -192,7 +224,7 @@ class Store:
     def _keep_removed(self, reversals: list[FileReversal]) -> None:
         """Keeps a copy of each memory that an undo removes, since git may never have seen it."""
         for reversal in reversals:
-            if reversal.after is None and reversal.path.startswith(MEMORIES):
+            if reversal.after is None and not reversal.path.startswith(f"{DRAFTS}/"):
                 kept = os.path.join(self._layout.local("undone"), os.path.basename(reversal.path))
                 files.write(kept, reversal.apply(None) or b"")
 
@@ -214,4 +246,6 @@ def _cure(error: OSError) -> str:
         return "try again when it has finished"
     if isinstance(error, (NotADirectoryError, IsADirectoryError)) or error.errno == errno.ELOOP:
         return "remove what stands there, and try again"
+    if files.LOCKS_OPEN_FILES and error.errno == errno.EACCES:
+        return "another program may have it open: close that, or check that it is writable"
     return "check that it is writable and that the disk has room"

@@ -59,5 +59,10 @@ def path_from_root(workspace: Workspace, typed: str) -> str:
 
 
 def anchor(workspace: Workspace, typed: str) -> Anchor:
+    """Reads an anchor. Its path is made absolute if it exists in the current folder."""
     place = parse_anchor(typed)
-    return place.replace(file=path_from_root(workspace, place.file))
+    path = path_from_root(workspace, place.file)
+    is_elsewhere = workspace.layout.relative(".", os.getcwd()) is None
+    if is_elsewhere or not os.path.lexists(place.file):
+        return place.replace(file=path)
+    return place.replace(file=os.path.abspath(place.file) + "/" * place.file.endswith("/"))

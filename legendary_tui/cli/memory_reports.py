@@ -79,6 +79,8 @@ def print_saved(verb: str, saved: Saved, as_json: bool) -> None:
         output.print_json({**saved_json(saved), "triggers": memory.triggers})
         return
     output.say(f"{verb} ", (memory.id, "cyan"), f": {memory.title}")
+    if memory.personal:
+        output.say(("  personal ", "dim"), "kept out of git")
     for anchor in memory.anchors:
         output.say(("  anchor   ", "dim"), anchor.label)
     for trigger in memory.triggers:
@@ -86,7 +88,7 @@ def print_saved(verb: str, saved: Saved, as_json: bool) -> None:
     for note in (*saved.notes, *saved.trigger_warnings):
         output.warn(note)
     for other in saved.similar:
-        output.warn(
-            f"Similar to {other.id}: {other.title}\n  If the new one supersedes it:"
-            f" legendary duplicates --keep {memory.id} --drop {other.id}"
-        )
+        output.warn(f"Similar to {other.id}: {other.title}")
+        if other.personal or not memory.personal:
+            command = f"legendary duplicates --keep {memory.id} --drop {other.id}"
+            output.warn(f"  If the new one supersedes it: {command}")

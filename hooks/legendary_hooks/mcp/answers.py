@@ -25,10 +25,11 @@ class Answer(Record):
 def remembered(saved: Saved) -> Answer:
     shape = saved_json(saved)
     notes = list(shape.pop("notes", ()))
-    if saved.similar:
-        other = saved.similar[0].id
+    replaceable = [m for m in saved.similar if m.personal or not saved.memory.personal]
+    if replaceable:
+        other = replaceable[0].id
         notes.append(
-            f"Saved, but it resembles {', '.join(memory.id for memory in saved.similar)}. If it"
+            f"Saved, but it resembles {', '.join(memory.id for memory in replaceable)}. If it"
             f' replaces one, repeat this call with supersedes="{other}".'
         )
     return Answer(_sanitized(shape), tuple(notes))
@@ -44,6 +45,8 @@ def recalled(hits: list[Hit], budget: int) -> Answer:
         shape.update(title=one_line(memory.title, 300), body=wording.delivered_body(memory))
         if memory.created:  # of two that disagree, an agent can then tell the later
             shape["created"] = memory.created[:10]
+        if memory.personal:
+            shape["personal"] = True
         if hit.folded:
             shape["older_copies"] = len(hit.folded)
         shape = _sanitized(shape)

@@ -79,12 +79,14 @@ def build_server(workspace: Workspace) -> MCPServer:
         tags: list[str] | None = None,
         supersedes: str | None = None,
         triggers: list[str] | None = None,
+        personal: bool = False,
     ) -> Answer:
         """Record a decision, episode (failure and fix) or procedure. Anchor it to its code:
         {file, symbol?, lines?}. An episode needs triggers: the error line that will recur, not a
-        test name. supersedes: the id of a memory that this corrects."""
+        test name. supersedes: the id of a memory that this corrects.
+        personal: for this machine only."""
         fields = {"type": type, "title": title, "body": body, "anchors": anchors, "tags": tags}
-        request = {**fields, "supersedes": supersedes, "triggers": triggers}
+        request = {**fields, "supersedes": supersedes, "triggers": triggers, "personal": personal}
         return mcp_answers.remembered(workspace.remember(request))
 
     @tool(_READS)

@@ -2,8 +2,10 @@
 
 import errno
 import os
+from collections.abc import Iterable
+from contextlib import suppress
 
-from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, inside
+from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, inside, is_lfs_pointer
 from legendary_engine.base import files
 from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout
@@ -11,6 +13,29 @@ from legendary_engine.model.memory import Anchor, AnchorCheck
 from legendary_engine.model.path_patterns import covers, is_glob
 
 _MAX_FOLDERS_SEARCHED = 5_000
+
+
+def judge_all_without_content(layout: Layout, anchors: Iterable[Anchor]) -> list[AnchorCheck]:
+    """Checks many such anchors, and excuses those whose files git ignores: no clone has them."""
+    checks = [judge_without_content(layout, anchor) for anchor in anchors]
+    by_repository: dict[str, dict[str, str]] = {}
+    for file in {check.anchor.file for check in checks if check.verdict == "orphaned"}:
+        path = layout.path(file)
+        if not os.path.lexists(path) and (owner := Layout.find(path)):
+            inner = f"{owner.relative(path)}{'/' * file.endswith('/')}"
+            by_repository.setdefault(owner.root, {})[inner] = file
+    if not by_repository:
+        return checks
+    from legendary_engine.base import git
+
+    ignored = {named[p] for root, named in by_repository.items() for p in git.ignored(root, named)}
+    reason = "git ignores it, and it has not been made in this checkout"
+    return [
+        AnchorCheck(check.anchor, "unverified", reason=reason)
+        if check.anchor.file in ignored
+        else check
+        for check in checks
+    ]
 
 
 def judge_without_content(layout: Layout, anchor: Anchor) -> AnchorCheck:
@@ -29,6 +54,9 @@ def judge_without_content(layout: Layout, anchor: Anchor) -> AnchorCheck:
     if os.path.isfile(path):
         if os.path.getsize(path) > MAX_SOURCE_BYTES:
             return unverified(f"the file is larger than {MAX_SOURCE_BYTES:,} bytes")
+        with suppress(OSError):
+            if is_lfs_pointer(files.read(path, MAX_SOURCE_BYTES)):
+                return unverified("only its Git LFS pointer is here (`git lfs pull` fetches it)")
         return unverified("the file cannot be read")
     if os.path.isdir(path) and (anchor.symbol or anchor.content_hash or anchor.fingerprint):
         return orphaned("a folder stands where the file was")
@@ -73,16 +101,8 @@ def matches_a_file(layout: Layout, pattern: str) -> bool:
 
 
 def _in_absent_submodule(layout: Layout, relative: str) -> bool:
-    try:
-        listing = os.fsdecode(files.read(layout.path(".gitmodules"), 1_000_000))
-    except OSError:
-        return False
-    for line in listing.splitlines():
-        key, _, value = line.partition("=")
-        folder = value.strip().strip('"')
-        if key.strip() == "path" and f"{relative}/".startswith(f"{folder}/"):
-            return not os.path.exists(layout.path(f"{folder}/.git"))
-    return False
+    holders = (folder for folder in layout.submodules() if f"{relative}/".startswith(f"{folder}/"))
+    return any(not os.path.exists(layout.path(f"{folder}/.git")) for folder in holders)
 
 
 def _left_out_of_sparse_checkout(layout: Layout, pattern: str) -> bool:

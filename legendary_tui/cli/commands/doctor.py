@@ -26,11 +26,13 @@ def run_doctor(workspace: Workspace, args: argparse.Namespace) -> int:
         args.usage_error("choose one of --json and --format")
     with output.ProgressBar() as progress:
         memories = workspace.memories(deprecated=True, progress=progress)
+        is_for_review = args.format or args.since is not None
+        memories = [m for m in memories if not (is_for_review and m.personal)]
         # A secret matters even in a memory that no agent is given.
         kept = [m for m in memories if m.active or any(warning.is_secret for warning in m.warnings)]
         everything = workspace.check(kept, progress=progress)
     found = [checked for checked in everything if checked.in_doubt or checked.memory.warnings]
-    broken = workspace.broken()
+    broken = [file for file in workspace.broken() if not (is_for_review and file.personal)]
     if args.since is not None:
         branch = workspace.since(args.since)
         found, broken = branch.caused(found), branch.broke(broken)
@@ -40,6 +42,8 @@ def run_doctor(workspace: Workspace, args: argparse.Namespace) -> int:
         listed = workspace.codebase.follow(listed)
     listed.sort(key=lambda checked: WORST_FIRST.index(checked.verdict))
     _report(workspace, args, listed, broken, len(everything))
+    if workspace.layout.has_store and workspace.ignored_warning:
+        output.warn(workspace.ignored_warning)
     return int(args.check and fails)
 
 

@@ -107,17 +107,20 @@ def configure_accept(parser: argparse.ArgumentParser) -> None:
         "--body", help="the fix, and why (- is stdin); the attempts that failed are added to it"
     )
     parser.add_argument("--into", metavar="ID", help="merge it into this memory instead")
+    parser.add_argument("--personal", action="store_true", help="keep the memory out of git")
 
 
 def run_accept(workspace: Workspace, args: argparse.Namespace) -> None:
     if args.into and args.title:
         args.usage_error("with --into, the memory keeps its own title; drop --title")
+    if args.into and args.personal:
+        args.usage_error("with --into, the memory stays where it is; drop --personal")
     why = arguments.text_or_stdin(args.body)
     if args.into:
         saved = workspace.inbox.merge(args.id, args.into, why=why)
     else:
         fields = {} if args.title is None else {"title": args.title}
-        saved = workspace.inbox.accept(args.id, why=why, **fields)
+        saved = workspace.inbox.accept(args.id, why=why, personal=args.personal, **fields)
     print_saved("Merged into" if args.into else "Saved", saved, args.json)
     if args.title == TITLE_BLANK or why == BODY_BLANK:
         output.warn("A placeholder was saved as it stood; `legendary undo`, and use your words.")

@@ -44,6 +44,7 @@ def configure_list(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tag")
     parser.add_argument("--file", help="only those on this file, or within this folder")
     parser.add_argument("--state", choices=(*WORST_FIRST, "deprecated"))
+    parser.add_argument("--personal", action="store_true", help="only those kept out of git")
     parser.add_argument("--pinned", action="store_true")
     parser.add_argument("--all", action="store_true", help="deprecated ones too")
 
@@ -74,5 +75,6 @@ def _is_wanted(memory: Memory, args: argparse.Namespace, file: str | None) -> bo
         args.type in (None, memory.type)
         and (not args.tag or args.tag.lower() in map(str.lower, memory.tags))
         and (not args.pinned or memory.pinned)
+        and (not args.personal or memory.personal)
         and (not file or any(covers(a.file, file) or covers(file, a.file) for a in memory.anchors))
     )

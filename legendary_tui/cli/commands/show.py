@@ -36,7 +36,7 @@ def run_show(workspace: Workspace, args: argparse.Namespace) -> None:
 def _print_memory(review: Review) -> None:
     memory = review.checked.memory
     about = [memory.id, memory.type, f"by {memory.source}", memory.created[:10]]
-    about += ["pinned"] * memory.pinned
+    about += ["pinned"] * memory.pinned + ["personal"] * memory.personal
     output.say((one_line(memory.title, 2000), "bold"))
     output.say(
         output.state(review.checked.verdict), (" · " + " · ".join(filter(None, about)), "dim")

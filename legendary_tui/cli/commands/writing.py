@@ -33,6 +33,7 @@ _WAIT_HINT = (
 def configure_remember(parser: argparse.ArgumentParser) -> None:
     _add_fields(parser)
     parser.add_argument("--pin", action="store_true", help="put it into every brief")
+    parser.add_argument("--personal", action="store_true", help="keep it out of git")
     parser.add_argument("--supersedes", metavar="ID", help="deprecate this memory in its favour")
     parser.add_argument(
         "--from-output",
@@ -59,7 +60,7 @@ def _add_fields(parser: argparse.ArgumentParser) -> None:
 
 
 def run_remember(workspace: Workspace, args: argparse.Namespace) -> int:
-    flags = ("type", "title", "body", "anchor", "trigger", "tag", "pin", "supersedes")
+    flags = ("type", "title", "body", "anchor", "trigger", "tag", "pin", "personal", "supersedes")
     if args.jsonl and (args.from_output or any(getattr(args, flag) for flag in flags)):
         args.usage_error("--jsonl takes the fields from its input; drop the other flags")
     if not args.jsonl and args.title is None:
@@ -90,6 +91,7 @@ def _request(workspace: Workspace, args: argparse.Namespace) -> NewMemory:
         triggers=tuple(triggers),
         supersedes=args.supersedes,
         pinned=args.pin,
+        personal=args.personal,
         source="human",
     )
 
