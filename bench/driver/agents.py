@@ -1,6 +1,6 @@
 """For each agent: how to start it unattended, and what its tools are called.
 
-Only the throwaway home is written to. What the repository configures is what is being tested.
+Only the throwaway home is written to. What `init` configures is what is being tested.
 """
 
 from __future__ import annotations
@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import shlex
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +32,9 @@ class Agent(ABC):
     model: str
     """Empty for the agent's default."""
 
+    def executable(self, programs: Path, name: str) -> Path:
+        return programs / name
+
     @abstractmethod
     def launch(self, endpoint: Endpoint, prompt: str) -> Launch: ...
 
@@ -40,10 +44,16 @@ class Agent(ABC):
     def _absolute(self, path: str) -> str:
         return str(self.repo / path)
 
-    def _configure(self, path: str, content: object) -> None:
-        (self.home / path).parent.mkdir(parents=True, exist_ok=True)
-        text = content if isinstance(content, str) else json.dumps(content, indent=2)
-        (self.home / path).write_text(text, encoding="utf-8")
+    def _configure(self, path: str, content: Mapping[str, object] | str) -> None:
+        """Add to a file of settings, which `init --user` may have written already."""
+        file = self.home / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        present = file.read_text(encoding="utf-8") if file.exists() else ""
+        if isinstance(content, str):  # TOML: our keys, and then its tables
+            text = content + "".join(f"\n{present}".partition("\n[")[1:])
+        else:
+            text = json.dumps(json.loads(present or "{}") | dict(content), indent=2)
+        file.write_text(text, encoding="utf-8")
 
 
 def _mcp_tool(step: Step, offered: list[str], spelling: str) -> Tool:
@@ -186,6 +196,11 @@ class Copilot(Agent):
 
 
 class Opencode(Agent):
+    def executable(self, programs: Path, name: str) -> Path:
+        # Version 2 calls its program `opencode` too, and npm links only one of them.
+        own = programs.parent / "opencode-ai" / "bin" / "opencode.exe"
+        return own if name == "opencode" and own.exists() else programs / name
+
     def launch(self, endpoint: Endpoint, prompt: str) -> Launch:
         model = self.model or "mock"
         provider = {
@@ -224,6 +239,28 @@ class Opencode(Agent):
         return _mcp_tool(step, offered, "{}_{}")
 
 
+class Opencode2(Opencode):
+    def to_tool(self, step: Step, offered: list[str]) -> Tool:
+        match step:
+            case Shell(command):
+                return Tool("shell", {"command": command})
+            case Read(path):
+                return Tool("read", {"path": path})
+            case Edit() | Write() if "patch" in offered:
+                return Tool("patch", {"patchText": _as_patch(step)})
+            case Edit(path, old, new):
+                return Tool("edit", {"path": path, "oldString": old, "newString": new})
+            case Write(path, content):
+                return Tool("write", {"path": path, "content": content})
+            case Delegate():
+                task = {"description": "subtask", "prompt": SUBTASK, "agent": "general"}
+                return Tool("subagent", task)
+            case Mcp(server, tool, arguments):  # these are called from JavaScript
+                call = f"tools.{server}.{tool}({json.dumps(arguments)})"
+                return Tool("execute", {"code": f"return await {call};"})
+        raise TypeError(f"no tool for {step}")
+
+
 def _as_patch(step: Edit | Write) -> str:
     def marked(sign: str, text: str) -> list[str]:
         return [sign + line for line in text.splitlines()]
@@ -246,4 +283,5 @@ AGENTS: dict[str, type[Agent]] = {
     "gemini": Gemini,
     "copilot": Copilot,
     "opencode": Opencode,
+    "opencode2": Opencode2,
 }

@@ -80,7 +80,8 @@ def run(task: Task, endpoint: Endpoint, service: Service = nullcontext) -> Outco
     path = os.pathsep.join(map(str, (*task.path, node, "/usr/bin", "/bin")))
     base = {"PATH": path, "HOME": str(task.home), "TMPDIR": str(scratch)}
     base |= {"LANG": "C.UTF-8", "SHELL": "/bin/bash"}
-    command = [str(task.programs.resolve() / task.host), *arguments, *task.arguments]
+    program = _agent(task).executable(task.programs.resolve(), task.host)
+    command = [str(program), *arguments, *task.arguments]
     with service() as offered:
         return _wait_for(
             task, command, {**base, **variables, **(offered or {}), **task.environment}

@@ -1,4 +1,4 @@
-"""`legendary-hook HOST [EVENT]`: reads a host's payload, and prints its reply or nothing.
+"""`legendary-hook HOST [EVENT] [--user]`: reads a host's payload, and prints any reply.
 
 It runs after every tool call, so it imports as little as it can; and whatever happens, it exits 0.
 """
@@ -10,9 +10,9 @@ import os
 import sys
 
 from legendary_engine.base import files
-from legendary_engine.base.layout import Layout
+from legendary_engine.base.layout import Layout, native_path
 from legendary_engine.respond import respond
-from legendary_hooks import hosts
+from legendary_hooks import hosts, overlap, runs
 from legendary_hooks.hosts import payloads
 
 TYPE_CHECKING = False
@@ -26,39 +26,51 @@ PAYLOAD_END_BYTES = 2_000_000
 """Of a payload longer than twice this, only this much of each end is kept."""
 
 _MAX_FILES = 200
-_USAGE = f"usage: legendary-hook {{{','.join(hosts.NAMES)}}} [EVENT] < PAYLOAD\n"
+_USAGE = f"usage: legendary-hook {{{','.join(hosts.NAMES)}}} [EVENT] [--user] < PAYLOAD\n"
 
 
 def main() -> None:
     gc.disable()  # the process ends long before collecting would pay
     try:
-        host, event_name = [*sys.argv[1:], "", ""][:2]
+        host, event_name = [*(word for word in sys.argv[1:] if word != "--user"), "", ""][:2]
         if host in hosts.NAMES:
-            os.write(1, run_hook(host, event_name, sys.stdin.buffer).encode())
+            reply = run_hook(host, event_name, sys.stdin.buffer, for_user="--user" in sys.argv)
+            os.write(1, reply.encode())
         elif sys.stderr.isatty() or host in ("-h", "--help"):
             os.write(2, _USAGE.encode())
     finally:
         os._exit(0)  # skipping the interpreter's own shutdown saves a fifth of its run time
 
 
-def run_hook(host_name: str, event_name: str, stdin: BinaryIO, repo: str | None = None) -> str:
+def run_hook(
+    wired_for: str,
+    event_name: str,
+    stdin: BinaryIO,
+    repo: str | None = None,
+    for_user: bool = False,
+) -> str:
     """Answer one hook call. `repo` stands in for a payload that names no folder."""
     layout = None
     try:
         raw = _read_payload(stdin)  # even when switched off, or the host's write would fail
         if os.environ.get("LEGENDARY_OFF", "0") not in ("", "0"):
             return ""
-        host, payload = hosts.load(host_name), payloads.parse(raw.removeprefix(b"\xef\xbb\xbf"))
+        payload = payloads.parse(raw.removeprefix(b"\xef\xbb\xbf"))
+        host = hosts.load(overlap.sender_of(wired_for, payload))
         if not payload or not (event := host.to_event(payload, event_name)):
             return ""
-        text = ""
-        for layout, part in _parts(event.replace(cwd=event.cwd or repo or os.getcwd()), repo):
-            _record(layout, f"{host_name}.ran", "")
-            room = host.max_context_bytes - len(text.encode("utf-8", "replace"))
+        event = event.replace(cwd=native_path(event.cwd) or repo or os.getcwd())
+        if overlap.is_handled_elsewhere(event, wired_for, for_user):
+            return ""
+        text, limit = "", 0 if event.kind in host.takes_no_reply else host.max_context_bytes
+        for layout, part in _parts(event, repo):
+            runs.record_run(layout, runs.run_mark(host.name, for_user=for_user))
+            room = limit - len(text.encode("utf-8", "replace"))
             text = f"{text}\n{respond(layout, part, room, hosts.last_remarks)}".strip()
         return host.to_reply(text, payload, event_name) if text else ""
     except Exception:
-        _record_failure(layout, host_name)
+        if layout := layout or Layout.find_store("."):
+            runs.record_failure(layout, wired_for)
         return ""
 
 
@@ -84,11 +96,12 @@ def _parts(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
 def _by_store(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
     """Split an event by the checkout that each file is in, which need not be the agent's own."""
     home = Layout.find_store(event.cwd) or (Layout.find_store(repo) if repo else None)
-    layouts = {home.root: home} if home else {}
+    ran_in = _store_of_command(event) or home
+    layouts = {layout.root: layout for layout in (home, ran_in) if layout}
     places: dict[str, tuple[str, str]] = {}
     paths = dict.fromkeys([edit.path for edit in event.edits] + [read.path for read in event.reads])
     for path in list(paths)[:_MAX_FILES]:
-        full = os.path.join(event.cwd, path.replace("\\", "/").replace("\0", ""))
+        full = os.path.join(event.cwd, native_path(path.replace("\\", "/").replace("\0", "")))
         if (layout := Layout.find_store(full)) and (relative := layout.relative(full)):
             places[path] = layouts.setdefault(layout.root, layout).root, relative
     for root, layout in layouts.items():
@@ -98,27 +111,16 @@ def _by_store(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
             event.replace(
                 reads=tuple(r.replace(path=here[r.path]) for r in event.reads if r.path in here),
                 edits=tuple(e.replace(path=here[e.path]) for e in event.edits if e.path in here),
-                run=event.run if layout is home else None,
+                run=event.run if ran_in and ran_in.root == root else None,
             ),
         )
 
 
-def _record(layout: Layout, name: str, text: str) -> None:
-    """Record a run or a failure, for `legendary hosts` to show."""
-    try:
-        path = os.path.join(layout.local("hosts"), name)
-        if text or not os.path.lexists(path):
-            files.write(path, text.encode("utf-8", "replace"), durable=False)
-        elif not os.path.islink(path):
-            os.utime(path)
-    except OSError:
-        pass
+def _store_of_command(event: Event) -> Layout | None:
+    """The store of the folder that a command moved to, if it holds a `cd`."""
+    if not (event.run and ("cd " in event.run.command or "pushd " in event.run.command)):
+        return None
+    from legendary_engine.commands.file_access import working_folder
 
-
-def _record_failure(layout: Layout | None, host_name: str) -> None:
-    import traceback
-
-    from legendary_engine.secrets import redact
-
-    if layout := layout or Layout.find_store("."):
-        _record(layout, f"{host_name}.failure", redact(traceback.format_exc())[-4000:])
+    folder = working_folder(event.run.command, event.cwd)
+    return None if "\0" in folder else Layout.find_store(folder)

@@ -172,6 +172,15 @@ def is_personal(path: str) -> bool:
     return f"/{PERSONAL}/" in path and not path.startswith(f"{STORE}/")
 
 
+def native_path(path: str) -> str:
+    """On Windows, turn an editor's `/c:/src` or Git Bash's `/c/src` into `c:/src`."""
+    if os.name != "nt" or not path.startswith("/"):
+        return path
+    drive, _, rest = path[1:].removeprefix("cygdrive/").partition("/")
+    letter = drive.removesuffix(":")
+    return f"{letter}:/{rest}" if len(letter) == 1 and letter.isalpha() else path
+
+
 def _ignore_all(path: str) -> None:
     """Make a `.gitignore` ignore all. A sound one stays, as the cache is named after it."""
     try:

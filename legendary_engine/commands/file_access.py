@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 
+from legendary_engine.base.layout import native_path
 from legendary_engine.model.events import FileEdit, FileRead
 
 TYPE_CHECKING = False
@@ -16,10 +17,13 @@ if TYPE_CHECKING:
 LAST_LINE = 1_000_000_000
 """Ends a range of lines that runs to the end of its file."""
 
-VIEWERS = ("cat", "nl", "bat", "tac", "less", "more", "head", "tail", "sed", "awk", "Get-Content")
+VIEWERS = (
+    *("cat", "nl", "bat", "tac", "less", "more", "head", "tail", "sed", "awk"),
+    *("Get-Content", "get-content", "gc", "type"),
+)
 WRITERS = ("tee", "sed", "perl", "mv", "cp", "rm", "touch", "patch", "apply_patch")
 
-_PROGRAMS = frozenset((*VIEWERS, *WRITERS, "show", "blame", "apply"))
+_PROGRAMS = frozenset((*VIEWERS, *WRITERS, "show", "blame", "apply", "rtk"))
 _SEPARATORS = str.maketrans(";&|()'\"/", "        ")
 _UNKNOWN_FOLDER = "<unknown>"
 _MAX_GLOB_MATCHES = 20
@@ -61,6 +65,15 @@ def starting_folder(line: str, final: str) -> str:
             if last != name:
                 return final
     return os.path.join(start, *[_UNKNOWN_FOLDER] * left)
+
+
+def working_folder(line: str, cwd: str) -> str:
+    """The folder that the last command of `line` to do any work ran in, when begun in `cwd`."""
+    from legendary_engine.commands.program_kinds import shows_text
+
+    located = _follow_cd(line)[0]
+    working = [each for each in located if not shows_text(each[0][0])] or located
+    return os.path.normpath(os.path.join(cwd, working[-1][1])) if working else cwd
 
 
 def _may_touch_files(line: str) -> bool:
@@ -126,4 +139,4 @@ def _needs_a_shell(word: str) -> bool:
 
 
 def _expand_home(word: str) -> str:
-    return os.path.expanduser(word) if word == "~" or word.startswith("~/") else word
+    return os.path.expanduser(word) if word == "~" or word.startswith("~/") else native_path(word)

@@ -12,11 +12,12 @@ Span = tuple[int, int]
 
 _WHOLE = (1, LAST_LINE)
 _MAX_COUNTED_BYTES = 2_000_000
+_GET_CONTENT_OPTIONS = "-TotalCount -Head -First -Tail -Last -Encoding"
 _OPTIONS_WITH_A_VALUE = {
     "awk": "-F -v -f",
     "bat": "-l -r -H --language --line-range --style",
     "cp": "-t -S",
-    "Get-Content": "-TotalCount -Tail -Encoding",
+    **dict.fromkeys(("Get-Content", "get-content", "gc", "type"), _GET_CONTENT_OPTIONS),
     "git": "-L",
     "head": "-n -c --lines --bytes",
     "mv": "-t -S",

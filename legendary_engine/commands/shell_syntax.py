@@ -77,7 +77,9 @@ def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]
         elif kind in "|;":
             if words or writes:
                 scope = (*outer, *opened[:_MAX_NESTING])
-                stages.append(ShellCommand(tuple(words), stdin, tuple(writes), heredoc, scope))
+                stages.append(
+                    ShellCommand(_without_rtk(words), stdin, tuple(writes), heredoc, scope)
+                )
             words, writes, stdin, heredoc = [], [], "", ""
             if kind == ";" and stages:
                 found.append(tuple(stages))
@@ -87,6 +89,19 @@ def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]
             elif text == ")" and opened:
                 opened.pop()
     return found
+
+
+def _without_rtk(words: list[str]) -> tuple[str, ...]:
+    """The command behind `rtk`, which runs it and shortens its output."""
+    if len(words) < 2 or words[0] != "rtk":
+        return tuple(words)
+    verb, *rest = words[2:] if words[1].startswith("-") and words[2:] else words[1:]
+    if verb in ("read", "smart", "json", "log"):
+        valued = ("-l", "--level", "-m", "--max-lines", "--tail-lines", "-d", "--depth")
+        pairs = zip(["", *rest], rest, strict=False)
+        return ("cat", *(word for before, word in pairs if not {before, word}.intersection(valued)))
+    is_wrapper = verb in ("proxy", "test", "err", "summary") and rest
+    return tuple(rest) if is_wrapper else (verb, *rest)
 
 
 def _is_assignment(word: str) -> bool:

@@ -57,7 +57,7 @@ The module has `run_NAME(workspace, args)`, which may return an exit status; and
 takes arguments, `configure_NAME(parser)`.
 """
 _WITHOUT_JSON = ("mcp", "guard", "surface", "completion")
-_WITHOUT_WORKSPACE = (*_WITHOUT_JSON, "demo")
+_WITHOUT_WORKSPACE = (*_WITHOUT_JSON, "demo", "init", "uninstall", "hosts")
 
 
 def build_parser(only: str | None = None) -> argparse.ArgumentParser:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from itertools import chain
+from operator import itemgetter
 
 from legendary_engine.base.layout import CONFIG
 from legendary_engine.base.sanitize import one_line, visible
@@ -13,6 +14,8 @@ from legendary_engine.model.memory import AnchorCheck, BrokenFile, CheckedMemory
 from legendary_engine.workspace import Workspace
 from legendary_tui.cli.memory_reports import tally
 
+_MAX_ANNOTATIONS = 10  # of each level, which is all that GitHub shows for a step
+_WORST_FIRST = ("secret", "broken", "orphaned", "stale")
 _MAX_DIFF_LINES = 60
 _MAX_SUMMARY_CHARS = 60_000  # GitHub refuses a comment of more than 65,536
 _SELF_LINKING = re.compile(r"@|\\#(?=\d)|:(?=//)|\bwww(?=\.)", re.I)
@@ -21,23 +24,31 @@ _SELF_LINKING = re.compile(r"@|\\#(?=\d)|:(?=//)|\bwww(?=\.)", re.I)
 def workflow_commands(
     workspace: Workspace, memories: list[CheckedMemory], broken: list[BrokenFile]
 ) -> str:
-    lines = []
+    """The worst findings as annotations, and a count of those that GitHub would drop."""
+    errors: list[tuple[int, str]] = []
+    warnings = []
     for checked in memories:
         memory = checked.memory
         for check in checked.checks:
             if check.in_doubt:
                 title = f"{check.verdict.capitalize()} memory {memory.id}"
                 message = f"{one_line(memory.title)}\n{_finding(check)}\n{_cure(memory.id, check)}"
-                lines.append(_annotation("error", *_place(checked, check), title, message))
+                line = _annotation("error", *_place(checked, check), title, message)
+                errors.append((_WORST_FIRST.index(check.verdict), line))
         for warning in memory.warnings:
-            level = "error" if warning.is_secret else "warning"
-            lines.append(
-                _annotation(level, memory.path, (warning.line,) * 2, memory.id, warning.problem)
-            )
+            about = memory.path, (warning.line,) * 2, memory.id, warning.problem
+            if warning.is_secret:
+                errors.append((_WORST_FIRST.index("secret"), _annotation("error", *about)))
+            else:
+                warnings.append(_annotation("warning", *about))
     for file in broken:
-        span = (file.line or 1,) * 2
         title = "Bad setting" if file.path == CONFIG else "Unreadable memory"
-        lines.append(_annotation("error", file.path, span, title, file.problem))
+        line = _annotation("error", file.path, (file.line or 1,) * 2, title, file.problem)
+        errors.append((_WORST_FIRST.index("broken"), line))
+    ranked = [line for _, line in sorted(errors, key=itemgetter(0))]
+    lines = ranked[:_MAX_ANNOTATIONS] + warnings[:_MAX_ANNOTATIONS]
+    if rest := len(ranked) + len(warnings) - len(lines):
+        lines.append(f"::notice title=legendary::{rest} more; `legendary doctor` lists them all.\n")
     return "".join(lines)
 
 

@@ -22,16 +22,21 @@ def programs():
 
 @pytest.fixture
 def play(shop, programs, tmp_path, monkeypatch):
-    """Runs a plain `init` with the agents in `on_path` installed, and then plays a script."""
+    """Runs a plain `init` with the agents in `on_path` installed, and then plays a script.
 
-    def play(host, *steps, on_path=None, installed=True, **options):
+    `init` holds its flags, or is None to leave the settings as they are.
+    """
+
+    def play(host, *steps, on_path=None, installed=True, init=(), **options):
         found = tmp_path / "bin"
         found.mkdir(exist_ok=True)
         for name in set(on_path or [host]) - set(os.listdir(found)):
             (found / name).symlink_to(programs / name)
         with monkeypatch.context() as patch:
             patch.setenv("PATH", os.pathsep.join([str(found), str(BIN), "/usr/bin", "/bin"]))
-            shop.json("init")
+            patch.setenv("HOME", str(tmp_path / "agent" / "home"))
+            if init is not None:
+                shop.json("init", *init)
         path = [BIN] if installed else []
         task = driver.Task(host, shop.path, tmp_path / "agent", programs, path=path, **options)
         outcome = driver.play(task, steps)

@@ -60,7 +60,7 @@ def test_a_subagent_gets_its_own_copy(host, play):
         assert [outcome.received(thread).count(text) for text in (SURFACE, GUARD)] == [1, 1]
 
 
-@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode"])
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode", "opencode2"])
 def test_what_compaction_drops_is_given_again(host, shop, play):
     pin(shop)
     filling = Shell("echo full", tokens=990_000)
@@ -78,7 +78,7 @@ def test_copilot_is_told_once_whichever_hooks_it_has(on_path, shop, play):
     assert [outcome.received().count(text) for text in (PINNED, GUARD, SURFACE)] == [1, 1, 1]
 
 
-@pytest.mark.parametrize("host", ["copilot", "opencode"])
+@pytest.mark.parametrize("host", ["copilot", "opencode", "opencode2"])
 def test_a_model_that_edits_by_patch_gets_the_stale_notice(host, play):
     outcome = play(host, Read("app.py"), FIX, model="gpt-5.5")
     before_the_edit, at_the_end = (request.text for request in outcome.requests[-2:])
@@ -86,12 +86,12 @@ def test_a_model_that_edits_by_patch_gets_the_stale_notice(host, play):
     assert at_the_end.count("reanchor") > before_the_edit.count("reanchor")
 
 
-@pytest.mark.parametrize("host", ["codex", "gemini", "copilot", "opencode"])
+@pytest.mark.parametrize("host", ["codex", "gemini", "copilot", "opencode", "opencode2"])
 def test_a_failure_at_the_end_of_long_output_is_caught(host, play):
     assert GUARD in play(host, Shell(f"seq 50000; {CHECK.command}")).received()
 
 
-@pytest.mark.parametrize("host", ["codex", "copilot", "opencode"])
+@pytest.mark.parametrize("host", ["codex", "copilot", "opencode", "opencode2"])
 def test_starting_in_a_subfolder(host, shop, play):
     shop.write("sub/note.txt", "hello")
     note = ("--type=decision", "--title=Notes", "--anchor=sub/note.txt", "--body=Keep it short.")
@@ -113,7 +113,7 @@ def test_the_transcript_of_a_run_is_found_and_read(host, shop, play, tmp_path, m
     """U11"""
     play(host, CHECK, Read("app.py"), FIX, CHECK)
     monkeypatch.setenv("HOME", str(tmp_path / "agent" / "home"))
-    adapter, skipped = hosts.load(host), []
+    adapter, skipped = hosts.load(host.removesuffix("2")), []
     (path,) = adapter.find_transcripts(str(shop.path))
     events = adapter.read_transcript(path, lambda: skipped.append(1))
     prompt, failure, read, edit, success, remark = events

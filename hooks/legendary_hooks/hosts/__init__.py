@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from legendary_engine.model.events import Event
     from legendary_hooks.wiring.entries import Wiring
 
-NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")
+NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor", "vscode")
 
 _RECENT_BYTES = 500_000
 _RECENT_REMARKS = 20
@@ -32,7 +32,8 @@ class Host:
         self.max_context_bytes: int = self._adapter.MAX_CONTEXT_BYTES
         """The longest text that reaches the model whole, in UTF-8: safe however a host counts."""
         self.has_transcripts: bool = getattr(self._adapter, "HAS_TRANSCRIPTS", True)
-        self.hooks_file: str = getattr(self._adapter, "HOOKS_FILE", "")
+        self.takes_no_reply: tuple[str, ...] = getattr(self._adapter, "TAKES_NO_REPLY", ())
+        """The kinds of event after which nothing that a hook prints reaches the model."""
 
     def to_event(self, payload: dict[str, Any], event_name: str) -> Event | None:
         """Read a hook's payload. None if there is nothing to do, or no reply would arrive."""
@@ -43,9 +44,19 @@ class Host:
         """Wrap text in the reply that this host passes to its model."""
         return str(self._adapter.to_reply(text, payload, _name_in(payload) or event_name))
 
-    @property
-    def wiring(self) -> Wiring:
-        wiring: Wiring = self._module(".wiring").WIRING
+    def settings_folder(self, *, for_user: bool) -> str:
+        """Where its settings are: from the repository's root, or else the user's own."""
+        return str(self._adapter.user_folder() if for_user else self._adapter.FOLDER)
+
+    def hooks_files(self, *, for_user: bool) -> list[str]:
+        folder = self.settings_folder(for_user=for_user)
+        return [f"{folder}/{name}" for name in self._adapter.HOOKS_FILES]
+
+    def wiring(self, root: str, *, for_user: bool = False) -> Wiring:
+        from legendary_hooks.wiring.entries import Scope
+
+        scope = Scope(root, self.settings_folder(for_user=for_user), for_user)
+        wiring: Wiring = self._module(".wiring").wiring(scope)
         return wiring
 
     def find_transcripts(self, root: str) -> Iterable[str]:
@@ -101,4 +112,5 @@ def last_remarks(event: Event) -> list[Event]:
 
 
 def _name_in(payload: dict[str, Any]) -> str:
-    return name if isinstance(name := payload.get("hook_event_name"), str) else ""
+    name = payload.get("hook_event_name") or payload.get("hookEventName")
+    return name if isinstance(name, str) else ""

@@ -13,10 +13,19 @@ Payload = dict[str, "Any"]
 """A JSON object from a host: a hook's payload, a transcript's row, or a part of either."""
 
 # What the hosts' file tools call their arguments.
-_PATH = ("file_path", "filePath", "notebook_path", "path", "target_file")
-_FIRST_LINE, _LAST_LINE = ("offset", "start_line"), ("end_line",)
-_OLD_TEXT = ("old_string", "oldString", "old_str")
-_NEW_TEXT = ("new_string", "newString", "new_str", "content", "contents", "file_text")
+_PATH = ("file_path", "filePath", "notebook_path", "path", "target_file", "relative_path")
+_FIRST_LINE, _LAST_LINE = ("offset", "start_line", "startLine"), ("end_line", "endLine")
+_OLD_TEXT = ("old_string", "oldString", "old_str", "oldText")
+_NEW_TEXT = (
+    "new_string",
+    "newString",
+    "new_str",
+    "content",
+    "contents",
+    "file_text",
+    "newText",
+    "body",
+)
 
 _TAIL_BYTES = 64_000
 _NOTES = (
@@ -135,6 +144,19 @@ def edit_event(base: Event, arguments: Payload, overwritten: str = "") -> Event 
         for change in tables(arguments, "edits") or [arguments]
     )
     return base.replace(edits=edits) if path else None
+
+
+def mcp_event(base: Event, tool: str, arguments: Payload) -> Event | None:
+    """A call to another MCP server, if its name and arguments say that it reads or edits files."""
+    from legendary_hooks.hosts.file_servers import action_of, paths_in
+
+    action, paths = action_of(tool), paths_in(arguments, base.cwd)
+    if not (action and paths):
+        return None
+    if action == "read":
+        return base.replace(reads=tuple(map(FileRead, paths)))
+    events = (edit_event(base, arguments | {"file_path": path}) for path in paths)
+    return base.replace(edits=tuple(edit for event in events if event for edit in event.edits))
 
 
 def patch_event(base: Event, patch: str) -> Event | None:

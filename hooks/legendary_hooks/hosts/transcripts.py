@@ -12,6 +12,7 @@ from math import inf
 
 from legendary_engine.base import files, git
 from legendary_engine.base.layout import Layout
+from legendary_hooks import runs
 from legendary_hooks.hosts.payloads import Payload, file_end, parse
 
 Skipped = Callable[[], None]
@@ -98,17 +99,24 @@ class PendingCalls:
 
 
 class RepositoryFolders:
-    """A repository's worktrees, for telling its transcripts from other projects'."""
+    """A repository's checkouts, past and present, to tell its transcripts from others'."""
 
     def __init__(self, root: str) -> None:
         listing = git.ask(root, "worktree", "list", "--porcelain")
         lines = os.fsdecode(listing).split("\n")
         trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
-        self.roots = {os.path.realpath(tree) for tree in (root, *trees)}
+        self._roots = {os.path.realpath(tree) for tree in (root, *trees)}
+        former = set(runs.folders_run_in(Layout(root))) - self._roots
+        # One that is a checkout still has become another project's.
+        self._former = [os.path.join(tree, "") for tree in former if not Layout(tree).is_work_tree]
 
     def holds(self, folder: str) -> bool:
         """Whether it is ours. A deleted subfolder is; another clone kept inside is not."""
         if not os.path.isabs(folder) or "\0" in folder:
             return False
-        layout = Layout.find_store(folder) or Layout.find(folder)
-        return (layout.root if layout else os.path.realpath(folder)) in self.roots
+        real = os.path.realpath(folder)
+        layout = Layout.find_store(real) or Layout.find(real)
+        owner = os.path.join(layout.root, "") if layout else ""
+        inside = [tree for tree in self._former if os.path.join(real, "").startswith(tree)]
+        was_ours = any(tree.startswith(owner) for tree in inside)
+        return was_ours or (layout.root if layout else real) in self._roots

@@ -1,16 +1,21 @@
 """The five MCP tools. Each answer's first block is JSON; notes for the agent go in a second."""
 
-from __future__ import annotations
-
 import functools
 import json
-from collections.abc import Callable
-from typing import Any, ParamSpec
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing
+from typing import Annotated, Any, ParamSpec
 
 from mcp.server import MCPServer
-from mcp.server.mcpserver import Context
+from mcp.server.mcpserver import Context, ListRoots, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import (
+    CallToolResult,
+    InputRequiredResult,
+    ListRootsResult,
+    TextContent,
+    ToolAnnotations,
+)
 
 from legendary_engine.base import __version__
 from legendary_engine.base.errors import LegendaryError
@@ -19,6 +24,7 @@ from legendary_engine.service.arguments import match_names
 from legendary_engine.workspace import Workspace
 from legendary_hooks.mcp import answers as mcp_answers
 from legendary_hooks.mcp.answers import Answer
+from legendary_hooks.mcp.workspaces import Workspaces
 
 Arguments = ParamSpec("Arguments")
 
@@ -53,10 +59,31 @@ class _Server(MCPServer):
         return result
 
 
-def build_server(workspace: Workspace) -> MCPServer:
+def build_server(start: Workspace | None, *, is_named: bool = True) -> MCPServer:
+    """A server that begins in `start`, and follows the agent as `Workspaces` describes."""
+    workspaces = Workspaces(start, is_named=is_named)
+
+    @asynccontextmanager
+    async def lifespan(_: MCPServer) -> AsyncIterator[None]:
+        with closing(workspaces):
+            yield
+
     server = _Server(
-        "legendary", version=__version__, instructions=INSTRUCTIONS, log_level="WARNING"
+        "legendary",
+        lifespan=lifespan,
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        log_level="WARNING",
     )
+
+    def ask_for_roots(context: Context[Any, Any]) -> ListRoots | ListRootsResult:
+        can_tell = context.client_capabilities and context.client_capabilities.roots is not None
+        return ListRoots() if can_tell and workspaces.needs_roots else ListRootsResult(roots=[])
+
+    def workspace_at(roots: ListRootsResult) -> Workspace:
+        return workspaces.at([str(root.uri) for root in roots.roots])
+
+    Roots = Annotated[ListRootsResult, Resolve(ask_for_roots)]
 
     def tool(annotations: ToolAnnotations) -> Callable[[Callable[..., Answer]], None]:
         def register(function: Callable[..., Answer]) -> None:
@@ -72,6 +99,7 @@ def build_server(workspace: Workspace) -> MCPServer:
 
     @tool(_WRITES)
     def remember(
+        roots: Roots,
         type: str,
         title: str,
         body: str,
@@ -87,11 +115,15 @@ def build_server(workspace: Workspace) -> MCPServer:
         personal: for this machine only."""
         fields = {"type": type, "title": title, "body": body, "anchors": anchors, "tags": tags}
         request = {**fields, "supersedes": supersedes, "triggers": triggers, "personal": personal}
+        workspace = workspaces.holding_files(workspace_at(roots), map(_file_of, anchors or ()))
         return mcp_answers.remembered(workspace.remember(request))
 
     @tool(_READS)
-    def recall(query: str, files_in_focus: list[str] | None = None, k: int = 5) -> Answer:
+    def recall(
+        roots: Roots, query: str, files_in_focus: list[str] | None = None, k: int = 5
+    ) -> Answer:
         """Search memories by words, symbols, paths or a pasted error."""
+        workspace = workspaces.holding_files(workspace_at(roots), files_in_focus or ())
         hits = workspace.search(query, k, files_in_focus or ())
         if not hits and files_in_focus:
             paths = filter(None, map(workspace.layout.relative, files_in_focus))
@@ -101,25 +133,34 @@ def build_server(workspace: Workspace) -> MCPServer:
         return mcp_answers.recalled(hits, workspace.config.recall_budget)
 
     @tool(_READS)
-    def show(memory_id: str) -> Answer:
+    def show(roots: Roots, memory_id: str) -> Answer:
         """A whole memory, with the diff if its code changed."""
+        workspace = workspaces.holding_memory(workspace_at(roots), memory_id)
         return mcp_answers.shown(workspace.review(memory_id))
 
     @tool(_WRITES)
     def reanchor(
-        memory_id: str, to: dict[str, Any] | str | None = None, old: str | None = None
+        roots: Roots, memory_id: str, to: dict[str, Any] | str | None = None, old: str | None = None
     ) -> Answer:
         """Confirm that a stale memory still holds, or move an anchor (old: which)."""
+        workspace = workspaces.holding_memory(workspace_at(roots), memory_id)
+        workspace = workspaces.holding_files(workspace, [_file_of(to or "")])
         memories = workspace.reanchor(memory_id, to, old)
         return mcp_answers.reanchored(workspace.check(memories)[0])
 
     @tool(_WRITES)
-    def deprecate(memory_id: str, reason: str) -> Answer:
+    def deprecate(roots: Roots, memory_id: str, reason: str) -> Answer:
         """Retire a memory that no longer holds."""
+        workspace = workspaces.holding_memory(workspace_at(roots), memory_id)
         [memory] = workspace.deprecate(memory_id, reason)
         return Answer({"id": memory.id, "status": "deprecated"})
 
     return server
+
+
+def _file_of(anchor: dict[str, Any] | str) -> str:
+    named = anchor if isinstance(anchor, str) else anchor.get("file") or anchor.get("path") or ""
+    return str(named).partition("::")[0]
 
 
 def _as_blocks(function: Callable[Arguments, Answer]) -> Callable[Arguments, list[TextContent]]:

@@ -1,15 +1,18 @@
 """Describes a host's wiring: entries that can be put in its settings, and taken out again."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-HOOK_PROGRAM = "legendary-hook"
 HOOK_SECONDS = 10
 """Long enough to index a large store on the first call after a clone."""
 
 SERVER_NAME = "legendary"
 SERVER_COMMAND = ("legendary", "mcp")
 STDIO_SERVER = {"command": SERVER_COMMAND[0], "args": list(SERVER_COMMAND[1:])}
+
+SAMPLE_COMMAND = "make check"
+SAMPLE_FAILURE = "WiringError: the sample widget has no sprocket"
 
 EmptyContainers = dict[str, str]
 """The parts of a file that were there but empty before `init`, with their text; "" is the whole.
@@ -40,29 +43,63 @@ class SettingsEntry(Protocol):
         """The text as it was before `add`."""
 
 
+class HooksEntry(SettingsEntry, Protocol):
+    def handlers(self, text: str) -> list[tuple[str, Mapping[str, object]]]:
+        """Each event and handler in the text that runs our hook. Raises UnsafeToEdit."""
+
+
+class ServerEntry(SettingsEntry, Protocol):
+    def command(self, text: str) -> list[str]:
+        """The words that start the server, in a text that holds it."""
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Whose settings are wired: one repository's, or the user's for every repository."""
+
+    root: str
+    """The repository's root, or the home folder. Paths count from here."""
+    folder: str
+    """The host's folder of settings."""
+    for_user: bool
+
+    def hook_arguments(self, *arguments: str) -> str:
+        return " ".join([*arguments, "--user"] if self.for_user else arguments)
+
+
 @dataclass(frozen=True)
 class Wiring:
     """What `init` writes for one host, and how to tell that the host is in use."""
 
     title: str
-    hooks: SettingsEntry
-    server: SettingsEntry
+    hooks: HooksEntry
+    server: ServerEntry
     programs: tuple[str, ...]
     """The host is in use if one of these is on PATH,"""
     signs: tuple[str, ...]
     """or one of these exists, in the repository or (after `~/`) in the home folder."""
+    sample: Mapping[str, object]
+    """What the host sends after `SAMPLE_COMMAND` has printed `SAMPLE_FAILURE`."""
     next_step: str = ""
+    unused_hooks: tuple[HooksEntry, ...] = ()
+    """Other places that our hooks may be in, from which `init` takes them."""
+    server_hides: str = ""
+    """A file of servers that some host stops reading as soon as the server's file exists."""
+    appends_payload: bool = False
+    """Whether the payload comes as a here-document after the line, and not through a pipe."""
 
 
-def hook_command(*arguments: str) -> str:
-    """The hook's shell line. It succeeds without legendary too, or some hosts block the tool."""
-    return f"{HOOK_PROGRAM} {' '.join(arguments)} 2>/dev/null || true"
-
-
-def hook_group(host: str, matcher: str = "", timeout: int = HOOK_SECONDS) -> dict[str, object]:
+def hook_group(handler: Mapping[str, object], matcher: str = "") -> dict[str, object]:
     """An event's entry in the layout that Claude Code, Codex and Gemini CLI share."""
-    handler = {"type": "command", "command": hook_command(host), "timeout": timeout}
     return {"matcher": matcher, "hooks": [handler]} if matcher else {"hooks": [handler]}
+
+
+def command_of(server: object) -> list[str]:
+    fields = server if isinstance(server, dict) else {}
+    values = (fields.get("command", []), fields.get("args", []))
+    return [
+        str(word) for value in values for word in (value if isinstance(value, list) else [value])
+    ]
 
 
 def is_our_server(entry: object) -> bool:

@@ -7,12 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from legendary_hooks.wiring import entries as wiring
-from legendary_hooks.wiring.entries import HOOK_PROGRAM, SERVER_NAME, EmptyContainers, UnsafeToEdit
+from legendary_hooks.wiring import hook_lines
+from legendary_hooks.wiring.entries import SERVER_NAME, EmptyContainers, UnsafeToEdit
 from legendary_hooks.wiring.json_document import JsonDocument, JsonNode, JsonPath
 
-# A line that also runs something else is the user's: taking it out would lose their command.
-_OUR_HOOK = re.compile(rf"{HOOK_PROGRAM} [^;&|\n]*(\|\| true)?")
-_LEGENDARY_MCP_HOOK = re.compile(r"[^;&|\n]*\blegendary (surface|guard)( --repo[ =][^;&|\n]*)?")
 _EMPTY = re.compile(r"\{\s*\}|\[\s*\]")
 
 
@@ -72,12 +70,17 @@ class JsonHooks(_JsonEntry):
     entries: Mapping[str, Mapping[str, object]]
     """For each event, our item in its list: a handler, or a group with a list of `hooks`."""
 
+    def handlers(self, text: str) -> list[tuple[str, Mapping[str, object]]]:
+        hooks = self._open(text).find(("hooks",)) if text.strip() else None
+        return hook_lines.our_handlers_in(hooks and hooks.value)
+
     def _add(self, document: JsonDocument, empties: EmptyContainers) -> None:
         while outdated := next(self._outdated(document), None):
             _remove_item(document, outdated, empties)
         for event, entry in self.entries.items():
             present = _container_at(document, ("hooks", event), list, empties)
-            if HOOK_PROGRAM not in document.source(present):  # perhaps run in the user's own way
+            # It may be there already, run in the user's own way.
+            if hook_lines.HOOK_PROGRAM not in document.source(present):
                 document.append(present, entry)
 
     def _remove(self, document: JsonDocument, empties: EmptyContainers) -> None:
@@ -94,19 +97,35 @@ class JsonHooks(_JsonEntry):
 class JsonServer(_JsonEntry):
     section: str = "mcpServers"
     entry: Mapping[str, object] = field(default_factory=wiring.STDIO_SERVER.copy)
+    reads_bare_list: bool = False
+    """Whether the host also reads a file that lists its servers with no section around them."""
+
+    def command(self, text: str) -> list[str]:
+        document = self._open(text)
+        present = document.find((*self._section_in(document), SERVER_NAME))
+        return wiring.command_of(present and present.value)
 
     def _add(self, document: JsonDocument, empties: EmptyContainers) -> None:
-        present = document.find((self.section, SERVER_NAME))
+        section = self._section_in(document)
+        if not (section or self.reads_bare_list):
+            raise UnsafeToEdit(f'its servers must first be moved under a key "{self.section}"')
+        present = document.find((*section, SERVER_NAME))
         if present and not wiring.is_outdated_server(present.value):
             return
         self._remove(document, empties)
-        servers = _container_at(document, (self.section,), dict, empties)
-        document.append(servers, self.entry, SERVER_NAME)
+        document.append(_container_at(document, section, dict, empties), self.entry, SERVER_NAME)
 
     def _remove(self, document: JsonDocument, empties: EmptyContainers) -> None:
-        present = document.find((self.section, SERVER_NAME))
-        if present and wiring.is_our_server(present.value):
-            _remove_item(document, (self.section, SERVER_NAME), empties)
+        address = (*self._section_in(document), SERVER_NAME)
+        if (present := document.find(address)) and wiring.is_our_server(present.value):
+            _remove_item(document, address, empties)
+
+    def _section_in(self, document: JsonDocument) -> tuple[str, ...]:
+        """Nothing for a bare list of servers, all of which a new section would hide."""
+        values = [item.value for item in document.root.items if isinstance(item.value, dict)]
+        has_servers = any({"command", "url"} & value.keys() for value in values)
+        is_bare = has_servers and self.paths[0].endswith("mcp.json")
+        return () if is_bare and not document.find((self.section,)) else (self.section,)
 
 
 def _our_entries(document: JsonDocument) -> Iterator[tuple[JsonPath, JsonNode]]:
@@ -117,18 +136,11 @@ def _our_entries(document: JsonDocument) -> Iterator[tuple[JsonPath, JsonNode]]:
             address = ("hooks", event.key, position)
             group = document.find((*address, "hooks"))
             handlers = group.items if group else [entry]
-            ours = [at for at, handler in enumerate(handlers) if _is_our_handler(handler.value)]
+            ours = [at for at, handler in enumerate(handlers) if hook_lines.is_ours(handler.value)]
             if ours and len(ours) == len(handlers):
                 yield address, entry
             else:
                 yield from (((*address, "hooks", at), handlers[at]) for at in ours)
-
-
-def _is_our_handler(handler: object) -> bool:
-    command = handler.get("command", handler.get("bash")) if isinstance(handler, dict) else None
-    return isinstance(command, str) and bool(
-        _OUR_HOOK.fullmatch(command) or _LEGENDARY_MCP_HOOK.fullmatch(command)
-    )
 
 
 def _container_at(

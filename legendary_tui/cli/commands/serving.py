@@ -6,16 +6,23 @@ import argparse
 import os
 import sys
 
+from legendary_engine.base.errors import NotARepository
 from legendary_hooks.main import run_hook
 
 
 def run_mcp(args: argparse.Namespace) -> None:
     from legendary_engine.workspace import Workspace
 
-    with Workspace(args.repo) as workspace:
-        from legendary_hooks.mcp.server import build_server  # slow, so after the check
+    is_named = args.repo != "."
+    try:
+        workspace = Workspace(args.repo)
+    except NotARepository:
+        if is_named:
+            raise
+        workspace = None  # the client's roots will say where the agent works
+    from legendary_hooks.mcp.server import build_server  # slow, so after the check
 
-        build_server(workspace).run()
+    build_server(workspace, is_named=is_named).run()
 
 
 def run_guard(args: argparse.Namespace) -> None:

@@ -6,12 +6,16 @@ import argparse
 from dataclasses import asdict
 from datetime import datetime
 
+from legendary_engine.base.errors import NotARepository
+from legendary_engine.base.layout import Layout
 from legendary_engine.workspace import Workspace
 from legendary_hooks import hosts, install
 from legendary_tui.cli import output
 
-_STYLES = {"create": "green", "update": "yellow", "delete": "red"}
 _COLUMNS = ("host", "hooks", "MCP", "last ran", "last failure")
+_STYLES = {"create": "green", "update": "yellow", "delete": "red"}
+_FOR_TEAM = "Commit these files to share that with the team."
+_FOR_USER = "Hooks speak wherever there is a store; run this in another repository to start one."
 
 
 def configure_init(parser: argparse.ArgumentParser) -> None:
@@ -27,16 +31,20 @@ def _add_options(parser: argparse.ArgumentParser, default: str) -> None:
         metavar="NAME",
         help=f"one of {', '.join(hosts.NAMES)}; may be repeated (default: {default})",
     )
+    parser.add_argument(
+        "--user", action="store_true", help="your own settings, for every repository"
+    )
     parser.add_argument("--dry-run", action="store_true", help="say what would change")
 
 
-def run_init(workspace: Workspace, args: argparse.Namespace) -> int:
-    report = install.init(workspace.layout, args.host, dry_run=args.dry_run)
+def run_init(args: argparse.Namespace) -> int:
+    layout = _layout_of(args, optional=args.user)
+    report = install.init(layout, args.host, dry_run=args.dry_run, user=args.user)
     if report.defaulted and not args.json:
         output.say("No agent was detected, so this is for Claude Code. Name others with --host.")
     _print_changes(report, args, by_hand="Fix it and run this again, or merge this into it:")
     if not args.json:
-        _print_outcome(report, args.dry_run)
+        _print_outcome(report, args)
     return 1 if report.refused else 0
 
 
@@ -52,12 +60,25 @@ def _print_changes(report: install.InstallReport, args: argparse.Namespace, by_h
             output.say((verb, _STYLES[change.action]), f" {change.path}")
 
 
-def _print_outcome(report: install.InstallReport, dry_run: bool) -> None:
-    titles = ", ".join(hosts.load(name).wiring.title for name in report.hosts)
+def _layout_of(args: argparse.Namespace, *, optional: bool) -> Layout | None:
+    """The repository. If it is `optional` and none was named, there may be none."""
+    try:
+        with Workspace(args.repo) as workspace:
+            return workspace.layout
+    except NotARepository:
+        if optional and args.repo == ".":
+            return None
+        raise
+
+
+def _print_outcome(report: install.InstallReport, args: argparse.Namespace) -> None:
+    titles = ", ".join(report.titles)
+    if report.faster_launcher:
+        output.say(f"Took a slow import out of {report.faster_launcher}.")
     if not report.changes:
         output.say((f"Already wired: {titles}.", "bold"))
-    elif not (dry_run or report.refused):
-        output.say((f"Wired {titles}.", "bold"), " Commit these files to share that with the team.")
+    elif not (args.dry_run or report.refused):
+        output.say((f"Wired {titles}.", "bold"), " ", _FOR_USER if args.user else _FOR_TEAM)
     if report.next_steps:
         output.say(("\nLeft to do:", "bold"), *(f"\n- {step}" for step in report.next_steps))
 
@@ -66,19 +87,29 @@ def configure_uninstall(parser: argparse.ArgumentParser) -> None:
     _add_options(parser, default="all")
 
 
-def run_uninstall(workspace: Workspace, args: argparse.Namespace) -> int:
-    report = install.uninstall(workspace.layout, args.host, dry_run=args.dry_run)
+def run_uninstall(args: argparse.Namespace) -> int:
+    layout = None if args.user else _layout_of(args, optional=False)
+    report = install.uninstall(layout, args.host, dry_run=args.dry_run)
     _print_changes(report, args, by_hand="Fix it and run this again, or take this out of it:")
     if not args.json:
         output.say("The memories stay in .legendary/." if report.changes else "Nothing is wired.")
     return 1 if report.refused else 0
 
 
-def run_hosts(workspace: Workspace, args: argparse.Namespace) -> None:
-    statuses = install.status(workspace.layout)
+def configure_hosts(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--check", action="store_true", help="run each wired line, and start the MCP server"
+    )
+
+
+def run_hosts(args: argparse.Namespace) -> int:
+    layout = _layout_of(args, optional=True)
+    if args.check:
+        return _check(layout, args.json)
+    statuses = install.status(layout)
     if args.json:
         output.print_json([asdict(status) for status in statuses])
-        return
+        return 0
     output.table(_COLUMNS, map(_row, statuses), flexible=("last failure",))
     if statuses[0].on_path:
         output.say(("legendary-hook is on PATH.", "dim"))
@@ -88,16 +119,40 @@ def run_hosts(workspace: Workspace, args: argparse.Namespace) -> None:
         output.warn(problem)
     if missing := [one.host for one in statuses if one.detected and not (one.wired and one.mcp)]:
         output.say(f"In use but not fully wired: {', '.join(missing)}. Run `legendary init`.")
+    for one in (one for one in statuses if one.outdated):
+        flag = " --user" if one.scopes == ("user",) else ""
+        output.say(f"The hooks of {one.host} are out of date. Run `legendary init{flag}`.")
+    return 0
+
+
+def _check(layout: Layout | None, as_json: bool) -> int:
+    from legendary_hooks.install.check import check
+
+    findings = check(layout)
+    if as_json:
+        output.print_json([asdict(finding) for finding in findings])
+    elif not findings:
+        output.say("Nothing is wired. Run `legendary init`.")
+    for each in () if as_json else findings:
+        verdict = ("ok    ", "green") if each.ok else ("FAILED", "red")
+        where = f" {each.host} {each.part}{' (user)' if each.scope == 'user' else ''}: "
+        output.say(verdict, where, f"{each.detail}. {each.cure}".strip())
+    if layout and not layout.has_store:
+        output.warn(
+            "This repository has no store, so hooks say nothing here. Run `legendary init`."
+        )
+    return 0 if findings and all(finding.ok for finding in findings) else 1
 
 
 def _row(status: install.HostStatus) -> list[output.Styled]:
-    def wired(is_wired: bool) -> output.Styled:
-        return ("wired", "green") if is_wired else ("not wired", "dim")
+    def wired(is_wired: bool, scopes: tuple[str, ...] = ()) -> output.Styled:
+        label = "wired (user)" if scopes == ("user",) else "wired"
+        return (label, "green") if is_wired else ("not wired", "dim")
 
     cause = status.last_failure.rpartition("\n")[2]  # the rest is the traceback; --json has it
     return [
         status.host,
-        wired(status.wired),
+        ("outdated", "yellow") if status.outdated else wired(status.wired, status.scopes),
         wired(status.mcp),
         _local_time(status.last_ran) or ("never", "dim"),
         (f"{_local_time(status.last_failed)} {cause}", "red") if cause else ("none", "dim"),

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from legendary_engine.model.events import FileEdit, FileRead, Run
-from legendary_hooks import hosts, install
+from legendary_engine.model.events import Event, FileEdit, FileRead, Run
+from legendary_hooks import hosts, install, overlap
 from tests.hosts_support import AFTER_TOOL, BORROWED, PAYLOADS, captured
 from tests.support import FIXTURES
 
@@ -178,14 +178,18 @@ def test_copilot_sends_a_patch_as_bare_text():
     assert edits == (FileEdit("a.py", "a", "b"),)
 
 
+def sent_through(wired_for, payload):
+    """The event, and whether another wiring is left to handle it."""
+    seen = hosts.load(overlap.sender_of(wired_for, payload)).to_event(payload, "")
+    return seen, overlap.is_handled_elsewhere(seen, wired_for, False)
+
+
 def test_copilot_is_one_agent_by_either_route_and_handled_by_only_one(repo):
-    claude = hosts.load("claude")
     borrowed, _ = captured(BORROWED, "PostToolUse-bash-fail", cwd=str(repo.path))
     own = after("copilot", "bash-fail", cwd=str(repo.path), sessionId=borrowed["session_id"])
-    assert claude.to_event(borrowed, "") == own
-    assert json.loads(claude.to_reply("text", borrowed, "")) == {"additionalContext": "text"}
+    assert sent_through("claude", borrowed) == sent_through("vscode", borrowed) == (own, False)
     install.init(repo.layout, ["copilot"])
-    assert claude.to_event(borrowed, "") is None
+    assert sent_through("claude", borrowed) == sent_through("vscode", borrowed) == (own, True)
 
 
 def test_cursor_as_documented_by_either_route(repo):
@@ -198,13 +202,54 @@ def test_cursor_as_documented_by_either_route(repo):
         "tool_input": {"command": "make"},
         "tool_output": '{"exitCode": 2, "stdout": "no rule"}',
     }
-    claude, cursor = hosts.load("claude"), hosts.load("cursor")
-    seen = cursor.to_event(payload, "")
+    seen, _ = sent_through("cursor", payload)
     assert (seen.cwd, seen.session, seen.run) == (str(repo.path), "c1", Run("no rule", "make", 2))
-    assert claude.to_event(payload, "") == seen
-    assert json.loads(claude.to_reply("text", payload, "")) == {"additional_context": "text"}
+    assert sent_through("claude", payload) == (seen, False)
     install.init(repo.layout, ["cursor"])
-    assert claude.to_event(payload, "") is None
+    assert sent_through("claude", payload) == (seen, True)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "expected"),
+    [
+        ("run_in_terminal", {"command": "make"}, {"run": Run("no rule", "make", 2)}),
+        (
+            "read_file",
+            {"filePath": "a.py", "startLine": 2, "endLine": 9},
+            {"reads": (FileRead("a.py", (2, 9)),)},
+        ),
+        (
+            "multi_replace_string_in_file",
+            {"replacements": [{"filePath": "a.py", "oldString": "a", "newString": "b"}]},
+            {"edits": (FileEdit("a.py", "a", "b"),)},
+        ),
+    ],
+)
+@pytest.mark.parametrize("wired_for", ["vscode", "copilot", "claude"])
+def test_vs_code_is_known_by_any_route(wired_for, tool, arguments, expected):
+    payload = {"hook_event_name": "PostToolUse", "timestamp": "2026", "cwd": "/repo"}
+    payload |= {"tool_name": tool, "tool_input": arguments, "tool_use_id": "1"}
+    payload["tool_response"] = "no rule\n\nCommand exited with code 2"
+    assert sent_through(wired_for, payload)[0] == Event("tool", "vscode", "/repo", **expected)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "reads", "edits"),
+    [
+        ("serena__find_symbol", {"relative_path": "a.py"}, ["/repo/a.py"], []),
+        ("serena__replace_symbol_body", {"relative_path": "a.py"}, [], ["/repo/a.py"]),
+        ("files__read_multiple_files", {"paths": ["/x/a", "/x/b"]}, ["/x/a", "/x/b"], []),
+        ("files__edit_file", {"path": "/x/a", "edits": [{"oldText": "a"}]}, [], ["/x/a"]),
+        ("files__get_file_info", {"path": "a.py"}, [], []),
+        ("github__get_file_contents", {"path": "a.py", "repo": "other"}, [], []),
+    ],
+)
+def test_other_servers_file_tools_read_and_edit(tool, arguments, reads, edits):
+    seen = after("claude", "read", tool_name=f"mcp__{tool}", tool_input=arguments)
+    touched = (
+        [[each.path for each in part] for part in (seen.reads, seen.edits)] if seen else [[], []]
+    )
+    assert touched == [reads, edits]
 
 
 def damaged(value):
@@ -217,7 +262,9 @@ def damaged(value):
 @pytest.mark.parametrize("host", hosts.NAMES)
 def test_fields_of_the_wrong_type_give_a_sound_event_or_none(host):
     adapter = hosts.load(host)
-    folders = {"claude": ("claude", BORROWED), "cursor": ("claude",)}.get(host, (host,))
+    folders = {"claude": ("claude", BORROWED), "cursor": ("claude",), "vscode": ("claude",)}.get(
+        host, (host,)
+    )
     for path in (path for folder in folders for path in (PAYLOADS / folder).iterdir()):
         for payload in damaged(json.loads(path.read_bytes())):
             if seen := adapter.to_event(payload, path.name.partition("-")[0]):

@@ -6,9 +6,12 @@ import subprocess
 
 import pytest
 
+from bench.payloads import Agent
 from legendary_hooks import hosts
 from tests.hosts_support import AFTER_TOOL, BORROWED, GUARD, SURFACE, captured, seeded_shop
 from tests.support import BIN, Repo
+
+KEY_ERROR = "Traceback (most recent call last):\nKeyError: 'prot'\n"
 
 
 @pytest.fixture(scope="module")
@@ -111,3 +114,37 @@ def test_a_clone_of_a_store_with_no_memories_is_briefed(repo, tmp_path):
 def test_an_unknown_event_is_met_with_silence(host, original):
     payload = {"hook_event_name": "Teleport", "cwd": str(original.path), "new": [1]}
     assert original.hook(payload, host, "Teleport") is None
+
+
+def test_vs_code_gets_the_brief_in_its_own_shape_from_copilots_line(shop):
+    payload = {"hook_event_name": "SessionStart", "timestamp": "2026", "cwd": str(shop.path)}
+    reply = shop.hook(payload, "copilot", "sessionStart")
+    assert "remember" in reply["hookSpecificOutput"]["additionalContext"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "response"),
+    [
+        ("Read", {"file_path": "/tmp/s/tasks/b7.output"}, {"file": {"content": KEY_ERROR}}),
+        ("Bash", {"command": "tail /tmp/s/tasks/b7.output"}, {"stdout": KEY_ERROR}),
+        ("TaskOutput", {"task_id": "b7"}, {"task": {"output": KEY_ERROR, "exitCode": 1}}),
+    ],
+)
+def test_a_background_failure_is_guarded_when_its_output_is_read(tool, arguments, response, shop):
+    payload, _ = moved(shop, "claude", "PostToolUse-read")
+    call = {"tool_name": tool, "tool_input": arguments, "tool_response": response}
+    assert GUARD in shop.told(payload | call)
+
+
+def test_a_wrapper_around_a_reader_is_that_reader(shop, agent):
+    shop.write("notes.md", KEY_ERROR)
+    assert shop.told(agent.run("rtk read notes.md", KEY_ERROR, 0)) == ""
+    assert SURFACE in shop.told(agent.run("rtk read -l aggressive app.py", "def port", 0))
+
+
+def test_a_failure_in_another_checkout_gets_that_checkouts_episode(shop, tmp_path):
+    other = Repo(tmp_path / "other")
+    other.remember("Theirs", body="Known only there.", triggers=["KeyError: 'prot'"])
+    told = shop.told(Agent(shop.path).run("cd ../other && make | tail", KEY_ERROR, 2))
+    assert "Known only there." in told
+    assert GUARD not in told

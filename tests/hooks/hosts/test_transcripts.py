@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from bench.payloads import Agent
 from legendary_engine.model.events import Run
 from legendary_hooks import hosts
 from legendary_hooks.hosts.transcripts import MAX_ROW_BYTES
@@ -306,3 +307,47 @@ def test_mine_names_a_transcript_in_which_no_call_is_understood(repo, tmp_path):
     assert repo.json("mine", path)["not_understood"] == [str(path)]
     path = written(tmp_path, claude_row("user", "hello"))
     assert repo.json("mine", path)["not_understood"] == []
+
+
+def test_transcripts_of_a_removed_worktree_and_of_a_former_name_are_found(
+    shop, tmp_path, monkeypatch
+):
+    home = Repo(tmp_path / "home", init=False)
+    monkeypatch.setenv("HOME", str(home.path))
+    shop.remember()
+    shop.commit()
+    folders = {"root": shop.path, "gone": tmp_path / "gone", "reused": tmp_path / "reused"}
+    for name, folder in folders.items():
+        if name != "root":
+            shop.git("worktree", "add", "-q", folder)
+        shop.hook(Agent(folder).start())
+        if name != "root":
+            shop.git("worktree", "remove", "--force", folder)
+    Repo(folders["reused"])
+    kept = {name: keep("claude", home, name, folder) for name, folder in folders.items()}
+    keep("claude", home, "never", tmp_path / "never")
+    renamed = shop.path.rename(tmp_path / "renamed")
+    assert set(hosts.load("claude").find_transcripts(str(renamed))) == {kept["root"], kept["gone"]}
+
+
+def test_opencode_2_keeps_its_sessions_in_other_tables(tmp_path):
+    state = {"status": "completed", "input": {"command": "make"}, "metadata": {"exit": 2}}
+    state["content"] = [{"text": "no rule"}, {"text": "Exited with code 2"}]
+    content = [
+        {"type": "text", "text": "Trying."},
+        {"type": "tool", "name": "shell", "state": state},
+    ]
+    messages = {
+        "synthetic": {"text": "ours"},
+        "user": {"text": "go"},
+        "assistant": {"content": content},
+    }
+    with closing(sqlite3.connect(path := tmp_path / "opencode.db")) as database, database:
+        database.execute("CREATE TABLE session_v2 (id, directory, parent_id, time_created)")
+        database.execute("CREATE TABLE session_message (session_id, type, seq, time_updated, data)")
+        database.execute("INSERT INTO session_v2 VALUES ('s', '/repo', NULL, 0)")
+        for seq, (kind, data) in enumerate(messages.items()):
+            row = (kind, seq, json.dumps(data))
+            database.execute("INSERT INTO session_message VALUES ('s', ?, ?, 0, ?)", row)
+    said = [event.run or event.text for event in read_all("opencode", path)[0]]
+    assert said == ["go", "Trying.", Run("no rule", "make", 2)]

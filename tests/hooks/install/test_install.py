@@ -1,6 +1,5 @@
 import json
 import os
-import subprocess
 import tomllib
 
 import pytest
@@ -42,7 +41,8 @@ def write_all(repo, files):
 
 def commands(repo, event):
     groups = json.loads(repo.read(SETTINGS))["hooks"].get(event, [])
-    return [handler["command"].split()[0] for group in groups for handler in group["hooks"]]
+    lines = [handler["command"] for group in groups for handler in group["hooks"]]
+    return ["legendary-hook" if "legendary-hook claude" in line else line for line in lines]
 
 
 @pytest.fixture
@@ -117,7 +117,7 @@ SETTINGS_VALUES = st.fixed_dictionaries(
 
 @given(SETTINGS_VALUES, st.sampled_from([None, 0, 3, "\t"]), st.sampled_from(["", "\n", "// x\n"]))
 def test_any_layout_of_settings_comes_back(settings, indent, ending):
-    wiring, empties = hosts.load("gemini").wiring, {}
+    wiring, empties = hosts.load("gemini").wiring("/repo"), {}
     original = json.dumps(settings, indent=indent) + ending
     wired = wiring.server.add(wiring.hooks.add(original, empties), empties)
     assert "legendary" in json.loads(wired.removesuffix(ending))["mcpServers"]
@@ -126,7 +126,7 @@ def test_any_layout_of_settings_comes_back(settings, indent, ending):
 
 @pytest.mark.parametrize("original", ["", "a = 1", "a = 1\n", "a = 1\n\n", "# only\r\n", "\n"])
 def test_any_ending_of_a_toml_file_comes_back(original):
-    server, empties = hosts.load("codex").wiring.server, {}
+    server, empties = hosts.load("codex").wiring("/repo").server, {}
     assert server.remove(server.add(original, empties), empties) == original
 
 
@@ -196,7 +196,7 @@ def test_the_wiring_of_legendary_mcp_is_replaced(repo):
 
 def test_someones_own_way_of_running_legendary_is_kept(repo):
     install.init(repo.layout, ["claude"])
-    repo.edit(SETTINGS, '"legendary-hook', '"uv run legendary-hook')
+    repo.edit(SETTINGS, "!legendary-hook", "!uv run legendary-hook")
     repo.edit(".mcp.json", '"command": "legendary"', '"command": ".venv/bin/legendary"')
     assert install.init(repo.layout, ["claude"]).changes == ()
 
@@ -245,15 +245,6 @@ def test_a_store_that_is_a_link_or_an_unknown_host_changes_nothing(repo, tmp_pat
     assert os.listdir(tmp_path) == ["repo"]
 
 
-@pytest.mark.parametrize("host", sorted(set(hosts.NAMES) - {"opencode"}))
-def test_a_teammate_without_legendary_sees_nothing(host):
-    for entry in hosts.load(host).wiring.hooks.entries.values():
-        (handler,) = entry.get("hooks", [entry])
-        line = handler.get("command") or handler["bash"]
-        done = subprocess.run(line, shell=True, env={"PATH": "/nowhere"}, capture_output=True)
-        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
-
-
 @pytest.mark.parametrize("ours", ["legendary-hook claude", "legendary guard --repo ."])
 @pytest.mark.parametrize("joint", [" && ", "; ", " | ", "\n"])
 def test_a_command_that_is_chained_to_ours_is_never_dropped(ours, joint, repo):
@@ -264,3 +255,92 @@ def test_a_command_that_is_chained_to_ours_is_never_dropped(ours, joint, repo):
     assert json.dumps(handler) in repo.read(SETTINGS)
     install.uninstall(repo.layout)
     assert repo.read(SETTINGS) == original
+
+
+def test_a_read_only_file_is_left_alone(repo):
+    repo.write(SETTINGS, "{}").chmod(0o444)
+    (refusal,) = install.init(repo.layout, ["claude"]).refused
+    assert (refusal.path, refusal.reason, repo.read(SETTINGS)) == (
+        SETTINGS,
+        "it is read-only",
+        "{}",
+    )
+    assert not (repo.path / ".legendary/uninstall.json").exists()
+
+
+def test_the_lines_of_the_first_release_count_as_wired_and_are_updated(repo):
+    handler = {"type": "command", "command": "legendary-hook claude 2>/dev/null || true"}
+    repo.write(SETTINGS, json.dumps({"hooks": {"SessionStart": [{"hooks": [handler]}]}}))
+    assert [(s.wired, s.outdated) for s in install.status(repo.layout)[:1]] == [(True, True)]
+    install.init(repo.layout, ["claude"])
+    assert [(s.wired, s.outdated) for s in install.status(repo.layout)[:1]] == [(True, False)]
+    assert commands(repo, "SessionStart") == ["legendary-hook"]
+
+
+TICKETS = {"tickets": {"command": "tickets"}}
+
+
+def test_a_bare_list_of_servers_gets_no_section_that_would_hide_them(repo):
+    repo.write(".mcp.json", original := json.dumps(TICKETS))
+    assert "must first be moved" in install.init(repo.layout, ["claude"]).refused[0].reason
+    install.uninstall(repo.layout)
+    assert not install.init(repo.layout, ["copilot"]).refused
+    assert list(json.loads(repo.read(".mcp.json"))) == ["tickets", "legendary"]
+    install.uninstall(repo.layout)
+    assert repo.read(".mcp.json") == original
+
+
+def test_no_file_is_made_that_would_hide_copilots_servers(repo):
+    repo.write(".github/mcp.json", original := json.dumps({"mcpServers": TICKETS}))
+    (refusal,) = install.init(repo.layout, ["claude", "copilot"]).refused
+    assert ".github/mcp.json" in refusal.reason
+    assert not (repo.path / ".mcp.json").exists()
+    assert list(json.loads(repo.read(".github/mcp.json"))["mcpServers"]) == ["tickets", "legendary"]
+    install.uninstall(repo.layout)
+    assert repo.read(".github/mcp.json") == original
+
+
+def test_a_file_that_two_hosts_share_by_a_link_stays(repo):
+    install.init(repo.layout, ["claude"])
+    (repo.path / ".cursor").mkdir()
+    (repo.path / ".cursor/mcp.json").symlink_to("../.mcp.json")
+    install.init(repo.layout, ["cursor"])
+    install.uninstall(repo.layout, ["cursor"])
+    assert "legendary" in repo.read(".cursor/mcp.json")
+    install.uninstall(repo.layout)
+    assert json.loads(repo.read(".cursor/mcp.json")) == {}
+
+
+CODEX_HOOK = '[[hooks.Stop]]\n\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "./lint.sh"'
+
+
+@pytest.mark.parametrize("original", [CODEX_HOOK, f"{CODEX_HOOK}\n".replace("\n", "\r\n")])
+def test_codex_hooks_join_those_in_its_config(original, repo):
+    install.init(repo.layout, ["codex"])
+    repo.write(".codex/config.toml", original.encode())
+    assert not install.init(repo.layout, ["codex"]).refused
+    assert sorted(tree(repo)) == [".codex", ".codex/config.toml"]
+    assert {"Stop", "PostToolUse"} < tomllib.loads(repo.read(".codex/config.toml"))["hooks"].keys()
+    assert install.init(repo.layout, ["codex"]).changes == ()
+    install.uninstall(repo.layout)
+    assert tree(repo)[".codex/config.toml"] == original.encode()
+
+
+PIP_SCRIPT = r"""#!/usr/bin/python
+import re
+import sys
+from legendary_hooks.main import main
+if __name__ == '__main__':
+    sys.argv[0] = re.sub(r'(-script\.pyw|\.exe)?$', '', sys.argv[0])
+    sys.exit(main())
+"""
+
+
+def test_the_slow_import_is_taken_out_of_pips_launcher(repo, tmp_path, monkeypatch):
+    (script := tmp_path / "legendary-hook").write_bytes(PIP_SCRIPT.encode())
+    script.chmod(0o755)
+    monkeypatch.setattr("sys.argv", [str(tmp_path / "legendary")])
+    assert install.init(repo.layout).faster_launcher == str(script)
+    assert "re" not in compile(script.read_text(), "hook", "exec").co_names
+    assert os.access(script, os.X_OK)
+    assert install.init(repo.layout).faster_launcher == ""

@@ -1,17 +1,13 @@
-"""Claude Code's hook payloads and replies.
-
-Copilot and Cursor run Claude Code's hooks as well as their own, with payloads of their own making.
-Those are passed to their adapters, unless their own wiring is going to handle the same event.
-"""
+"""Claude Code's hook payloads and replies."""
 
 import os
 
-from legendary_engine.base.layout import Layout
 from legendary_engine.model.events import Event
-from legendary_hooks.hosts import load, payloads
+from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import Payload, number, table, text
 
 MAX_CONTEXT_BYTES = 10_000
+FOLDER, HOOKS_FILES = ".claude", ("settings.json",)
 
 FILE_TOOLS = ("Read", "Edit", "MultiEdit", "Write", "NotebookEdit")
 SHELL_TOOLS = ("Bash", "PowerShell")
@@ -21,10 +17,11 @@ TASK_TOOLS = ("TaskOutput", "BashOutput")
 _NEVER_RAN = ("<tool_use_error>", "The user doesn't want", "Permission to use")
 
 
+def user_folder() -> str:
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+
+
 def to_event(payload: Payload, event_name: str) -> Event | None:
-    if sender := _other_sender(payload):
-        event = load(sender).to_event(payload, "")
-        return None if event and _has_own_wiring(event) else event
     base, name = payloads.base_event("claude", payload), event_name or _guess_name(payload)
     if base.agent and base.transcript and os.path.basename(base.agent) == base.agent:
         folder = os.path.join(base.transcript.removesuffix(".jsonl"), "subagents")
@@ -46,8 +43,6 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 
 
 def to_reply(context: str, payload: Payload, event_name: str) -> str:
-    if sender := _other_sender(payload):
-        return load(sender).to_reply(context, payload, "")
     return payloads.nested_reply(context, payload, event_name or _guess_name(payload))
 
 
@@ -55,7 +50,7 @@ def finished_call(base: Event, tool: str, arguments: Payload, response: Payload)
     if tool in SHELL_TOOLS:
         output = payloads.with_saved_end(_streams(response), text(response, "persistedOutputPath"))
         if _shows_task(command := text(arguments, "command")):
-            return payloads.run_event(base, "", output, None)
+            return _task_event(base, output)
         return payloads.run_event(base, command, output, _exit_code(arguments, response))
     if tool in TASK_TOOLS:
         task = table(response, "task") or response
@@ -65,9 +60,11 @@ def finished_call(base: Event, tool: str, arguments: Payload, response: Payload)
     if tool == "Read" and task_named_in(text(arguments, "file_path")):
         output = text(table(response, "file"), "content") or text(response, "stdout")
         # A subagent's output file is its transcript, which only quotes failures.
-        return None if output.startswith('{"') else payloads.run_event(base, "", output, None)
+        return None if output.startswith('{"') else _task_event(base, output)
     if tool == "Read":
         return payloads.read_event(base, arguments)
+    if tool.startswith("mcp__"):
+        return payloads.mcp_event(base, tool.rpartition("__")[2], arguments)
     overwritten = text(response, "originalFile") if tool == "Write" else ""
     return payloads.edit_event(base, arguments, overwritten) if tool in FILE_TOOLS else None
 
@@ -86,7 +83,14 @@ def failed_call(base: Event, tool: str, arguments: Payload, error: str) -> Event
 def task_named_in(words: str) -> str:
     """The id of the background task whose `tasks/ID.output` file a path or a command names."""
     task, found, _ = words.replace("\\", "/").partition("/tasks/")[2].partition(".output")
-    return task if found and task.isalnum() else ""
+    return task if found and "/" not in task and " " not in task else ""
+
+
+def _task_event(base: Event, output: str) -> Event:
+    """What a background command printed. Once it has ended, the last line has its exit code."""
+    printed, found, code = output.rstrip().rpartition("[exited with code ")
+    status = payloads.integer(code.removesuffix("]")) if found else None
+    return payloads.run_event(base, "", output if status is None else printed, status)
 
 
 def _shows_task(command: str) -> bool:
@@ -113,17 +117,3 @@ def _guess_name(payload: Payload) -> str:
     if "error" in payload:
         return "PostToolUseFailure"
     return "PostToolUse" if "tool_response" in payload else "PreToolUse"
-
-
-def _other_sender(payload: Payload) -> str:
-    """The name of the other host that sent this payload, if one did."""
-    if "cursor_version" in payload:
-        return "cursor"
-    is_claudes = "tool_use_id" in payload or "tool_response" in payload
-    return "copilot" if "timestamp" in payload and not is_claudes else ""
-
-
-def _has_own_wiring(event: Event) -> bool:
-    layout = None if "\0" in event.cwd else Layout.find(event.cwd)
-    wiring = payloads.file_end(layout.path(load(event.host).hooks_file)) if layout else b""
-    return f"legendary-hook {event.host}".encode() in wiring

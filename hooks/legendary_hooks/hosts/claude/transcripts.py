@@ -1,6 +1,5 @@
 """Reads Claude Code's transcripts: a JSON Lines file for each session and each subagent."""
 
-import os
 import re
 from collections import deque
 from collections.abc import Iterator
@@ -22,9 +21,8 @@ _MAX_QUEUED = 20
 
 
 def find() -> Iterator[tuple[str, str]]:
-    home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
     # A project folder's name cannot tell `/src/shop/api` from `/src/shop-api`, but its rows can.
-    for path in transcripts.matching_files(os.path.join(home, "projects"), "*/**/*.jsonl"):
+    for path in transcripts.matching_files(claude.user_folder(), "projects/*/**/*.jsonl"):
         yield path, text(transcripts.opening_row(path, _is_message), "cwd")
 
 

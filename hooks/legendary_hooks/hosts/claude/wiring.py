@@ -1,23 +1,49 @@
-from legendary_hooks.hosts.claude import FILE_TOOLS, SHELL_TOOLS, TASK_TOOLS
-from legendary_hooks.wiring.entries import Wiring, hook_group
+"""What `init` writes for Claude Code."""
+
+import os
+
+from legendary_hooks.hosts.claude import FILE_TOOLS, HOOKS_FILES, SHELL_TOOLS, TASK_TOOLS
+from legendary_hooks.wiring import hook_lines
+from legendary_hooks.wiring.entries import (
+    HOOK_SECONDS,
+    SAMPLE_COMMAND,
+    SAMPLE_FAILURE,
+    Scope,
+    Wiring,
+    hook_group,
+)
 from legendary_hooks.wiring.json_entries import JsonHooks, JsonServer
 
-WIRING = Wiring(
-    title="Claude Code",
-    hooks=JsonHooks(
-        paths=(".claude/settings.json",),
-        entries={
-            "SessionStart": hook_group("claude"),
-            "SubagentStart": hook_group("claude"),
-            "UserPromptSubmit": hook_group("claude"),
-            "PostToolUse": hook_group("claude", "|".join(FILE_TOOLS + SHELL_TOOLS + TASK_TOOLS)),
-            "PostToolUseFailure": hook_group("claude", "|".join(SHELL_TOOLS)),
-            # Copilot runs these hooks too, and has no SessionStart after it compacts.
-            "PreCompact": hook_group("claude"),
+_NEXT_STEP = "start it at the repository's root, and approve the legendary server when it asks."
+
+
+def wiring(scope: Scope) -> Wiring:
+    line = hook_lines.for_any_shell(scope.hook_arguments("claude"))
+    handler = {"type": "command", "command": line, "timeout": HOOK_SECONDS}
+    tools = (*FILE_TOOLS, *SHELL_TOOLS, *TASK_TOOLS, "mcp__.*")
+    users_file = f"{os.environ.get('CLAUDE_CONFIG_DIR') or scope.root}/.claude.json"
+    return Wiring(
+        title="Claude Code",
+        hooks=JsonHooks(
+            paths=(f"{scope.folder}/{HOOKS_FILES[0]}",),
+            entries={
+                "SessionStart": hook_group(handler),
+                "SubagentStart": hook_group(handler),
+                "UserPromptSubmit": hook_group(handler),
+                "PostToolUse": hook_group(handler, "|".join(tools)),
+                "PostToolUseFailure": hook_group(handler, "|".join(SHELL_TOOLS)),
+                # Copilot runs these hooks too, and has no SessionStart after it compacts.
+                "PreCompact": hook_group(handler),
+            },
+        ),
+        server=JsonServer(paths=(users_file if scope.for_user else ".mcp.json",)),
+        server_hides="" if scope.for_user else ".github/mcp.json",
+        programs=("claude",),
+        signs=(".claude", "CLAUDE.md", "~/.claude"),
+        sample={
+            "tool_name": "Bash",
+            "tool_input": {"command": SAMPLE_COMMAND},
+            "error": f"Exit code 1\n{SAMPLE_FAILURE}",
         },
-    ),
-    server=JsonServer(paths=(".mcp.json",)),
-    programs=("claude",),
-    signs=(".claude", "CLAUDE.md", "~/.claude"),
-    next_step="start it at the repository's root, and approve the legendary server when it asks.",
-)
+        next_step="" if scope.for_user else _NEXT_STEP,
+    )

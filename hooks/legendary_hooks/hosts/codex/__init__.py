@@ -1,16 +1,23 @@
 """Codex's hook payloads. It reads files through the shell, and edits them with patches."""
 
+import os
+
 from legendary_engine.base import standins
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import Payload, number, table, text
 
 MAX_CONTEXT_BYTES = 10_000
+FOLDER, HOOKS_FILES = ".codex", ("hooks.json", "config.toml")
 
 _CUT = "Warning: truncated output"
 _SEARCHED_BYTES = (64_000, 4_000_000)
 
 to_reply = payloads.nested_reply
+
+
+def user_folder() -> str:
+    return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
@@ -20,6 +27,8 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         return payloads.session_event(base, payload, event_name)
     if tool == "apply_patch":
         return payloads.patch_event(base, command)
+    if tool.startswith("mcp__"):
+        return payloads.mcp_event(base, tool.rpartition("__")[2], table(payload, "tool_input"))
     if tool != "Bash":
         return None
     output = text(payload, "tool_response")

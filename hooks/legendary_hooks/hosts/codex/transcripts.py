@@ -4,14 +4,13 @@ What happened is read from the `item_completed` rows. Older versions wrote none,
 `model_calls` works it out from the model's own calls and their outputs.
 """
 
-import os
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from legendary_engine.commands import patches
 from legendary_engine.model.events import Event, FileEdit
-from legendary_hooks.hosts import payloads, transcripts
+from legendary_hooks.hosts import codex, payloads, transcripts
 from legendary_hooks.hosts.codex.model_calls import ModelCalls, command_line
 from legendary_hooks.hosts.payloads import Payload, joined_text, number, table, text
 from legendary_hooks.hosts.transcripts import Skipped
@@ -29,7 +28,7 @@ _ROWS = (
 
 
 def find() -> Iterator[tuple[str, str]]:
-    home = os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+    home = codex.user_folder()
     for path in transcripts.matching_files(home, "*sessions/**/rollout-*.jsonl"):  # archives too
         opening = transcripts.opening_row(path, lambda row: "cwd" in table(row, "payload"))
         yield path, text(table(opening, "payload"), "cwd")

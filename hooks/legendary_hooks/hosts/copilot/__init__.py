@@ -10,7 +10,7 @@ from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import Payload, items, table, text
 
 MAX_CONTEXT_BYTES = 10_000
-HOOKS_FILE = ".github/hooks/legendary.json"
+FOLDER, HOOKS_FILES = ".github", ("hooks/legendary.json",)
 
 _SHELL_TOOLS = ("bash", "powershell", "read_bash", "read_powershell")
 _RESULT_KEYS = ("textResultForLlm", "text_result_for_llm")
@@ -25,6 +25,10 @@ _EVENT_BY_FIELD = (
 _CUT = "Output too large to read at once"
 
 to_reply = payloads.flat_reply
+
+
+def user_folder() -> str:
+    return os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
@@ -48,8 +52,7 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
 
 
 def sessions_folder() -> str:
-    home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
-    return os.path.join(home, "session-state")
+    return os.path.join(user_folder(), "session-state")
 
 
 def arguments_of(call: Payload, *keys: str) -> Payload:
@@ -69,7 +72,7 @@ def finished_call(base: Event, tool: str, arguments: Payload, content: str) -> E
         return payloads.edit_event(base, arguments)
     if tool in ("apply_patch", "edit"):
         return payloads.patch_event(base, text(arguments, "input", "patch"))
-    return None
+    return payloads.mcp_event(base, tool.rpartition("-")[2], arguments) if "-" in tool else None
 
 
 def _guess_name(payload: Payload) -> str:

@@ -1,5 +1,7 @@
 """Cursor's hook payloads and replies, as documented. They have not been seen in a real run."""
 
+import os
+
 from legendary_engine.base import standins
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
@@ -7,8 +9,13 @@ from legendary_hooks.hosts.payloads import Payload, number, text
 
 MAX_CONTEXT_BYTES = 10_000
 """Cursor documents no cap, so this is the smallest of the other hosts'."""
+FOLDER, HOOKS_FILES = ".cursor", ("hooks.json",)
 HAS_TRANSCRIPTS = False
-HOOKS_FILE = ".cursor/hooks.json"
+TAKES_NO_REPLY = ("prompt",)
+
+
+def user_folder() -> str:
+    return os.path.expanduser("~/.cursor")
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
@@ -30,6 +37,8 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         return payloads.read_event(base, arguments)
     if name == "posttooluse" and tool in ("Write", "Edit", "Delete"):
         return payloads.edit_event(base, arguments)
+    if name == "posttooluse" and tool.startswith("MCP:"):
+        return payloads.mcp_event(base, tool.rpartition(":")[2], arguments)
     return None
 
 

@@ -1,16 +1,23 @@
 """Gemini CLI's hook payloads."""
 
+import os
+
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import Payload, table, text
 
 MAX_CONTEXT_BYTES = 60_000
+FOLDER, HOOKS_FILES = ".gemini", ("settings.json",)
 
 TOOLS = ("read_file", "replace", "write_file", "run_shell_command")
 
 _STATUS_LINES = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")
 
 to_reply = payloads.nested_reply
+
+
+def user_folder() -> str:
+    return os.path.join(os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~"), FOLDER)
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
@@ -37,6 +44,8 @@ def finished_call(
         return payloads.run_event(base, text(arguments, "command"), output, code)
     if tool == "read_file":
         return payloads.read_event(base, arguments)
+    if tool.startswith("mcp_"):
+        return payloads.mcp_event(base, tool, arguments)
     overwritten = text(display, "originalContent") if tool == "write_file" else ""
     return payloads.edit_event(base, arguments, overwritten) if tool in TOOLS else None
 

@@ -17,8 +17,7 @@ _DOCUMENT_START = re.compile(rb'\{\r?\n\s*"sessionId": "[^"]*",\s*"projectHash"'
 
 
 def find() -> Iterator[tuple[str, str]]:
-    home = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
-    for path in transcripts.matching_files(home, ".gemini/tmp/*/chats/**/*.json*"):
+    for path in transcripts.matching_files(gemini.user_folder(), "tmp/*/chats/**/*.json*"):
         yield path, _project_root(path)
 
 

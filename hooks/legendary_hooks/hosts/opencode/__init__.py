@@ -7,10 +7,16 @@ from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import Payload, joined_text, number, table, tables, text
 
 MAX_CONTEXT_BYTES = 50_000
+FOLDER, HOOKS_FILES = ".opencode", ("plugins/legendary.js",)
 
 _CUT = "...output truncated..."
 
 to_reply = payloads.flat_reply
+
+
+def user_folder() -> str:
+    home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    return os.path.join(home, "opencode")
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
@@ -35,12 +41,13 @@ def data_folder() -> str:
 
 
 def finished_call(base: Event, tool: str, arguments: Payload, result: Payload) -> Event | None:
-    if tool == "bash":
+    if tool in ("bash", "shell"):
         base = payloads.in_folder(base, text(arguments, "workdir"))
         metadata, output = table(result, "metadata"), text(result, "output")
         if output.startswith(_CUT):  # two paragraphs of notice, and then the end of the output
             output = output.split("\n\n", 2)[-1]
             output = payloads.with_saved_end(output, text(metadata, "outputPath"))
+        output = output.partition("\n\n[showing lines ")[0]
         output = "" if output == "(no output)" else output
         code = number(metadata, "exit")
         return payloads.run_event(base, text(arguments, "command"), output, code)
@@ -48,6 +55,6 @@ def finished_call(base: Event, tool: str, arguments: Payload, result: Payload) -
         return payloads.read_event(base, arguments)
     if tool in ("edit", "write"):
         return payloads.edit_event(base, arguments)
-    if tool == "apply_patch":
+    if tool in ("apply_patch", "patch"):
         return payloads.patch_event(base, text(arguments, "patchText"))
-    return None
+    return payloads.mcp_event(base, tool, arguments) if "_" in tool else None

@@ -2,14 +2,18 @@
 // It passes opencode's events to legendary-hook, and does nothing where that is not installed.
 import { execFile } from "node:child_process";
 
-const TOOLS = new Set(["bash", "read", "edit", "write", "apply_patch"]);
+const FLAGS = [];
+const TOOLS = new Set(["bash", "shell", "read", "edit", "write", "apply_patch", "patch"]);
 const LIMITS = { timeout: 10_000, killSignal: "SIGKILL", windowsHide: true };
-const subagents = new Set(); // whose prompts no user typed
+
+// Other MCP servers' tools are named SERVER_TOOL, and may read or edit files too.
+const matters = (tool) => TOOLS.has(tool) || (tool.includes("_") && !tool.startsWith("legendary_"));
 
 // Resolves to the text for the model, or to nothing. It never rejects: that would fail the tool.
 function ask(event, payload) {
   return new Promise((resolve) => {
-    const hook = execFile("legendary-hook", ["opencode", event], LIMITS, (_, reply) => resolve(reply));
+    const words = ["opencode", event, ...FLAGS];
+    const hook = execFile("legendary-hook", words, LIMITS, (_, reply) => resolve(reply));
     hook.stdin.on("error", () => {});
     hook.stdin.end(JSON.stringify(payload));
   })
@@ -17,23 +21,56 @@ function ask(event, payload) {
     .catch(() => undefined);
 }
 
-export const Legendary = async ({ directory: cwd }) => ({
-  "chat.message": async (input, output) => {
-    const prompt = output.parts.findLast((part) => part.type === "text");
-    const parts = subagents.has(input.sessionID) ? [] : output.parts.filter((part) => part.type === "text");
-    const text = prompt && (await ask("chat.message", { cwd, input, output: { parts } }));
-    if (!text) return;
-    // The model reads a synthetic part, but it is not shown as something the user typed.
-    const { id, sessionID, messageID } = prompt;
-    output.parts.push({ id: `${id}L`, sessionID, messageID, type: "text", text, synthetic: true });
-  },
-  "tool.execute.after": async (input, output) => {
-    if (!TOOLS.has(input.tool) || typeof output?.output !== "string") return;
+// opencode 1 calls this.
+async function server({ directory: cwd }) {
+  const subagents = new Set(); // no user typed their prompts
+  return {
+    "chat.message": async (input, output) => {
+      const texts = output.parts.filter((part) => part.type === "text");
+      const parts = subagents.has(input.sessionID) ? [] : texts;
+      const text = texts.length && (await ask("chat.message", { cwd, input, output: { parts } }));
+      if (!text) return;
+      // The model reads a synthetic part, but it is not shown as something the user typed.
+      const { id, sessionID, messageID } = texts.at(-1);
+      output.parts.push({ id: `${id}L`, sessionID, messageID, type: "text", text, synthetic: true });
+    },
+    "tool.execute.after": async (input, output) => {
+      if (!matters(input.tool) || !output) return;
+      const result = { output: output.output ?? "", metadata: output.metadata };
+      const text = await ask("tool.execute.after", { cwd, input, output: result });
+      if (text && typeof output.output === "string") output.output += `\n\n${text}`;
+      else if (text) output.content?.push({ type: "text", text });
+    },
+    event: async ({ event }) => {
+      const session = event.type === "session.created" && event.properties.info;
+      if (session?.parentID) subagents.add(session.id);
+      if (event.type === "session.compacted") await ask(event.type, { cwd, ...event });
+    },
+  };
+}
+
+// opencode 2 calls this. Its events are passed on in the shapes that opencode 1 gives them.
+async function setup({ location, session, tool }) {
+  if (!session?.hook || !tool?.hook) return;
+  const cwd = location.directory;
+  await session.hook("prompt", async ({ sessionID, prompt }) => {
+    const isSubagent = (await session.get({ sessionID }).catch(() => undefined))?.parentID;
+    const parts = isSubagent ? [] : [{ text: prompt.text }];
+    const text = await ask("chat.message", { cwd, input: { sessionID }, output: { parts } });
+    if (text) await session.synthetic({ sessionID, text, resume: false }).catch(() => {});
+  });
+  await session.hook("compaction", async ({ sessionID }) => {
+    await ask("session.compacted", { cwd, input: { sessionID } });
+  });
+  await tool.hook("execute.after", async (call) => {
+    if (call.status !== "completed" || !matters(call.tool)) return;
+    const { content = [], metadata } = call.result;
+    const parts = typeof content === "string" ? [{ type: "text", text: content }] : content;
+    const input = { tool: call.tool, sessionID: call.sessionID, args: call.input };
+    const output = { output: parts[0]?.text ?? "", metadata };
     const text = await ask("tool.execute.after", { cwd, input, output });
-    if (text) output.output += `\n\n${text}`;
-  },
-  event: async ({ event }) => {
-    if (event.properties?.info?.parentID && event.type === "session.created") subagents.add(event.properties.info.id);
-    if (event.type === "session.compacted") await ask(event.type, { cwd, ...event });
-  },
-});
+    if (text) call.result = { ...call.result, content: [...parts, { type: "text", text }] };
+  });
+}
+
+export default { id: ["legendary", ...FLAGS].join(""), server, setup };

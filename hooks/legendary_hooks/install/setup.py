@@ -1,0 +1,111 @@
+"""`init` and `uninstall`, for one repository or for the user."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from glob import glob
+
+from legendary_engine.base import files
+from legendary_engine.base.errors import StorageError
+from legendary_engine.base.layout import STORE, Layout
+from legendary_hooks import hosts
+from legendary_hooks.hosts.payloads import file_end
+from legendary_hooks.install import launcher
+from legendary_hooks.install.presence import has_hooks, is_in_use
+from legendary_hooks.install.settings_files import FileChange, SettingsFiles
+from legendary_hooks.wiring.hook_lines import HOOK_PROGRAM
+
+DEFAULT_HOST = "claude"
+
+# git keeps no empty folder, and hooks are silent in a clone that has no store.
+_README = f"{STORE}/README.md"
+_README_TEXT = """\
+# Memories
+
+Decisions and failed attempts, one markdown file each in `memories/`, kept for the coding agents
+that work in this repository. Commit them with the code. Run `legendary` to look through them.
+"""
+_IGNORE = f"{STORE}/.gitignore"
+_IGNORE_TEXT = "# Written by `legendary init --user`. `legendary init` shares the store.\n*\n"
+
+
+@dataclass(frozen=True)
+class InstallReport:
+    hosts: tuple[str, ...]
+    changes: tuple[FileChange, ...]
+    defaulted: bool = False
+    """No host was named or detected, so `DEFAULT_HOST` was wired."""
+    next_steps: tuple[str, ...] = ()
+    titles: tuple[str, ...] = ()
+    """The hosts' names as people know them."""
+    faster_launcher: str = ""
+    """The hook's launcher, if a slow import was taken out of it."""
+
+    @property
+    def refused(self) -> tuple[FileChange, ...]:
+        return tuple(change for change in self.changes if change.action == "refuse")
+
+
+def init(
+    layout: Layout | None, names: Sequence[str] = (), *, dry_run: bool = False, user: bool = False
+) -> InstallReport:
+    """Create the repository's store, and wire the named hosts, or else those in use.
+
+    With `user`, the user's own settings are wired, and a new store is hidden from git. A file that
+    cannot be changed safely is left alone and reported, and the rest are still done.
+    """
+    settings = SettingsFiles(None if user else layout)
+    in_use = (name for name in hosts.NAMES if is_in_use(name, settings))
+    chosen = tuple(dict.fromkeys(names or in_use))
+    wirings = {name: settings.wiring(name) for name in chosen or (DEFAULT_HOST,)}
+    changes = _create_store(layout, hidden=user, dry_run=dry_run) if layout else ()
+    steps = []
+    if not shutil.which(HOOK_PROGRAM):
+        steps.append(f"Put {HOOK_PROGRAM} on PATH: until then the hooks do nothing.")
+    for wiring in wirings.values():
+        settings.add(wiring.hooks)
+        settings.add(wiring.server, wiring.server_hides)
+        for unused in wiring.unused_hooks if has_hooks(wiring.hooks, settings) else ():
+            settings.remove(unused)
+        steps += [f"{wiring.title}: {wiring.next_step}"] if wiring.next_step else []
+    return InstallReport(
+        hosts=tuple(wirings),
+        changes=changes + settings.save(dry_run=dry_run),
+        defaulted=not chosen,
+        next_steps=tuple(steps),
+        titles=tuple(wiring.title for wiring in wirings.values()),
+        faster_launcher="" if dry_run else launcher.drop_slow_import(),
+    )
+
+
+def uninstall(
+    layout: Layout | None, names: Sequence[str] = (), *, dry_run: bool = False
+) -> InstallReport:
+    """Unwire the named hosts, or else all: the user's if there is no layout. Memories stay."""
+    chosen = tuple(dict.fromkeys(names or hosts.NAMES))
+    settings = SettingsFiles(layout)
+    others = [settings.wiring(name) for name in hosts.NAMES if name not in chosen]
+    needed = [settings.path_of(each.server) for each in others if has_hooks(each.hooks, settings)]
+    for wiring in map(settings.wiring, chosen):
+        for hooks in (wiring.hooks, *wiring.unused_hooks):
+            settings.remove(hooks)
+        settings.remove(wiring.server, keep=needed)
+    return InstallReport(chosen, settings.save(dry_run=dry_run))
+
+
+def _create_store(layout: Layout, *, hidden: bool, dry_run: bool) -> tuple[FileChange, ...]:
+    for folder in (layout.store, layout.memories):
+        if os.path.lexists(folder) and not files.is_folder(folder):
+            raise StorageError(f"{folder} must be a folder, not a link or a file. Move it away.")
+    store = SettingsFiles(layout)
+    if not (glob("*.md", root_dir=layout.memories) or os.path.lexists(layout.path(_README))):
+        store.put(*((_IGNORE, _IGNORE_TEXT) if hidden else (_README, _README_TEXT)))
+    if not hidden and file_end(layout.path(_IGNORE)) == _IGNORE_TEXT.encode():
+        store.put(_IGNORE, None)
+    try:
+        if not dry_run:
+            os.makedirs(layout.memories, exist_ok=True)
+    except OSError as error:
+        raise StorageError(f"Cannot create {layout.memories}: {error.strerror}.") from error
+    return store.save(dry_run=dry_run)

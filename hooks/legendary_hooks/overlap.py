@@ -1,0 +1,74 @@
+"""Keeps an event from being handled twice where several wirings reach one host.
+
+Some hosts run other hosts' hooks as well as their own, and every host runs the user's hooks as
+well as the repository's. A host's own wiring comes first, and the repository's before the user's.
+"""
+
+import os
+
+from legendary_engine.base.layout import Layout
+from legendary_engine.model.events import Event
+from legendary_hooks import hosts, runs
+from legendary_hooks.hosts.payloads import Payload, file_end, text
+
+_ALSO_RUNS = {
+    "copilot": ("vscode", "claude"),
+    "vscode": ("copilot", "claude"),
+    "cursor": ("claude",),
+}
+_ONLY_IN_LAUNCH_FOLDER = ("claude", "gemini")
+"""These skip the repository's hooks when they are started in a subfolder."""
+_MAX_SETTINGS_BYTES = 2_000_000
+
+
+def sender_of(wired_for: str, payload: Payload) -> str:
+    """The host that sent a payload to the hook that was wired for `wired_for`."""
+    if wired_for not in ("claude", "copilot", "vscode"):
+        return wired_for
+    if "cursor_version" in payload:
+        return "cursor"
+    if "timestamp" not in payload:
+        return wired_for
+    if "tool_response" in payload or "tool_use_id" in payload:
+        return "claude" if text(payload, "tool_name")[:1].isupper() else "vscode"
+    is_copilots = "tool_result" in payload or "initial_prompt" in payload
+    if is_copilots or "COPILOT_CLI" in os.environ or not _names_its_event(payload):
+        return "copilot"
+    return "copilot" if wired_for == "claude" and "transcript_path" not in payload else "vscode"
+
+
+def is_handled_elsewhere(event: Event, wired_for: str, for_user: bool) -> bool:
+    """Whether a wiring that comes before this one is going to get the same event."""
+    if "\0" in event.cwd or (wired_for == event.host and not for_user):
+        return False
+    for name in (event.host, *_ALSO_RUNS.get(event.host, ())):
+        for is_users in (False, True):
+            if (name, is_users) == (wired_for, for_user):
+                return False
+            # The repository's hooks may be waiting for an approval that the user's do not need.
+            if _is_wired(name, is_users, event) and (is_users or not for_user or _has_run(event)):
+                return True
+    return False
+
+
+def _names_its_event(payload: Payload) -> bool:
+    return "hook_event_name" in payload or "hookEventName" in payload
+
+
+def _is_wired(name: str, for_user: bool, event: Event) -> bool:
+    layout = Layout.find(event.cwd)
+    root = layout.root if layout else event.cwd
+    if event.host in _ONLY_IN_LAUNCH_FOLDER:
+        root = os.environ.get("CLAUDE_PROJECT_DIR") or root  # Gemini CLI sets it too
+    for path in hosts.load(name).hooks_files(for_user=for_user):
+        settings = file_end(os.path.realpath(os.path.join(root, path)), _MAX_SETTINGS_BYTES)
+        # Release 1.0.0 wired no hook for prompts.
+        has_event = event.kind != "prompt" or b"Prompt" in settings or b"BeforeAgent" in settings
+        if b"legendary-hook" in settings and has_event:
+            return True
+    return False
+
+
+def _has_run(event: Event) -> bool:
+    layout = Layout.find_store(event.cwd)
+    return bool(layout and runs.last_written(layout, runs.run_mark(event.host, for_user=False)))

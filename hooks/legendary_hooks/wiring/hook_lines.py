@@ -1,0 +1,63 @@
+"""The shell lines that run the hook. Each is silent and exits 0 where legendary is missing.
+
+Anything else would disturb teammates who never installed it, and makes some hosts block the call.
+"""
+
+import re
+from collections.abc import Mapping
+
+HOOK_PROGRAM = "legendary-hook"
+
+_ARGUMENTS = r"(?: [\w.-]+)+"
+_WRITTEN_BY_INIT = re.compile(
+    rf"{HOOK_PROGRAM}{_ARGUMENTS}(?: 2>/dev/null)?(?: \|\| true)?"
+    rf"|\{{ {HOOK_PROGRAM}{_ARGUMENTS} \|\| true; \}} 2>/dev/null"
+    rf'|git --git-dir=none -c "alias.h=!{HOOK_PROGRAM}{_ARGUMENTS} 2>/dev/null \|\| true" h'
+)
+_LEGENDARY_MCP_HOOK = re.compile(r"[^;&|\n]*\blegendary (surface|guard)( --repo[ =][^;&|\n]*)?")
+
+
+def for_sh(arguments: str) -> str:
+    """The braces let a here-document that is appended to the line reach the hook."""
+    return f"{{ {HOOK_PROGRAM} {arguments} || true; }} 2>/dev/null"
+
+
+def for_powershell(arguments: str) -> str:
+    return f"if (Get-Command {HOOK_PROGRAM} -ErrorAction Ignore) {{ {HOOK_PROGRAM} {arguments} }}"
+
+
+def for_any_shell(arguments: str) -> str:
+    """For a host that has one line for all systems. It costs a start of git.
+
+    Windows PowerShell 5.1 has no `||` or /dev/null, but git brings its own `sh` to every system,
+    and runs an alias in it. With `--git-dir`, the state of the repository cannot make git fail.
+    """
+    return f'git --git-dir=none -c "alias.h=!{HOOK_PROGRAM} {arguments} 2>/dev/null || true" h'
+
+
+def line_of(handler: object) -> str:
+    """A handler's line for `sh`."""
+    line = handler.get("command", handler.get("bash")) if isinstance(handler, Mapping) else None
+    return line if isinstance(line, str) else ""
+
+
+def is_ours(handler: object) -> bool:
+    """Whether `init` may replace a handler. One that also runs something else is the user's."""
+    line = line_of(handler)
+    return bool(_WRITTEN_BY_INIT.fullmatch(line) or _LEGENDARY_MCP_HOOK.fullmatch(line))
+
+
+def handlers_in(hooks: object) -> list[tuple[str, Mapping[str, object]]]:
+    """Each event and handler of a `hooks` table, whether or not handlers come in groups."""
+    found: list[tuple[str, Mapping[str, object]]] = []
+    for event, entries in hooks.items() if isinstance(hooks, dict) else ():
+        for entry in entries if isinstance(entries, list) else ():
+            group = entry.get("hooks", [entry]) if isinstance(entry, dict) else None
+            handlers = group if isinstance(group, list) else ()
+            found += [(event, handler) for handler in handlers if isinstance(handler, dict)]
+    return found
+
+
+def our_handlers_in(hooks: object) -> list[tuple[str, Mapping[str, object]]]:
+    """Those that run our hook, in our way or in the user's own."""
+    return [each for each in handlers_in(hooks) if HOOK_PROGRAM in line_of(each[1])]

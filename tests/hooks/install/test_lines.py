@@ -1,0 +1,84 @@
+"""Each wired line, under each shell that its host may give it to."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from legendary_hooks import hosts
+from legendary_hooks.wiring.entries import SAMPLE_FAILURE
+from tests.support import BIN, Repo
+
+WITH_LINES = [name for name in hosts.NAMES if name != "opencode"]
+POWERSHELL = shutil.which("powershell") or shutil.which("pwsh")
+# The first is how Gemini CLI runs a line, and the second how Cursor does.
+IN_POWERSHELL = {
+    "powershell": "{line}; if ($LASTEXITCODE -ne 0) {{ exit $LASTEXITCODE }}",
+    "piped": "@'\n{payload}\n'@ | & {line}",
+}
+CASES = [(host, shell) for host in WITH_LINES for shell in ("sh", "here-document", "powershell")]
+CASES += [("claude", "piped"), ("cursor", "piped")]
+
+
+@pytest.fixture(scope="module")
+def wired(tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("lines") / "dev's shop")
+    repo.remember("Sprockets", body="Order more.", triggers=[SAMPLE_FAILURE])
+    repo.json("init", *(f"--host={name}" for name in WITH_LINES))
+    return repo
+
+
+def handlers(repo, host):
+    entry = hosts.load(host).wiring(str(repo.path)).hooks
+    return entry.handlers(repo.read(entry.paths[0]))
+
+
+def windows_line(handler):
+    return handler.get("commandWindows") or handler.get("powershell") or handler["command"]
+
+
+def run_line(repo, host, shell, path, cwd=None):
+    event, handler = [each for each in handlers(repo, host) if "Tool" in each[0]][-1]
+    payload = {"cwd": str(repo.path), "session_id": shell + host}
+    payload |= hosts.load(host).wiring("").sample
+    payload = json.dumps(payload | ({} if host == "copilot" else {"hook_event_name": event}))
+    line, stdin = handler.get("command") or handler["bash"], payload
+    if shell in IN_POWERSHELL:
+        if not POWERSHELL:
+            pytest.skip("needs PowerShell")
+        script = IN_POWERSHELL[shell].format(line=windows_line(handler), payload=payload)
+        command = [POWERSHELL, "-NoProfile", "-NonInteractive", "-Command", script]
+    elif shell == "here-document":
+        command = [shutil.which("sh"), "-c", f"{line} <<'EOF'\n{payload}\nEOF"]
+    else:
+        command = [shutil.which("sh"), "-c", line]
+    stdin = "" if shell in ("here-document", "piped") else stdin
+    system = [os.path.dirname(shutil.which(name)) for name in ("git", "sh")]
+    environment = {**os.environ, "PATH": os.pathsep.join([*path, *system])}
+    return subprocess.run(
+        command, cwd=cwd or repo.path, env=environment, input=stdin, capture_output=True, text=True
+    )
+
+
+@pytest.mark.parametrize(("host", "shell"), CASES)
+def test_a_line_delivers_and_without_legendary_is_silent(host, shell, wired):
+    done = run_line(wired, host, shell, [str(BIN)])
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Order more." in str(json.loads(done.stdout))
+    done = run_line(wired, host, shell, [])
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+def test_a_line_succeeds_in_a_repository_that_git_cannot_open(wired, tmp_path):
+    (tmp_path / ".git").write_text("gitdir: /gone/worktree\n")
+    done = run_line(wired, "gemini", "sh", [], cwd=tmp_path)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize("host", WITH_LINES)
+def test_a_line_for_windows_has_nothing_that_powershell_5_lacks(host, wired):
+    for _, handler in handlers(wired, host):
+        unquoted = "".join(windows_line(handler).split('"')[::2])
+        assert [each for each in ("||", "&&", "/dev/null", "true") if each in unquoted] == []
