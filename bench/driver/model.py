@@ -18,6 +18,9 @@ from bench.driver.steps import SUBTASK, Delegate, Say, Step, Tool
 Thread = Literal["main", "subagent", "aside"]
 """An aside is the agent's housekeeping, such as a title or a summary. It uses up no step."""
 
+_SUMMARY_REQUESTS = ("create a detailed summary", "MUST summarize the conversation")
+_ASIDE_REPLY = "## Objective\nDone."  # opencode 2 takes no summary without such a heading
+
 
 @dataclass(frozen=True)
 class Request:
@@ -83,6 +86,8 @@ class ScriptedModel:
         return 200, "application/json", json.dumps(whole)
 
     def _next_reply(self, request: Request) -> Say | Tool:
+        if request.thread == "aside":
+            return Say(_ASIDE_REPLY)
         script = self._scripts.get(request.thread)
         step = script.popleft() if script else Say("Done.")
         if isinstance(step, Delegate):
@@ -98,7 +103,8 @@ def _thread_of(body: Json) -> Thread:
         for message in protocols.messages(body)
         if message.get("role") == "user" or message.get("type") == "agent_message"
     ]
-    if not protocols.tool_names(body) or "create a detailed summary" in "".join(turns[-1:]):
+    wants_summary = any(words in "".join(turns[-1:]) for words in _SUMMARY_REQUESTS)
+    if wants_summary or not protocols.tool_names(body):
         return "aside"
     prompts = [
         turn for turn in turns if "tool_result" not in turn and "functionResponse" not in turn

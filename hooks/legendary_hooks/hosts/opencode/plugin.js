@@ -62,13 +62,23 @@ async function setup({ location, session, tool }) {
   await session.hook("compaction", async ({ sessionID }) => {
     await ask("session.compacted", { cwd, input: { sessionID } });
   });
+  // MCP tools are called from a script, under its id, and only the script's result is read.
+  const scripts = new Map();
+  await tool.hook("execute.before", (call) => {
+    if (call.tool === "execute") scripts.set(call.id, []);
+  });
   await tool.hook("execute.after", async (call) => {
-    if (call.status !== "completed" || !matters(call.tool)) return;
+    const texts = scripts.get(call.id) ?? [];
+    if (call.tool === "execute") scripts.delete(call.id);
+    if (call.status !== "completed") return;
     const { content = [], metadata } = call.result;
     const parts = typeof content === "string" ? [{ type: "text", text: content }] : content;
-    const input = { tool: call.tool, sessionID: call.sessionID, args: call.input };
-    const output = { output: parts[0]?.text ?? "", metadata };
-    const text = await ask("tool.execute.after", { cwd, input, output });
+    if (matters(call.tool)) {
+      const input = { tool: call.tool, sessionID: call.sessionID, args: call.input };
+      const output = { output: parts[0]?.text ?? "", metadata };
+      texts.push(await ask("tool.execute.after", { cwd, input, output }));
+    }
+    const text = scripts.has(call.id) ? "" : texts.filter(Boolean).join("\n");
     if (text) call.result = { ...call.result, content: [...parts, { type: "text", text }] };
   });
 }
