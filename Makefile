@@ -45,6 +45,23 @@ $(HOSTS_DIR)/.installed: bench/driver/package.json
 	npm install --prefix $(HOSTS_DIR) --no-package-lock --no-audit --no-fund
 	@touch $@
 
+WINDOWS_DIR ?= .windows
+WINDOWS_TESTS ?= tests/windows
+.PHONY: test-windows
+test-windows: $(VENV)/.dev $(WINDOWS_DIR)/.installed ## Run tests on Windows Python (Linux, wine, micromamba, uv)
+	$(BIN)/python -m tests.windows $(WINDOWS_DIR) -q $(WINDOWS_TESTS)
+
+# Windows takes conda's lib/ and Python's Lib/ for one folder, so the first has to go.
+$(WINDOWS_DIR)/.installed: requirements/dev.txt
+	rm -rf $(@D)/python
+	CONDA_OVERRIDE_WIN=10 micromamba create --quiet --yes --prefix $(abspath $(@D))/python \
+		--platform win-64 --override-channels -c conda-forge python=3.11
+	rm -rf $(@D)/python/lib
+	uv pip install --quiet --target $(@D)/python/Lib/site-packages --only-binary :all: \
+		--python-platform x86_64-pc-windows-msvc --python-version 3.11 \
+		--constraint $< -r requirements/runtime.txt pytest hypothesis distlib
+	@touch $@
+
 .PHONY: bench-quick bench trial
 bench-quick: $(VENV)/.dev ## Run every benchmark at a small size, with no network, data or baseline
 	$(BIN)/python -m bench --quick $(ARGS)

@@ -23,7 +23,8 @@ def isolated_environment(tmp_path_factory):
                 ("GIT_", "LEGENDARY_", "XDG_", "CLAUDE", "CODEX_", "COPILOT_", "CURSOR_", "GEMINI_")
             ):
                 patch.delenv(name)
-        patch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("HOME", home := str(tmp_path_factory.mktemp("home")))
+        patch.setenv("USERPROFILE", home)
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # each subprocess would recompile
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         for role in ("AUTHOR", "COMMITTER"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import os
 import sys
 
 from legendary_engine.base.sanitize import one_line, visible
@@ -35,7 +36,8 @@ def prepare_streams() -> None:
     """Makes stdout and stderr replace a character that they cannot encode, rather than fail."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows gives a pipe a legacy code page, but the agents that read it expect UTF-8.
+            stream.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="replace")
 
 
 def on_terminal() -> bool:

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.real_hosts
 every_host = pytest.mark.parametrize("host", AGENTS)
 
 CHECK = Shell("python3 -B check.py")
-CONNECT = Shell("sleep 4")  # servers connect late
+CONNECT = Shell("sleep 8")  # servers connect late
 SYMBOL_SERVER = """
 from mcp.server import MCPServer
 

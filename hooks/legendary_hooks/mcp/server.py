@@ -38,6 +38,7 @@ INSTRUCTIONS = (
 # Codex runs a tool without asking only if it is read-only, or neither destructive nor open-world.
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _WRITES = ToolAnnotations(destructive_hint=False, open_world_hint=False)
+_GEMINI = "gemini-cli-mcp-client"
 
 
 class _Server(MCPServer):
@@ -56,6 +57,10 @@ class _Server(MCPServer):
         if notes and isinstance(result, CallToolResult):
             earlier = [block.text for block in result.content[1:] if block.type == "text"]
             result.content[1:] = [TextContent(type="text", text="\n".join(earlier + notes))]
+        client = context and context.session.client_params
+        if client and client.client_info.name == _GEMINI and isinstance(result, CallToolResult):
+            # Without this it makes our JSON the structured content, and then rejects a list.
+            result.structured_content = {}
         return result
 
 
