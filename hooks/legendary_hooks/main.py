@@ -12,7 +12,7 @@ import sys
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout, native_path
 from legendary_engine.respond import respond
-from legendary_hooks import hosts, overlap, runs
+from legendary_hooks import hosts, runs
 from legendary_hooks.hosts import payloads
 
 TYPE_CHECKING = False
@@ -56,12 +56,15 @@ def run_hook(
         if os.environ.get("LEGENDARY_OFF", "0") not in ("", "0"):
             return ""
         payload = payloads.parse(raw.removeprefix(b"\xef\xbb\xbf"))
-        host = hosts.load(overlap.sender_of(wired_for, payload))
+        host = hosts.load(hosts.sender_of(wired_for, payload))
         if not payload or not (event := host.to_event(payload, event_name)):
             return ""
         event = event.replace(cwd=native_path(event.cwd) or repo or os.getcwd())
-        if overlap.is_handled_elsewhere(event, wired_for, for_user):
-            return ""
+        if for_user or host.name != wired_for:
+            from legendary_hooks.overlap import is_handled_elsewhere
+
+            if is_handled_elsewhere(event, wired_for, for_user):
+                return ""
         text, limit = "", 0 if event.kind in host.takes_no_reply else host.max_context_bytes
         for layout, part in _parts(event, repo):
             runs.record_run(layout, runs.run_mark(host.name, for_user=for_user))

@@ -9,7 +9,7 @@ import os
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.events import Event
 from legendary_hooks import hosts, runs
-from legendary_hooks.hosts.payloads import Payload, file_end, text
+from legendary_hooks.hosts.payloads import file_end
 
 _ALSO_RUNS = {
     "copilot": ("vscode", "claude"),
@@ -21,25 +21,9 @@ _ONLY_IN_LAUNCH_FOLDER = ("claude", "gemini")
 _MAX_SETTINGS_BYTES = 2_000_000
 
 
-def sender_of(wired_for: str, payload: Payload) -> str:
-    """The host that sent a payload to the hook that was wired for `wired_for`."""
-    if wired_for not in ("claude", "copilot", "vscode"):
-        return wired_for
-    if "cursor_version" in payload:
-        return "cursor"
-    if "timestamp" not in payload:
-        return wired_for
-    if "tool_response" in payload or "tool_use_id" in payload:
-        return "claude" if text(payload, "tool_name")[:1].isupper() else "vscode"
-    is_copilots = "tool_result" in payload or "initial_prompt" in payload
-    if is_copilots or "COPILOT_CLI" in os.environ or not _names_its_event(payload):
-        return "copilot"
-    return "copilot" if wired_for == "claude" and "transcript_path" not in payload else "vscode"
-
-
 def is_handled_elsewhere(event: Event, wired_for: str, for_user: bool) -> bool:
     """Whether a wiring that comes before this one is going to get the same event."""
-    if "\0" in event.cwd or (wired_for == event.host and not for_user):
+    if "\0" in event.cwd:
         return False
     for name in (event.host, *_ALSO_RUNS.get(event.host, ())):
         for is_users in (False, True):
@@ -49,10 +33,6 @@ def is_handled_elsewhere(event: Event, wired_for: str, for_user: bool) -> bool:
             if _is_wired(name, is_users, event) and (is_users or not for_user or _has_run(event)):
                 return True
     return False
-
-
-def _names_its_event(payload: Payload) -> bool:
-    return "hook_event_name" in payload or "hookEventName" in payload
 
 
 def _is_wired(name: str, for_user: bool, event: Event) -> bool:

@@ -7,6 +7,7 @@ conversations.
 
 from __future__ import annotations
 
+import os
 import sys
 
 TYPE_CHECKING = False
@@ -98,6 +99,22 @@ def load(name: str) -> Host:
     if name not in NAMES:
         raise ValueError(f"unknown host {name!r}; choose from {', '.join(NAMES)}")
     return Host(name)
+
+
+def sender_of(wired_for: str, payload: dict[str, Any]) -> str:
+    """The host that sent a payload to a hook of `wired_for`: some run other hosts' hooks too."""
+    if wired_for not in ("claude", "copilot", "vscode"):
+        return wired_for
+    if "cursor_version" in payload:
+        return "cursor"
+    if "timestamp" not in payload:
+        return wired_for
+    if "tool_response" in payload or "tool_use_id" in payload:
+        return "claude" if str(payload.get("tool_name"))[:1].isupper() else "vscode"
+    is_copilots = "tool_result" in payload or "initial_prompt" in payload
+    if is_copilots or "COPILOT_CLI" in os.environ or not _name_in(payload):
+        return "copilot"
+    return "copilot" if wired_for == "claude" and "transcript_path" not in payload else "vscode"
 
 
 def last_remarks(event: Event) -> list[Event]:

@@ -180,7 +180,7 @@ def test_copilot_sends_a_patch_as_bare_text():
 
 def sent_through(wired_for, payload):
     """The event, and whether another wiring is left to handle it."""
-    seen = hosts.load(overlap.sender_of(wired_for, payload)).to_event(payload, "")
+    seen = hosts.load(hosts.sender_of(wired_for, payload)).to_event(payload, "")
     return seen, overlap.is_handled_elsewhere(seen, wired_for, False)
 
 
