@@ -52,6 +52,7 @@ class Agent(ABC):
         if isinstance(content, str):  # TOML: our keys, and then its tables
             text = content + "".join(f"\n{present}".partition("\n[")[1:])
         else:
+            present = present[present.find("{") :]  # Copilot puts a comment above its own
             text = json.dumps(json.loads(present or "{}") | dict(content), indent=2)
         file.write_text(text, encoding="utf-8")
 

@@ -45,7 +45,9 @@ def workflow_commands(
         title = "Bad setting" if file.path == CONFIG else "Unreadable memory"
         line = _annotation("error", file.path, (file.line or 1,) * 2, title, file.problem)
         errors.append((_WORST_FIRST.index("broken"), line))
-    ranked = [line for _, line in sorted(errors, key=itemgetter(0))]
+    if len(errors) > _MAX_ANNOTATIONS:
+        errors.sort(key=itemgetter(0))
+    ranked = [line for _, line in errors]
     lines = ranked[:_MAX_ANNOTATIONS] + warnings[:_MAX_ANNOTATIONS]
     if rest := len(ranked) + len(warnings) - len(lines):
         lines.append(f"::notice title=legendary::{rest} more; `legendary doctor` lists them all.\n")

@@ -60,7 +60,7 @@ def test_a_subagent_gets_its_own_copy(host, play):
         assert [outcome.received(thread).count(text) for text in (SURFACE, GUARD)] == [1, 1]
 
 
-@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode", "opencode2"])
+@pytest.mark.parametrize("host", ["claude", "codex", "copilot", "opencode"])
 def test_what_compaction_drops_is_given_again(host, shop, play):
     pin(shop)
     filling = Shell("echo full", tokens=990_000)
@@ -68,6 +68,11 @@ def test_what_compaction_drops_is_given_again(host, shop, play):
     outcome = play(host, CHECK, Shell("echo"), filling, Shell("echo"), Shell("echo"), CHECK)
     assert GUARD not in outcome.requests[-2].text
     assert [outcome.received().count(text) for text in (PINNED, GUARD)] == [1, 1]
+
+
+def test_opencode_2_is_told_again_too_though_it_keeps_the_latest_turns(shop, play):
+    outcome = play("opencode2", CHECK, Shell("echo full", tokens=990_000), Shell("echo"), CHECK)
+    assert outcome.received().count(GUARD) == outcome.requests[-2].text.count(GUARD) + 1
 
 
 @pytest.mark.parametrize("on_path", [["claude"], ["claude", "copilot"]], ids="+".join)

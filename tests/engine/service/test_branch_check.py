@@ -7,7 +7,7 @@ import pytest
 import yaml
 from markdown_it import MarkdownIt
 
-from tests.support import CART
+from tests.support import CART, FIXTURES
 from tests.team.team_support import MEMORIES, answer, change_total, command, problems
 
 
@@ -102,6 +102,21 @@ def test_annotations_name_the_file_and_the_lines(shop, memory):
     )
     assert broken.startswith(f"::error file={MEMORIES}/a%2Cb.md,line=3,endLine=3,")
     assert "`100%25`" in broken
+
+
+def test_past_the_annotations_that_github_shows_the_worst_come_first(shop):
+    for number in range(11):
+        shop.remember(f"Note {number}", "cart.py::total", body=f"Reason {number}.")
+    change_total(shop)
+    shop.write_memory("zzz", "title: T\ntype: 100%")
+    first, *others, count = command(shop, "doctor", "--format=github").out.splitlines()
+    assert ("zzz.md" in first, len(others)) == (True, 9)
+    assert count.startswith("::notice title=legendary::2 more")
+
+
+def test_the_pre_commit_hook_runs_at_one_stage():
+    (hook,) = yaml.safe_load((FIXTURES.parents[1] / ".pre-commit-hooks.yaml").read_bytes())
+    assert hook["stages"] == ["pre-commit"]
 
 
 def test_the_summary_has_the_diff_and_the_cure(shop, memory):
