@@ -8,7 +8,8 @@ import time
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.base.standins import Record
 from legendary_engine.commands.outcome import outcome
-from legendary_engine.commands.output_text import is_failure_line, plain_text
+from legendary_engine.commands.output_text import plain_text
+from legendary_engine.commands.status_lines import is_failure_line
 from legendary_engine.secrets.passages import redact_edit, redact_passage
 
 TYPE_CHECKING = False

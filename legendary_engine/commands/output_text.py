@@ -1,30 +1,10 @@
-"""Cleans a command's output, and recognises the lines in it that report a failure or a pass."""
+"""Cleans a command's output of colours, runners' prefixes and excess length."""
 
 MAX_OUTPUT_CHARS = 256 * 1024
 """Of a longer output, half of this is read at each end."""
 
-_FAILURE_STARTS = (
-    "error:", "error[", "error [", "error ts", "fatal:", "fatal error", "panic:", "traceback (most",
-    "exception in thread", "--- fail", "not ok ", "npm err", "build failed", "build failure",
-    "caused by:", "cmake error", "parse error", "runtime error", "✕ ",
-    "! [rejected", "unhandled exception", "uncaught ", "curl: (",
-)  # fmt: skip
-_FAILURE_PHRASES = (
-    ": error:", ": error ", ": fatal", " - error ts", ": *** ", " panicked at ", "==error:",
-    "command not found", ": not found", ": no such file or directory", ": permission denied",
-    "undefined reference to", "(core dumped)", "test result: failed", "[error]", "  error  ",
-    "segmentation fault", "[emerg]",
-)  # fmt: skip
-_STEMS = ("fail", "error", "exception", "e  ")
-_ALARMS = (*_STEMS, *(s for s in _FAILURE_STARTS + _FAILURE_PHRASES if "error" not in s))
-"""Every failure line holds one of these, so most output needs no look at its lines."""
-_FAILURE_COUNTS = ("failed", "failing", "failure", "failures", "error", "errors")
-_DENIALS = {"no", "none", "nothing", "zero", "if", "when"}
-_PASS_STARTS = (
-    "✓", "✔", "√", "ok ", "PASS ", "PASSED ", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE",
-    "=== CONT", "XFAIL ", "SKIPPED ", "# Subtest:", "(pass)",
-)  # fmt: skip
-_PASS_MARKS = (" PASSED", " SKIPPED", " XFAIL", " ... ok", " ... skipped", " ... ignored")
+_TASKS = ("test", "build", "lint", "typecheck", "check", "dev", "start")
+_NOT_TASKS = ("error", "fatal", "warn", "warning", "cause", "emerg", "crit", "panic")
 
 
 def plain_text(output: str) -> str:
@@ -58,41 +38,25 @@ def without_colour(text: str) -> str:
     return "".join(kept)
 
 
-def reports_failure(output: str) -> bool:
-    text = plain_text(output)
-    lowered = text.lower()
-    alarms = [alarm for alarm in _ALARMS if alarm in lowered]
-    pairs = zip(text.splitlines(), lowered.splitlines(), strict=True) if alarms else ()
-    return any(is_failure_line(line) for line, low in pairs if any(map(low.__contains__, alarms)))
+def without_runner_prefix(line: str) -> str:
+    """Drops what a task runner or CI service puts before each line that it passes on."""
+    while (shorter := _without_one_prefix(line)) != line:
+        line = shorter
+    return line
 
 
-def is_failure_line(line: str) -> bool:
-    line = line.strip()[:500]
-    text = line.lower()
-    if len(text) < 4 or reports_pass(line) or "warning:" in text:
-        return False
-    if line.startswith(("E  ", "FAIL", "ERROR ")) or text.startswith(_FAILURE_STARTS):
-        return True
-    if any(map(text.__contains__, _FAILURE_PHRASES)) or " FAILED" in line or " ERROR: " in line:
-        return True
-    if any(word.endswith(("Error:", "Exception:")) for word in line.split(None, 2)[:2]):
-        return True
-    if line.endswith(("Error)", "Exception)")):
-        return True
-    if "fail" not in text and "error" not in text:
-        return False
-    parts = text.translate({ord(mark): " " for mark in ",.;()"}).split()
-    if (
-        len(parts) > 2
-        and parts[-1] == "failed"
-        and (parts[0] + parts[-2]).replace(":", "").isalpha()
-    ):
-        return parts[-3] != "0" and _DENIALS.isdisjoint(parts)
-    return any(
-        parts[at] in _FAILURE_COUNTS and parts[at - 1].isdigit() and parts[at - 1].strip("0")
-        for at in range(1, len(parts))
-    )
-
-
-def reports_pass(line: str) -> bool:
-    return line.startswith(_PASS_STARTS) or any(map(line.__contains__, _PASS_MARKS))
+def _without_one_prefix(line: str) -> str:
+    head, _, rest = line.partition(" ")
+    name = head.strip("[]")
+    if "Z " in line and line.count("\t", 0, line.find("Z ")) in (0, 2):  # job, step and time
+        stamp = line[: line.find("Z ")].rpartition("\t")[2].lstrip("\ufeff")
+        if len(stamp) > 18 and stamp[10] == "T" and not stamp.strip("0123456789-:.T"):
+            return line[line.find("Z ") + 2 :]
+    if head == f"[{name}]" and name == name.lower() and name and name not in _NOT_TASKS:
+        return rest  # [lint:go]
+    package, _, task = head.partition(":")
+    if head.endswith(":") and task[:1].isalpha() and task.islower() and package.islower():
+        return line if "." in package or package.endswith(("sh", ")")) else rest  # shop:test:
+    task, colon, message = rest.partition(": ")
+    is_task = task.partition(":")[0] in _TASKS and " " not in task
+    return message if colon and is_task and head.islower() and ":" not in head else line

@@ -46,6 +46,14 @@ def only_shows_text(line: str) -> bool:
     return bool(found) and all(is_ours(each[-1]) or all(map(shows_text, each)) for each in found)
 
 
+def hides_status_of_work(line: str) -> bool:
+    """Whether a program that does work is followed by anything but `&&`, such as `| tail`."""
+    stages = [stage for stages in pipelines(line) for stage in stages]
+    while stages and shows_text(stages[0]):
+        del stages[0]
+    return any(stage.then != "&&" for stage in stages[:-1])
+
+
 def is_ours(command: ShellCommand) -> bool:
     return program_name(launched(command)[0]) in _OURS
 

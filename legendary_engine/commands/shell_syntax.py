@@ -27,6 +27,8 @@ class ShellCommand(Record):
     heredoc: str = ""
     scope: tuple[int, ...] = ()
     """The subshells around it, outermost first. A `cd` lasts only as long as its own."""
+    then: str = ""
+    """The operator after it, such as `|`, `&&` or `;`."""
 
     @property
     def program(self) -> str:
@@ -78,7 +80,7 @@ def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]
             if words or writes:
                 scope = (*outer, *opened[:_MAX_NESTING])
                 stages.append(
-                    ShellCommand(_without_rtk(words), stdin, tuple(writes), heredoc, scope)
+                    ShellCommand(_without_rtk(words), stdin, tuple(writes), heredoc, scope, text)
                 )
             words, writes, stdin, heredoc = [], [], "", ""
             if kind == ";" and stages:
@@ -129,8 +131,9 @@ class _Scanner:
             elif char in "<>" or pair == "&>" or (char.isdigit() and pair[1:] in ("<", ">")):
                 self._redirection()
             elif char in _BREAKS:
-                self.at += 2 if pair in ("||", "&&", "|&") else 1
-                self.tokens.append(["|" if char == "|" and pair != "||" else ";", char])
+                operator = pair if pair in ("||", "&&", "|&") else char
+                self.at += len(operator)
+                self.tokens.append(["|" if operator in ("|", "|&") else ";", operator])
                 if char == "\n":
                     self._heredoc_bodies()
             else:

@@ -3,8 +3,8 @@
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands import program_kinds
 from legendary_engine.commands.outcome import may_hide_status, viewer_complaints
-from legendary_engine.commands.output_text import is_failure_line, reports_failure, reports_pass
 from legendary_engine.commands.shell_syntax import Pipeline, pipelines
+from legendary_engine.commands.status_lines import is_failure_line, reports_failure, reports_pass
 from legendary_engine.model.events import Run
 from legendary_engine.triggers import prefixes, token_shapes
 from legendary_engine.triggers.common_words import LEVELS, SEVERE_LEVELS
