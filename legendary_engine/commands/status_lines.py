@@ -41,7 +41,16 @@ _PASS_STARTS = (
     "✓", "✔", "√", "ok ", "PASS ", "PASSED ", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE",
     "=== CONT", "XFAIL ", "SKIPPED ", "# Subtest:", "(pass)", "(skip)",
 )  # fmt: skip
-_PASS_MARKS = (" PASSED", " SKIPPED", " XFAIL", " ... ok", " ... skipped", " ... ignored")
+_PASS_MARKS = (
+    " PASSED",
+    " SKIPPED",
+    " XFAIL",
+    " ... ok",
+    " ... skipped",
+    " ... ignored",
+    " ... OK",
+    "   OK",
+)
 _DENIALS = {"no", "none", "nothing", "zero", "if", "when"}
 _PUNCTUATION = str.maketrans(",.;()|!=[]", "          ")
 _LONGEST_LINE = 500
@@ -121,7 +130,8 @@ def speaker_of(line: str) -> str:
 
 def is_complaint(line: str) -> bool:
     """Whether a line is a program's signed complaint, such as `sleep: invalid interval`."""
-    return bool(speaker_of(line)) and any(map(line.lower().__contains__, _COMPLAINTS))
+    is_signed = speaker_of(line) not in ("", "error", "fatal")
+    return is_signed and any(map(line.lower().__contains__, _COMPLAINTS))
 
 
 def _is_error(line: str) -> bool:

@@ -1,45 +1,43 @@
-"""The kinds of line that tools print when they fail, for picking triggers."""
+"""Patterns for the kinds of line that tools print when they fail, and what each is worth."""
 
 import re
 
-EXCEPTION, ERROR, ANNOUNCED, DIAGNOSTIC, COMPLAINT, LAST_RESORT = 90, 80, 78, 70, 50, 30
+EXCEPTION, ERROR, ANNOUNCED, DIAGNOSTIC, COMPLAINT, WARNING, LAST_RESORT, GUESS = (
+    90,
+    80,
+    78,
+    70,
+    50,
+    35,
+    30,
+    29,
+)
 
 
-def _any(*alternatives: str, ignore_case: bool = False) -> re.Pattern[str]:
+def any_of(*alternatives: str, ignore_case: bool = False) -> re.Pattern[str]:
     joined = "|".join(f"(?:{each})" for each in alternatives)
     return re.compile(joined, re.IGNORECASE if ignore_case else 0)
 
 
-_TIME = r"\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]?"
 _FILE = r"(?:[A-Za-z]:)?[^\s:()]+"
-_POSITION = r"(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)|: (?:line )?\d+(?=:)|:\(\.\w+[^)]*\)|:\[\d+,\d+\])"
-_LOCATION = rf"{_FILE}{_POSITION}"
-_TYPE = r"(?<![\w$.])(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception|Fault|Failure|Violation)"
+_POSITION = (
+    r"(?::\d+(?::\d+)?(?:-\d+)?|\(\d+(?:,\d+)?\)|: (?:line )?\d+(?=:)|:\(\.\w+[^)]*\)|:\[\d+,\d+\])"
+)
+LOCATION = rf"{_FILE}{_POSITION}"
+_FOREIGN_ERROR = (
+    "错误|錯誤|エラー|오류|ошибка|помилка|fehler|erreur|errore|erro|błąd|chyba|fout|hata|hiba|lỗi"
+)
+_FOREIGN_WARNING = "警告|경고|предупреждение|warnung|avertissement|advertencia|aviso|avviso|uyarı"
+TYPE = r"(?<![\w$.])(?:[\w$]+(?:\.|::|\\))*[A-Z]\w*(?:Error|Exception|Fault|Failure|Violation)"
 
-_TASK = r"\[(?!error|fatal|warn|cause)[a-z\d][\w:@/-]*\] |[a-z@][\w/-]*:[a-z][\w-]*: "
-_STEP = rf"#\d+ \d+\.\d+ |(?:[^\t]+\t){{2}}(?={_TIME})|##\[error\]|::error[^:]*::"
-
-LOG_PREFIX = re.compile(rf"^(?:[A-Za-z][\w.-]* +\|(?: |$)|{_TIME}(?: |$)|{_TASK}|{_STEP})+")
-GUTTER = re.compile(r"^(?:E  +|\s+\| (?=\w+(?:Error|Exception))|\s*[│┃╰├×✖✗✘⨯●❯][─▶>]* |remote: )")
 CAUSE = re.compile(r"\s*(?:> |\d+: |[├╰]─▶ )")
 CAUSES = re.compile(r"(?:Caused by|\* What went wrong):$")
 """Under these, each line is the cause of the one above."""
-JSON_TAIL = re.compile(r'"(?:\s*\}+|, ?"\w+":.*)$')
-RECORD = re.compile(r'^\{"|=> \{"|(?:^| )(?:level|lvl)=\w+ ')
-FIELDS = tuple(
-    re.compile(rf'(?<!\w)(?:{names})(?:": ?|=)"((?:[^"\\]|\\.)+)"')
-    for names in ("error|err|exception|cause|reason|stderr|output", "msg|message|detail|log")
-)
-"""The fields of a structured log's record that hold its message. The first says why."""
-SEVERE_RECORD = re.compile(
-    r'(?i:\b(?:err|error|fatal|failed|critical|panic)\b(?!": ?(?:null|false)))'
-)
-QUIET_RECORD = re.compile(r'(?i:\b(?:level|lvl|severity)(?:": ?"|=)(?:info|debug|trace)\b)')
 PYTHON_FRAME = re.compile(r'File ".*", line \d+')
 RAISED = re.compile(r"(?:\w+\.)*(?:[A-Z]\w+|\w+\.\w+)(?:: |$)")
 CHAINED = re.compile(r"^\s*(?:Caused by|\[cause\]): |the direct cause of the|During handling of")
 
-NOISE = _any(
+NOISE = any_of(
     r"^(?:at|from) \S.*(?:\)|:\d+|')(?: \{)?$",  # stack frames
     r'^File ".*", line \d+|^#\d+ +0x|^goroutine \d+|^\d+: \S+$',
     r"^>? ?\d* *[|│]|^> |^[-=_^~*. ]+$|^-->|^LINE \d+:",  # quoted code and rules
@@ -50,26 +48,35 @@ NOISE = _any(
     r"\b(?:0|[Nn]o) (?:errors?|failures?|failed|problems?|issues|broken)\b",
     r"^\S+:\d+: (?:in \S+|[A-Z]\w+)$|^\+ +(?:where|and) |^[_=-]{3,} .* [_=-]{3,}$",
     r"^(?:Error Trace|Failure/Error|failureType|Calls):|^\[?(?:INFO|DEBUG)\b|error detector$",
-    rf"^(?:\w+:/*)?{_LOCATION}$",
+    rf"^(?:\w+:/*)?{LOCATION}(?:: *|:in [`'].*'| \+0x\w+)?$|^#\d+ \S+\(\d+\): |^\(\w+[^)]*\) \S+:\d+: ",
+    r" at \S+ \(\S+:\d+\)$|^at:? \S+ ?[(\[]|^\.\.\. \d+ more|^# \S+(?: \[\S+\])?$|:\d+: : # ",
+    r"^\$ |^\++ ?(?!ERROR|error:)[\w/.]|^The command \"|^(?:\S+ ){1,3}(?:-\S+ (?:\S+ )?){3}",  # echoes
+    r"^[A-Z]{2,6}\s+\S+$|━━━|^[iℹ] |^(?:Running|Installing|Fetching|Using|Testing|Building|Starting) (?!error)",
+    r"^(?i:checking) |\d:\d\d(?:\.\d+)?Z?\]?.{0,12} \[?(?:INFO|DEBUG|TRACE)\b|^Please (?:refer|see)",
+    r"^\[ERROR\] (?:Please|To see|Re-run|For more|After correcting|-> |\[Help|  mvn|Dump)",
+    r"^(?:\S+ )?\d+ *(?:\d+ )?[|│] |^(?:Test|Diff|Stack Trace|stack|operator): |^(?:---|\+\+\+|@@) ",
+    r"^(?:import|export|func|fn|pub|public|private|type) .*[;{]$|^\S+:\d+:(?!\d|in )[^\s:]",  # grep -n
+    r"^\w+#\w+(?: \[.*\])?:$|^(?:FAIL|PASS)\s+\S+(?:\s+\S+s| \[.*\])?$|\bSKIPPED\b",
 )
 """Lines that never identify a failure."""
 
-HEADING = _any(
+HEADING = any_of(
     r"panicked at \S+:\d+:\d+:$",
     r"^CMake Error.*:$",
     r"^(?:Caused by|\* What went wrong|Error Message|Failure|Description|ERRORS):$",
     r"(?:^\S*|unexpected )(?i:error|exception):$|^(?:[A-Z]\w+::)+\w+:$",
     r"(?i:error): \[[\w-]+\]$|^ERROR in \S+(?: [\d:-]+)?$|^Problem \d+$",
     r"^\d+\) [\w\\]+::\w+|^ERROR .* :$|^Fail(?:ed|ing|ure) \w+:$",
+    r"^rake aborted!$|\.\.\. ERROR$|:\d+: Failure$",
 )
 """Lines whose next line is the message."""
 
-SUMMARY = _any(
+SUMMARY = any_of(
     r"could not compile|aborting due to|ld returned \d+",
     r"linker command failed|linking with .* failed",
-    r"\*\*\* \[.*\] Error \d+|failed to push some refs",
+    r"\*\*\* \[.*\] \S+ \d+|failed to push some refs",
     r"errors occurred|compilation (?:terminated|fail)",
-    r"\b\d+ (?:errors?|failed|failures?|failing|problems?|warnings?)\b|failures=\d|errors=\d",
+    r"\b\d+ (?:errors?|fail(?:ed|ures?|ing)?|problems?|warnings?)\b(?!: \S)|failures=\d|errors=\d",
     r"^(?:--- )?(?:FAIL|FAILED|ERROR):? +\S+(?: \(.*\))?$",
     r"^not ok \d|\.\.\. (?:FAIL|ERROR)|FAILED +\[",
     r"^(?:npm|pnpm|yarn) (?:error|ERR!) (?:code|errno|syscall|path|command|A complete|Lifecycle)",
@@ -85,6 +92,16 @@ SUMMARY = _any(
     r"^configuration file \S+ test failed|^application failed to start|\.{4}failed$",
     r"\(code \d+\) at \S+\(\d+\)|process didn't exit successfully",
     r"^ERROR collecting|^Failed to compile|could not build wheels|failed building wheel",
+    r"^(?:\S+ )?(?:command|script|process|task|run|job|build|hook)\b.* (?:failed|exited|finished with)"
+    r"(?: with)?(?: error:.* exited)?(?: exit)?(?: \(?(?:code|status):?)? ?\(?\d+\b",
+    r"\b(?:run|task|tests?|script|build|installation|checks?) (?:has |have )?failed(?:[.:!]|$| \()",
+    r"^Some \w+ were emitted|^Failed: +\S+$|^\d+ ?\S{0,4} ?\w+[.:]?$|^too many errors|^\* \S+: \d+$",
+    r"^(?:Tests?|Test Suites|Ran|Tasks|Failures|Finished):? +(?:run: )?\d|^(?:\w+ ){0,2}\w+:$",
+    r"recipe for target .* failed|failed to execute goal .*(?:failures|compilation failure)",
+    r"^(?:npm|pnpm|yarn) (?:error|ERR!) (?:Linux|Darwin|Windows|argv|node|npm|cwd|Test failed|$)",
+    r"ELIFECYCLE|your build (?:exited|has been)|^(?:\S+ ){0,3}exit(?:ed with)? (?:code|status):? \d+\W*$",
+    r"errored after|waiting for unfinished jobs|^Automatic merge failed|^Execution halted",
+    r"^\W*unhandled errors?(?: \w+){0,2}$",
     ignore_case=True,
 )
 """Lines that say that something failed, and not why."""
@@ -95,47 +112,52 @@ _LEVEL = r"^(?:\S+:? +){0,2}\[?"
 
 CAPS = (
     (0, HEADING),
-    (LAST_RESORT, SUMMARY),
-    (LAST_RESORT + 5, _any(rf"{_LEVEL}[Ww]arning\b", r"^\S*(?: \S+)?Warning: ")),
-    (0, _any(rf"{_LEVEL}(?:warn(?:ing)?|notice)\b", ignore_case=True)),
-    (COMPLAINT - 5, _any(_SURVIVED, _STYLE_CODE)),
+    (0, SUMMARY),
+    (
+        WARNING,
+        any_of(rf"{_LEVEL}(?:[Ww]arning\b|(?i:{_FOREIGN_WARNING}))", r"^\S*(?: \S+)?Warning: "),
+    ),
+    (0, any_of(rf"{_LEVEL}(?:warn(?:ing)?|notice)\b", ignore_case=True)),
+    (COMPLAINT - 5, any_of(_SURVIVED, _STYLE_CODE)),
 )
 """The most that a line can be worth, however alarming its words: the first that it fits decides."""
 
 SCORES = (
-    (95, _any(r"^what\(\): ", r"^(?:==\d+==)?(?:ERROR|WARNING): \w+Sanitizer")),
+    (95, any_of(r"^what\(\): ", r"^(?:==\d+==)?(?:ERROR|WARNING): \w+Sanitizer")),
+    (95, any_of(r"^No output has been received|^The job exceeded|^Too long with no output")),
     (
         EXCEPTION,
-        _any(
+        any_of(
             rf"^(?:Exception in thread \S+ |Caused by: |\[cause\]: |Uncaught |Unhandled \S+ )?"
-            rf"{_TYPE}(?: \[\w+\])?(?::|$)",
-            rf"\({_TYPE}\)$|^Error(?: \[\w+\])?: |^panic: |^thrown: |Uncaught {_TYPE}",
+            rf"{TYPE}(?: \[\w+\])?(?::|$)",
+            rf"\({TYPE}\)$|^Error(?: \[\w+\])?: |^panic: |^thrown: |Uncaught {TYPE}",
         ),
     ),
     (
         ERROR,
-        _any(
+        any_of(
             r"(?i:(?:^|[\s:\[=])(?:error|fatal|panic|critical)"
             r"(?:\[\w+\]| [A-Z]+\d+| \d+[ (\w)]*)?[:\]])",
             r"^\d+:\d+ +error |^(?:npm|pnpm|yarn) (?:error|ERR!) |^(?:ERROR|FATAL|error|[Ee]:) ",
             r"^(?:Parse|Runtime) error|: \*\*\* |undefined reference to|multiple definition of",
-            rf"^! \[|^CONFLICT |^(?:{_LOCATION}: )?[A-Z]{{1,4}}-?\d{{3,5}}:? ",
-            rf"^(?:FAILED|ERROR) \S+::\S+ - |{_TYPE}: ",
+            rf"^! \[|^CONFLICT |^(?:{LOCATION}: )?[A-Z]{{1,4}}-?\d{{3,5}}:? ",
+            rf"^(?:FAILED|ERROR) \S+::\S+ - |{TYPE}: ",
             r"^terminate called|^Error (?:response )?from \w+|^\*\* \(|\[emerg\]",
+            rf"(?i:(?:^|[\s:])(?:{_FOREIGN_ERROR})(?: [A-Z]+\d+)? ?[:：])|^\W*ERROR! |^Error in \S.* : ",
         ),
     ),
     (
         DIAGNOSTIC,
-        _any(
-            rf"^(?:\w+: ?)?{_LOCATION}(?::| -) ?\S| at \S+ line \d+(?:, <\w+> line \d+)?\.$",
+        any_of(
+            rf"^(?:\w+: ?)?{LOCATION}(?::| -) ?\S|^\S+\.\w+:\d+(?::\d+)? +[A-Za-z]| at \S+ line \d+(?:, <\w+> line \d+)?\.$",
             r"Assertion .* failed|^Expected equality|^\^[-^]* [A-Z]+\d+ ",
         ),
     ),
     (
         COMPLAINT,
-        _any(
+        any_of(
             r"\b(?:errors?|fail(?:ed|ure|s)?|fatal|cannot|can't|could ?n[o']t)\b",
-            r"\b(?:unable|denied|refused|too \w+)\b",
+            r"\b(?:unable|denied|refused|too \w+|needs?|needed)\b|^timeout\b",
             r"\b(?:not (?:found|permitted|allowed|supported|defined|recognized|in |an? )|no such)",
             r"\b(?:(?:does|did|is|was|has) ?n[o']t)\b|(?-i:[a-z](?:BackOff|Killed)\b)",
             r"\b(?:invalid|illegal|missing|unexpected|undefined|unknown|unrecognized|unbound)\b",
@@ -146,19 +168,29 @@ SCORES = (
             r"(?-i:\bE(?:CONN|ADDR|NO|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b|^(?:--- )?FAIL)",
             r"\b(?:unterminated|no \w+ (?:named|found|called|available)|broken|malformed)\b",
             r"\b(?:exhausted|overflow|detected|not set|is (?:empty|required)|unreachable)\b",
-            r"错误|錯誤|失败|失敗|エラー|오류|실패|ошибка|не удалось|fehler|erreur|échec|erro\b",
+            r"\b(?:should|not (?:available|installed|valid|equal|exist|match)|no \w+ (?:file|left))\b",
+            rf"(?:{_FOREIGN_ERROR})(?![a-z])|失败|失敗|无法|找不到|不是|不存在|できません|ません|실패|없습니다",
+            r"\b(?:не|невозможно|nicht|kein\w*|falsch|fehlgeschlagen|pas|échec|introuvable)\b",
+            r"\b(?:impossible|aucun|no (?:se|es|existe)|não|non (?:è|trovato)|nie|niet|değil)\b",
             ignore_case=True,
         ),
     ),
-    (COMPLAINT - 10, _any(r"^(?:/\S+/)?(?!https?:)[a-z][\w.+-]*: .*\b(?:no|not|never|only)\b")),
-    (LAST_RESORT + 1, _any(r"^(?:/\S+/)?[a-z][\w.+-]*: \S.*: [A-Za-z]+ \S")),  # program: what: why
+    (COMPLAINT - 10, any_of(r"^(?:/\S+/)?(?!https?:)[a-z][\w.+-]*: .*\b(?:no|not|never|only)\b")),
+    (
+        LAST_RESORT + 1,
+        any_of(r"^(?:/\S+/)?[a-z][\w.+-]*: \S.*: [A-Za-z]+ \S"),
+    ),  # program: what: why
 )
 """What a line is worth: the first pattern that it fits decides."""
 
 DETAILS = tuple(
     (re.compile(headline), re.compile(detail, re.MULTILINE))
     for headline, detail in (
-        (r"cannot find symbol", r"symbol: +\w+ \w.*"),
+        (
+            r"^(?:Error:\s+)?(?:Should \w+ \w+|Not equal|Received unexpected error:)",
+            r"(?<=^Messages:)\s+\S.*",
+        ),
+        (r"^(?:[\w.]+\.)?Assertion\w*Error:?$", r"\A(?:.*:\n)?(?!at ).+"),
         (r"mismatched types$", r"expected .*, found .*"),
         (r"\d+ validation errors? for", r"(?:^\S+\n)?[A-Z].*(?= \[type=)"),
         (r"Timeout .*exceeded|timeout of .* exceeded", r"(?<=- )waiting for .*"),
@@ -171,25 +203,11 @@ DETAILS = tuple(
 )
 """Headlines that many failures share, each with the text below it that says which this is."""
 
-ASSERTION = _any(r"^assertion `left", r"(?:^|(?<=^Error: ))expect\(", r"Expected values to be")
-COMPARED = _any(
+ASSERTION = any_of(r"^assertion `left", r"(?:^|(?<=^Error: ))expect\(", r"Expected values to be")
+COMPARED = any_of(
     r"^(?:left|right|Expected|Received)(?: \w+)?: ", r"^\S+ !== \S+$", r"^[-+] +(?:\w+: |['\"\d])"
 )
 """An assertion says nothing without the values that it compared, which follow it."""
-
-CLAUSE = re.compile(r"(?<=\S): (?=\S)")
-QUOTED = re.compile(r"(?<!\w)['\"`‘]/?\w")
-PLAIN_CONTEXT = re.compile(r"^(?:(?!error|fatal|panic)[a-z ]+: ){2,}(?=(?:\S+ ){4,}\w+\.\w)")
-"""Steps that led to a cause which names its own subject: `load: json: cannot fill ... Cart.id`."""
-IDENTIFYING = _any(
-    r"(?<!\w)['\"`‘](?![^\s'\"]*/)\w",  # a quoted name, other than a path
-    rf"{_TYPE}|\([A-Z]\w+\)|\b[A-Z]+\d{{3,}}",  # a type or a code
-    r": (?:\w+ )?[^\s<]*[./]\S+: $",  # the file that the next clause is about
-)
-"""What tells failures apart, and so may not be cut off."""
-TEST_NAME = re.compile(
-    r"(?:(?<= in )|(?<= by )|(?<= during ))(?:test_[a-z]\w*|Test[A-Z]\w*)(?![\w./(-])"
-)
 
 FALLBACKS = (
     (LAST_RESORT + 12, re.compile(r"^\+ +(where \S+ = [\w.]+\(.*)")),
@@ -197,21 +215,16 @@ FALLBACKS = (
 )
 """Where an assertion's values say nothing: the call that gave them, or else its statement."""
 
-TRIMMINGS = tuple(
-    re.compile(pattern)
-    for pattern in (
-        r"^(?:FAILED|ERROR) \S+(?:::.*?|\.py) - ",
-        r"^(?:Exception in thread \"[^\"]*\" |Caused by: |==\d+==|\d+:\d+ |\^[-^]* |- )",
-        rf"^(?:[\w.]+: ?|\[ERROR\] )?{_LOCATION}(?::in [`'][^']*')?(?::| -)? (?:\d{{3,}} )?",
-        r"^(?:(?:Parse|Runtime) error near line \d+:|Error: (?:stepping|in prepare),|what\(\):) ",
-        r"^(?:.* (?=FATAL: )|\[cause\]: |\S*python[\d.]*(?: -m \S+)?: |.*: (?=Assertion `))",
-        r" \((?:@INC|from versions|you may|did you|perhaps)\b.*",
-        r"(?<=[\w'\"`)])\. (?=[A-Z][a-z]+ ).*|[;,] did you mean .*|\.? +Stop\.$",
-        r" (?:imported from \S+|\(from line \d+ of \S+\)|on address 0x.*|\[-W\S+\])$",
-        r" \[recovered[^]]*\]$",
-        r" (?:-> \[Help \d+\]|\[\S+proj\])$|, called in \S+ on line .*|; \S+ first defined here$",
-        r" while parsing (?:near )?[\"'].*| \(error token is .*",
-        r"(?<=[’'\"`]); (?:have|see|use|try) .*",
-        r" at \S+ line \d+(?:, <\w+> line \d+)?\.$| in \S+(?: on line |:)\d+$",
-    )
+ASSERTING = any_of(
+    r"\b(?:should|expect\w*|want\w*|got|must|fail\w*|errors?|missing|not|cannot|unexpected)\b",
+    r"\b(?:incorrect\w*|wrong|mismatch|invalid|timed out|assert\w*)\b|[!=]=",
+    ignore_case=True,
 )
+"""The words of a failed check, as opposed to those of a test that logs its progress."""
+COMPARING = re.compile(r"(?i:\b(?:got|want|expected|failed)\b)")
+TEST_LOG = re.compile(r"\w+\.go:\d+: ")
+"""Go prints a test's logs and its failed checks alike."""
+NAMES = re.compile(r"(?<!\S)--?[A-Za-z][\w-]+|\S*\w/\S*\w|\w+[-.]\w+[-.\w]*")
+"""Options, paths and package names, whose words say nothing about the line."""
+LIFECYCLE = re.compile(r"(?:npm|pnpm|yarn) (?:error|ERR!) .*(?:ELIFECYCLE|Lifecycle|Failed at the)")
+"""A package manager reports that a script failed, so none of its own lines is the cause."""

@@ -14,6 +14,7 @@ QUOTES = frozenset("'\"`‘’“”«»„「」")
 _JOINERS = frozenset("./\\-@~$" + WILD)
 _SYSTEM_DEPENDENT = " (core dumped)"
 _FIXABLE = " [*] "  # a linter's mark, which only some of its formats have
+_LONGEST_FOLDER = 40
 _OPERATORS = frozenset("=<>!&|+*?^%{};")
 
 
@@ -51,6 +52,8 @@ def tokenize(line: str, row: int = 0) -> list[Token]:
         if end == at:
             at += 1
             continue
+        if is_absolute(line[at:end]):
+            end = _path_end(line, at, end)
         raw = line[at:end].rstrip("./\\-") or (line[at:end] if _is_quoted(line, at, end) else "")
         if raw:
             _append(tokens, Token(raw, line[done:at], row))
@@ -59,6 +62,39 @@ def tokenize(line: str, row: int = 0) -> list[Token]:
     if tokens:
         tokens[-1].after = line[done:]
     return tokens
+
+
+def is_absolute(text: str) -> bool:
+    return text.startswith(("/", "~/", "file:/")) or text[1:3] in (":\\", ":/")
+
+
+def _path_end(line: str, start: int, end: int) -> int:
+    """Extends an absolute path over the spaces in its folders' names, as in `/Users/Bo Berg/a`."""
+    is_quoted = line[start - 1 : start] in QUOTES
+    while line[end : end + 1] in (" ", "'"):
+        path = line[start:end].replace("\\", "/")
+        folder, slash, _ = line[end : end + _LONGEST_FOLDER].replace("\\", "/").partition("/")
+        words = folder.replace("(", "").replace(")", "").split()
+        if (
+            not (slash and 0 < len(words) < 4)
+            or folder[-1] == " "
+            or "." in path.rpartition("/")[2]
+        ):
+            break
+        is_name = is_quoted or path.lower().rpartition("/")[0].endswith(("/users", "/home"))
+        fits = (
+            w == "-" or (w.strip("'").replace("-", "").isalnum() and w[0] != "-") for w in words
+        )
+        if (
+            not all(fits)
+            or (" '" in folder or "' " in folder)
+            or not (
+                (is_name and len(words) < 3) or not any(w[0].islower() for w in words if w != "x86")
+            )
+        ):
+            break
+        end = _token_end(line, end + len(folder))
+    return end
 
 
 def _token_end(line: str, start: int) -> int:

@@ -12,6 +12,7 @@ from legendary_engine.triggers.signatures import (
     TriggerLine,
     signature,
 )
+from legendary_engine.triggers.token_shapes import is_path
 
 _CURE = "Use the line of the error that names its cause, such as \"KeyError: 'region'\"."
 _INCIDENTAL = (
@@ -54,12 +55,16 @@ def lint(trigger: str) -> LintResult:
 
 
 def _advice(text: str, phrase: TriggerLine) -> tuple[str, str]:
-    if any(sign in text for sign in _REGEX_SIGNS):
+    tokens = tokenize(text.replace(WILDCARD, WILD))
+    outside_paths = text
+    for token in tokens:  # `C:\\Users\\dana` holds no `\\d`
+        if (token.raw.count("\\") > 1 and is_path(token.text)) or token.raw.startswith(WILD + "\\"):
+            outside_paths = outside_paths.replace(token.raw.replace(WILD, WILDCARD), "")
+    if any(sign in outside_paths for sign in _REGEX_SIGNS):
         for pattern in (".*?", ".*", ".+", "\\d+", "\\w+", "[0-9]+"):
             text = text.replace(pattern, WILDCARD)
         advice = f"A trigger is plain text, not a regular expression; {WILDCARD} is any text."
         return advice, text.replace("\\s+", " ").replace("\\", "").strip("^$")
-    tokens = tokenize(text.replace(WILDCARD, WILD))
     if any(map(_names_test, tokens)) and ("::" in text or len(tokens) < 5):
         advice = "It names one test, so it misses the same failure in any other."
         return f"{advice} Prefer the error's message.", text.partition(" - ")[2].strip()

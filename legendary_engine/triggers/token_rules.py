@@ -114,7 +114,7 @@ def _without_closing_position(rules: list[TokenRule]) -> list[TokenRule]:
 def _rule(tokens: list[Token], at: int, strict: bool) -> TokenRule:
     token = tokens[at]
     text = token.text
-    if WILD in text:
+    if WILD in text and not token_shapes.is_file_in_any_folder(text):
         return TokenRule("glob" if text.strip(WILD) else "gap", text, token)
     if text == "command" and ":" in token.before and _texts(tokens, at + 1, 2) == ["not", "found"]:
         return TokenRule("optional", text, token)  # some shells leave it out

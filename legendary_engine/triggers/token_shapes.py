@@ -2,6 +2,7 @@
 
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.triggers.common_words import CALENDAR, DATA_SUFFIXES, SOURCE_SUFFIXES, UNITS
+from legendary_engine.triggers.line_tokens import WILD, is_absolute
 
 VARIES = "0n0"
 """Stands in a shape for a number, hash, id or random name, or several in a row."""
@@ -127,11 +128,17 @@ def suffix(text: str) -> str:
     return ending if dot and ending[:1].isalpha() and ending.isalnum() and len(ending) < 7 else ""
 
 
+def is_file_in_any_folder(text: str) -> bool:
+    """Whether a token of a trigger is `<*>/name`, which is matched like any other path."""
+    parts = text.replace("\\", "/").split("/")
+    return len(parts) == 2 and parts[0] == WILD and WILD not in parts[1]
+
+
 def is_path(text: str) -> bool:
     """Whether a token is a path of the file system: not `@babel/core`, `Europe/Paris` or a URL."""
     if "://" in text:
         return text.startswith("file:")
-    if text.startswith(("/", "./", "../", "~/", ".\\", "..\\")) or text[1:3] in (":\\", ":/"):
+    if is_absolute(text) or text.replace("\\", "/").startswith(("./", "../", f"{WILD}/")):
         return True
     first, slash, _ = text.replace("\\", "/").partition("/")
     return bool(slash and suffix(text)) and first[:1] != "@" and suffix(first) not in _DOMAINS
@@ -177,6 +184,6 @@ def temporary_name(raw: str) -> tuple[str, str] | None:
 
 def is_checkout(text: str) -> bool:
     """Whether a path is a checkout such as `/home/ann/shop`, all of which is incidental."""
-    parts = text.split("/")
-    at_home = len(parts) == 4 and parts[1] in ("home", "users") and not parts[0]
-    return at_home and "." not in parts[3]
+    top, *parts = text.replace("\\", "/").split("/")
+    at_home = len(parts) in (2, 3) and parts[0] in ("home", "users") and top[1:] in ("", ":")
+    return at_home and "." not in "".join(parts[2:]) and top[:1] != "."
