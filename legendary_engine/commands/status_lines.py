@@ -12,7 +12,8 @@ _ERROR_STARTS = (
     "parse error", "runtime error", "unhandled exception", "uncaught ", "curl: (", "elifecycle",
     "failed to ", "unable to ", "could not ", "cannot ", "unknown command", "unknown flag",
     "unknown option", "unknown shorthand", "unrecognized ", "invalid option", "exit status ",
-    "rake aborted", "can't ", "stack traceback:", "** (", "err_", "× ", "✘ ", "❌ ", "错误", "錯誤", "エラー", "오류", "ошибка",
+    "rake aborted", "can't ", "stack traceback:", "** (", "err_", "× ", "✘ ", "❌ ",
+    "错误", "錯誤", "エラー", "오류", "ошибка",
     "fehler:", "erreur :", "erreur:", "erro:", "errore:",
 )  # fmt: skip
 _ERROR_PHRASES = (
@@ -39,18 +40,12 @@ _SUCCESS_STARTS = (
 )  # fmt: skip
 _PASS_STARTS = (
     "✓", "✔", "√", "ok ", "PASS ", "PASSED ", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE",
-    "=== CONT", "XFAIL ", "SKIPPED ", "# Subtest:", "(pass)", "(skip)",
+    "=== CONT", "XFAIL ", "SKIPPED ", "# Subtest:", "(pass)", "(skip)", "[       OK ]",
 )  # fmt: skip
 _PASS_MARKS = (
-    " PASSED",
-    " SKIPPED",
-    " XFAIL",
-    " ... ok",
-    " ... skipped",
-    " ... ignored",
-    " ... OK",
-    "   OK",
-)
+    " PASSED", " SKIPPED", " XFAIL", " ... ok", " ... OK", " ... skipped", " ... ignored", "   OK",
+    "' passed (",
+)  # fmt: skip
 _DENIALS = {"no", "none", "nothing", "zero", "if", "when"}
 _PUNCTUATION = str.maketrans(",.;()|!=[]", "          ")
 _LONGEST_LINE = 500

@@ -10,7 +10,7 @@ from legendary_engine.triggers.log_lines import LogLine
 _LONGEST_REPORT = 200
 _LONGEST_REPORT_ABOVE = 40
 _TALLY_LINES = 5
-DURATION = re.compile(r" [\[(][\d.]+ ?m?s(?:ec)?[\])]$| \d+ms$")
+DURATION = re.compile(r" [\[(][\d.]+ ?m?s(?:ec|econds)?[\])]\.?$| \d+ms$")
 
 _HEADERS = tuple(
     re.compile(pattern)
@@ -32,15 +32,20 @@ _HEADERS = tuple(
         r"(?:Failed|X) (\S+) \[[^\]]*s\]$",
         r"# +Failed test '(.*)'",
         r"(\S+) failed on line \d+$",
+        r"(?:Failure|Error) (?:→|->) (.*)",
     )
 )
 """Lines that name a failing test, with its report below."""
-_FOOTER = re.compile(r"(?:\(fail\)|\[  FAILED  \]) (?!\d+ tests?,)(.*)")
+_FOOTER = re.compile(r"(?:\(fail\)|\[  FAILED  \]) (?!\d+ tests?,)(.*)|Test Case '(.*)' failed")
 """Lines that name a failing test, with its report above."""
 _LISTED = re.compile(
     r"(?:FAILED|ERROR) (\S+::.*?)(?: - .*)?$|test (\S+) \.\.\. FAILED|(\w+#\w+)(?: \[.*\])?:$"
 )
-_START = re.compile(r"=== (?:RUN|CONT|NAME) |\[ RUN +\]|-+ Captured |={3,} .* ={3,}$|FAIL(?:\t|$)")
+_START = re.compile(
+    r"=== (?:RUN|CONT|NAME) |\[ RUN +\]|-+ Captured |={3,} .* ={3,}$|FAIL(?:\t|$|URES?[:!])"
+    r"|Ran \d+ |Tests(?: run)?: |\d+ (?:test|run|example|spec)s?\b|Failed examples:"
+)
+"""Lines that end a report, because something else starts."""
 _THROWN = re.compile(r"(?:error|\w*Error):")
 
 

@@ -1,29 +1,12 @@
-"""Patterns for the kinds of line that tools print when they fail, and what each is worth."""
+"""Patterns for the lines that may say why a run failed, and what each is worth."""
 
 import re
 
-EXCEPTION, ERROR, ANNOUNCED, DIAGNOSTIC, COMPLAINT, WARNING, LAST_RESORT, GUESS = (
-    90,
-    80,
-    78,
-    70,
-    50,
-    35,
-    30,
-    29,
-)
+from legendary_engine.triggers.boilerplate import LOCATION, any_of
 
+EXCEPTION, ERROR, ANNOUNCED, DIAGNOSTIC, COMPLAINT = 90, 80, 78, 70, 50
+WARNING, LAST_RESORT, GUESS = 35, 30, 29
 
-def any_of(*alternatives: str, ignore_case: bool = False) -> re.Pattern[str]:
-    joined = "|".join(f"(?:{each})" for each in alternatives)
-    return re.compile(joined, re.IGNORECASE if ignore_case else 0)
-
-
-_FILE = r"(?:[A-Za-z]:)?[^\s:()]+"
-_POSITION = (
-    r"(?::\d+(?::\d+)?(?:-\d+)?|\(\d+(?:,\d+)?\)|: (?:line )?\d+(?=:)|:\(\.\w+[^)]*\)|:\[\d+,\d+\])"
-)
-LOCATION = rf"{_FILE}{_POSITION}"
 _FOREIGN_ERROR = (
     "错误|錯誤|エラー|오류|ошибка|помилка|fehler|erreur|errore|erro|błąd|chyba|fout|hata|hiba|lỗi"
 )
@@ -37,86 +20,25 @@ PYTHON_FRAME = re.compile(r'File ".*", line \d+')
 RAISED = re.compile(r"(?:\w+\.)*(?:[A-Z]\w+|\w+\.\w+)(?:: |$)")
 CHAINED = re.compile(r"^\s*(?:Caused by|\[cause\]): |the direct cause of the|During handling of")
 
-NOISE = any_of(
-    r"^(?:at|from) \S.*(?:\)|:\d+|')(?: \{)?$",  # stack frames
-    r'^File ".*", line \d+|^#\d+ +0x|^goroutine \d+|^\d+: \S+$',
-    r"^>? ?\d* *[|│]|^> |^[-=_^~*. ]+$|^-->|^LINE \d+:",  # quoted code and rules
-    r"^(?:raise|throw|return|def|class|except|import|const|let|var|if|with|await|self\S*)[ (]",
-    r"^(?:= )?(?i:hint|help|note|tip|see|usage|for more|did you mean|try|info|debug)\b",
-    r"^(?:✓|✔|ok |PASS|--- PASS|=== RUN|# Subtest)| PASSED| \.\.\. ok$|: note: |: usage: ",
-    r"^(?:Success|Requirement already|Compiling|Downloading|Collecting|Checking|-- )",
-    r"\b(?:0|[Nn]o) (?:errors?|failures?|failed|problems?|issues|broken)\b",
-    r"^\S+:\d+: (?:in \S+|[A-Z]\w+)$|^\+ +(?:where|and) |^[_=-]{3,} .* [_=-]{3,}$",
-    r"^(?:Error Trace|Failure/Error|failureType|Calls):|^\[?(?:INFO|DEBUG)\b|error detector$",
-    rf"^(?:\w+:/*)?{LOCATION}(?:: *|:in [`'].*'| \+0x\w+)?$|^#\d+ \S+\(\d+\): |^\(\w+[^)]*\) \S+:\d+: ",
-    r" at \S+ \(\S+:\d+\)$|^at:? \S+ ?[(\[]|^\.\.\. \d+ more|^# \S+(?: \[\S+\])?$|:\d+: : # ",
-    r"^\$ |^\++ ?(?!ERROR|error:)[\w/.]|^The command \"|^(?:\S+ ){1,3}(?:-\S+ (?:\S+ )?){3}",  # echoes
-    r"^[A-Z]{2,6}\s+\S+$|━━━|^[iℹ] |^(?:Running|Installing|Fetching|Using|Testing|Building|Starting) (?!error)",
-    r"^(?i:checking) |\d:\d\d(?:\.\d+)?Z?\]?.{0,12} \[?(?:INFO|DEBUG|TRACE)\b|^Please (?:refer|see)",
-    r"^\[ERROR\] (?:Please|To see|Re-run|For more|After correcting|-> |\[Help|  mvn|Dump)",
-    r"^(?:\S+ )?\d+ *(?:\d+ )?[|│] |^(?:Test|Diff|Stack Trace|stack|operator): |^(?:---|\+\+\+|@@) ",
-    r"^(?:import|export|func|fn|pub|public|private|type) .*[;{]$|^\S+:\d+:(?!\d|in )[^\s:]",  # grep -n
-    r"^\w+#\w+(?: \[.*\])?:$|^(?:FAIL|PASS)\s+\S+(?:\s+\S+s| \[.*\])?$|\bSKIPPED\b",
-)
-"""Lines that never identify a failure."""
-
 HEADING = any_of(
     r"panicked at \S+:\d+:\d+:$",
     r"^CMake Error.*:$",
     r"^(?:Caused by|\* What went wrong|Error Message|Failure|Description|ERRORS):$",
-    r"(?:^\S*|unexpected )(?i:error|exception):$|^(?:[A-Z]\w+::)+\w+:$",
+    r"(?:^\S*|unexpected |: )(?i:error|exception):$|^(?:[A-Z]\w+::)+\w+:$",
     r"(?i:error): \[[\w-]+\]$|^ERROR in \S+(?: [\d:-]+)?$|^Problem \d+$",
     r"^\d+\) [\w\\]+::\w+|^ERROR .* :$|^Fail(?:ed|ing|ure) \w+:$",
     r"^rake aborted!$|\.\.\. ERROR$|:\d+: Failure$",
 )
 """Lines whose next line is the message."""
 
-SUMMARY = any_of(
-    r"could not compile|aborting due to|ld returned \d+",
-    r"linker command failed|linking with .* failed",
-    r"\*\*\* \[.*\] \S+ \d+|failed to push some refs",
-    r"errors occurred|compilation (?:terminated|fail)",
-    r"\b\d+ (?:errors?|fail(?:ed|ures?|ing)?|problems?|warnings?)\b(?!: \S)|failures=\d|errors=\d",
-    r"^(?:--- )?(?:FAIL|FAILED|ERROR):? +\S+(?: \(.*\))?$",
-    r"^not ok \d|\.\.\. (?:FAIL|ERROR)|FAILED +\[",
-    r"^(?:npm|pnpm|yarn) (?:error|ERR!) (?:code|errno|syscall|path|command|A complete|Lifecycle)",
-    r"(?:command|process|script|task|build|step|test|tests|job|suite) (?:\S+ )?(?:failed|exited)\b"
-    r"(?: with (?:exit )?(?:code|status) \d+| to run| with an exception)?[.:!]?(?:,.*)?$",
-    r"subprocess-exited-with-error|did not (?:run|complete) successfully|-generation-failed",
-    r"^(?:FAILED|ERROR) \S+::\S+ - (?:assert|AssertionError)|\d+ sub-exception|\d+ Aborted\b",
-    r"treated as errors|something went wrong|^Execution failed for task|^exit status",
-    r"failed to run custom build|(?:error while importing|failed to import) test module|\.\.\.$",
-    r"^(?:code|errno|syscall): |^\[ +FAILED +\]|error summary|identified some issues",
-    r"not recoverable|exiting now|returned status \d|could not read from remote|build aborted",
-    r"requirements could not be resolved|invocation in$|there are test failures",
-    r"^configuration file \S+ test failed|^application failed to start|\.{4}failed$",
-    r"\(code \d+\) at \S+\(\d+\)|process didn't exit successfully",
-    r"^ERROR collecting|^Failed to compile|could not build wheels|failed building wheel",
-    r"^(?:\S+ )?(?:command|script|process|task|run|job|build|hook)\b.* (?:failed|exited|finished with)"
-    r"(?: with)?(?: error:.* exited)?(?: exit)?(?: \(?(?:code|status):?)? ?\(?\d+\b",
-    r"\b(?:run|task|tests?|script|build|installation|checks?) (?:has |have )?failed(?:[.:!]|$| \()",
-    r"^Some \w+ were emitted|^Failed: +\S+$|^\d+ ?\S{0,4} ?\w+[.:]?$|^too many errors|^\* \S+: \d+$",
-    r"^(?:Tests?|Test Suites|Ran|Tasks|Failures|Finished):? +(?:run: )?\d|^(?:\w+ ){0,2}\w+:$",
-    r"recipe for target .* failed|failed to execute goal .*(?:failures|compilation failure)",
-    r"^(?:npm|pnpm|yarn) (?:error|ERR!) (?:Linux|Darwin|Windows|argv|node|npm|cwd|Test failed|$)",
-    r"ELIFECYCLE|your build (?:exited|has been)|^(?:\S+ ){0,3}exit(?:ed with)? (?:code|status):? \d+\W*$",
-    r"errored after|waiting for unfinished jobs|^Automatic merge failed|^Execution halted",
-    r"^\W*unhandled errors?(?: \w+){0,2}$",
-    ignore_case=True,
-)
-"""Lines that say that something failed, and not why."""
-
 _SURVIVED = r"(?i:[,;(] ?(?:ignor(?:ing|ed)|retrying|continuing|skipping|falling back)\b)"
 _STYLE_CODE = r"(?:^|: )[CRW]\d{3,4}:? "
+_WARNING_TYPE = r"^\S*(?: \S+)?Warning: "
 _LEVEL = r"^(?:\S+:? +){0,2}\[?"
 
 CAPS = (
     (0, HEADING),
-    (0, SUMMARY),
-    (
-        WARNING,
-        any_of(rf"{_LEVEL}(?:[Ww]arning\b|(?i:{_FOREIGN_WARNING}))", r"^\S*(?: \S+)?Warning: "),
-    ),
+    (WARNING, any_of(rf"{_LEVEL}(?:[Ww]arning\b|(?i:{_FOREIGN_WARNING}))", _WARNING_TYPE)),
     (0, any_of(rf"{_LEVEL}(?:warn(?:ing)?|notice)\b", ignore_case=True)),
     (COMPLAINT - 5, any_of(_SURVIVED, _STYLE_CODE)),
 )
@@ -143,13 +65,15 @@ SCORES = (
             rf"^! \[|^CONFLICT |^(?:{LOCATION}: )?[A-Z]{{1,4}}-?\d{{3,5}}:? ",
             rf"^(?:FAILED|ERROR) \S+::\S+ - |{TYPE}: ",
             r"^terminate called|^Error (?:response )?from \w+|^\*\* \(|\[emerg\]",
-            rf"(?i:(?:^|[\s:])(?:{_FOREIGN_ERROR})(?: [A-Z]+\d+)? ?[:：])|^\W*ERROR! |^Error in \S.* : ",
+            rf"(?i:(?:^|[\s:])(?:{_FOREIGN_ERROR})(?: [A-Z]+\d+)? ?[:：])",
+            r"^\W*ERROR! |^Error in \S.* : ",
         ),
     ),
     (
         DIAGNOSTIC,
         any_of(
-            rf"^(?:\w+: ?)?{LOCATION}(?::| -) ?\S|^\S+\.\w+:\d+(?::\d+)? +[A-Za-z]| at \S+ line \d+(?:, <\w+> line \d+)?\.$",
+            rf"^(?:\w+: ?)?{LOCATION}(?::| -) ?\S|^\S+\.\w+:\d+(?::\d+)? +[A-Za-z]",
+            r" at \S+ line \d+(?:, <\w+> line \d+)?\.$",
             r"Assertion .* failed|^Expected equality|^\^[-^]* [A-Z]+\d+ ",
         ),
     ),
@@ -168,35 +92,29 @@ SCORES = (
             r"(?-i:\bE(?:CONN|ADDR|NO|ACCES|PERM|PIPE|TIMEDOUT)[A-Z]*\b|^(?:--- )?FAIL)",
             r"\b(?:unterminated|no \w+ (?:named|found|called|available)|broken|malformed)\b",
             r"\b(?:exhausted|overflow|detected|not set|is (?:empty|required)|unreachable)\b",
-            r"\b(?:should|not (?:available|installed|valid|equal|exist|match)|no \w+ (?:file|left))\b",
-            rf"(?:{_FOREIGN_ERROR})(?![a-z])|失败|失敗|无法|找不到|不是|不存在|できません|ません|실패|없습니다",
+            r"\b(?:not (?:available|installed|valid|equal|exist|match)|no \w+ (?:file|left))\b",
+            rf"(?:{_FOREIGN_ERROR})(?![a-z])",
+            r"失败|失敗|无法|找不到|不是|不存在|できません|ません|실패|없습니다",
             r"\b(?:не|невозможно|nicht|kein\w*|falsch|fehlgeschlagen|pas|échec|introuvable)\b",
             r"\b(?:impossible|aucun|no (?:se|es|existe)|não|non (?:è|trovato)|nie|niet|değil)\b",
             ignore_case=True,
         ),
     ),
     (COMPLAINT - 10, any_of(r"^(?:/\S+/)?(?!https?:)[a-z][\w.+-]*: .*\b(?:no|not|never|only)\b")),
-    (
-        LAST_RESORT + 1,
-        any_of(r"^(?:/\S+/)?[a-z][\w.+-]*: \S.*: [A-Za-z]+ \S"),
-    ),  # program: what: why
+    (LAST_RESORT + 1, any_of(r"^(?:/\S+/)?[a-z][\w.+-]*: \S.*: [A-Za-z]+ \S")),  # who: what: why
 )
 """What a line is worth: the first pattern that it fits decides."""
 
 DETAILS = tuple(
     (re.compile(headline), re.compile(detail, re.MULTILINE))
     for headline, detail in (
-        (
-            r"^(?:Error:\s+)?(?:Should \w+ \w+|Not equal|Received unexpected error:)",
-            r"(?<=^Messages:)\s+\S.*",
-        ),
+        (r"^Error:\s+(?:Should \w+ \w+|Not equal|Received unexpected)", r"(?<=^Messages:).+"),
         (r"^(?:[\w.]+\.)?Assertion\w*Error:?$", r"\A(?:.*:\n)?(?!at ).+"),
         (r"mismatched types$", r"expected .*, found .*"),
         (r"\d+ validation errors? for", r"(?:^\S+\n)?[A-Z].*(?= \[type=)"),
         (r"Timeout .*exceeded|timeout of .* exceeded", r"(?<=- )waiting for .*"),
         (r"^Error: (?:Unsupported|Missing required) \w+$", r"^(?:An?|The|This) .*\".*"),
         (r"^Expected equality of these values", r"^[a-z].*"),
-        (r"^# +Failed test", r"got: .*"),
         (r"ERESOLVE", r"peer \S+ from \S+"),
         (r"(?i:error|failed)|No solution found", r"(?<=^cause: ).*|^Because .*"),
     )
@@ -224,7 +142,5 @@ ASSERTING = any_of(
 COMPARING = re.compile(r"(?i:\b(?:got|want|expected|failed)\b)")
 TEST_LOG = re.compile(r"\w+\.go:\d+: ")
 """Go prints a test's logs and its failed checks alike."""
-NAMES = re.compile(r"(?<!\S)--?[A-Za-z][\w-]+|\S*\w/\S*\w|\w+[-.]\w+[-.\w]*")
+NAMES = re.compile(r"(?<!\S)(?:--?[A-Za-z][\w-]+|[^\s/]*/\S*)|\b\w+[-.]\w[-.\w]*")
 """Options, paths and package names, whose words say nothing about the line."""
-LIFECYCLE = re.compile(r"(?:npm|pnpm|yarn) (?:error|ERR!) .*(?:ELIFECYCLE|Lifecycle|Failed at the)")
-"""A package manager reports that a script failed, so none of its own lines is the cause."""

@@ -15,7 +15,7 @@ _LOG_PREFIX = re.compile(
     r"|##\[(?:error|group)\]|::error[^:]*::)+"
 )
 _GUTTER = re.compile(
-    r"^(?:E  +|\s+\| (?=\w+(?:Error|Exception))|\s*[│┃╰├×✖✗✘⨯●❯❌][─▶>]* |remote: )"
+    r"^(?:E  +|\s+\| (?=\w+(?:Error|Exception))|\s*[│┃╰├×✖✗✘⨯●❯❌][─▶>]* |remote: |#  +)"
 )
 _STEP_FAILED = re.compile(
     r'The command ".*" (?:exited with [1-9]|failed and exited)|" exited with [1-9]'

@@ -3,7 +3,8 @@
 import re
 
 from legendary_engine.base.standins import digest
-from legendary_engine.triggers.line_patterns import LOCATION, TYPE, any_of
+from legendary_engine.triggers.boilerplate import LOCATION, any_of
+from legendary_engine.triggers.line_patterns import TYPE
 from legendary_engine.triggers.line_tokens import is_absolute, tokenize
 from legendary_engine.triggers.signatures import STOCK_WORDS, WILDCARD, signature
 
@@ -29,10 +30,10 @@ _TEST_NAME = re.compile(
 _TRIMMINGS = tuple(
     re.compile(pattern)
     for pattern in (
-        r"^[.EFSIRsx]{4,}(?=[A-Z])|^\+ (?=ERROR)|^\(eval\):(?:\d+: )?",
+        r"^(?:[.EFSIRsx]*\.)(?=PHP |Fatal )|^[*•] +|^\+ (?=ERROR)|^\(eval\):(?:\d+: )?",
         r"^(?:FAILED|ERROR) \S+(?:::.*?|\.py) - ",
         r"^(?:Exception in thread \"[^\"]*\" |Caused by: |==\d+==|\d+:\d+ |\^[-^]* |- )",
-        rf"^(?:[\w.]+: ?|\[ERROR\] )?{LOCATION}(?::in [`'][^']*')?(?::| -)? (?:\d{{3,}} )?",
+        rf"^(?:[\w.]+: ?|(?i:\[error\]) )?{LOCATION}(?::in [`'][^']*')?(?::| -)? (?:\d{{3,}} )?",
         r"^(?:(?:Parse|Runtime) error near line \d+:|Error: (?:stepping|in prepare),|what\(\):) ",
         r"^(?:.* (?=FATAL: )|\[cause\]: |\S*python[\d.]*(?: -m \S+)?: |.*: (?=Assertion `))",
         r" \((?:@INC|from versions|you may|did you|perhaps)\b.*",

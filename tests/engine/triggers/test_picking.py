@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -176,3 +178,14 @@ def test_nothing_is_picked_where_no_failure_is_identified(output):
 
 def test_the_end_of_a_huge_output_is_read():
     assert pick_triggers("building\n" * 500_000 + "KeyError: 'region'") == ["KeyError: 'region'"]
+
+
+def real_cases():
+    text = Path(__file__).with_name("picking_cases.txt").read_text(encoding="utf-8")
+    for name, output, line in re.findall(r"(?ms)^=== ([^\n]*)\n(.*?)^--> ?([^\n]*)", text):
+        yield pytest.param(output, [line] if line else [], id=name)
+
+
+@pytest.mark.parametrize(("output", "expected"), list(real_cases()))
+def test_picks_the_cause_from_among_a_tools_other_lines(output, expected):
+    assert pick_triggers(output) == expected
