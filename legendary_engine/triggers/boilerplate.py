@@ -58,6 +58,8 @@ SUMMARY = any_of(
     rf"^(?:\S+ )?(?:{_WORK})\b.* (?:failed|exited|finished with)"
     r"(?: with)?(?: error:.* exited)?(?: exit)?(?: \(?(?:code|status):?)? +\(?\d+\b",
     r"^(?:\S+ ){0,3}exit(?:ed with)? (?:code|status):? \d+\W*$|returned status \d|\d+ Aborted\b",
+    r"^(?:\S+ ){1,2}exited with \d+\W*$|^(?:\S+ )?\w+ failed\W*(?:see .*)?$|^FAILURES|^Aborted due",
+    r"^Failed \w+s: |^The following .* failed:$|\btests? (?:suite )?\S*: FAIL$",
     r"there (?:are|were) (?:test failures|failing tests)|tests unsuccessful|dubious, test returned",
     r"subprocess-exited-with-error|did(?: not|n't) (?:run|complete|exit) successfully",
     r"something went wrong|not recoverable|exiting now|^Execution (?:halted|failed for task)",

@@ -23,12 +23,12 @@ _HEADERS = tuple(
         r"\d+\)(?: (\S.*?):?|())$",
         r"not ok(?: \d+)?(?: -)? (?!.*# (?:TODO|SKIP))(.*)",
         r"(?:\[ERROR\] )?(?!Tests run)(\S+)(?: --)? +Time elapsed: .*<<< (?:FAILURE|ERROR)!",
-        r"(?:●|✕|✗|✖|𐄂) (?!Console$|\d+ (?:problem|test|error)|failing tests)(\S.*)",
+        r"● (?!Console$)(\S.*)",
         r"FAIL +(\S+ > .*)",
         r"---- (\S+) stdout ----",
         r"(?:- )?(\S.*?) \*\*\* FAILED \*\*\*",
         r"(?!> Task|BUILD|Build)(\S+ [>(].*?|.*\) \S.*?) FAILED$",
-        r"(\S.*?): +FAIL(?: \(.*\))?$",
+        r"(?!Test suite)(\S.*?): +FAIL(?: \(.*\))?$",
         r"(?:Failed|X) (\S+) \[[^\]]*s\]$",
         r"# +Failed test '(.*)'",
         r"(\S+) failed on line \d+$",
@@ -36,6 +36,10 @@ _HEADERS = tuple(
     )
 )
 """Lines that name a failing test, with its report below."""
+_TICKED = re.compile(r"[✕✗✖𐄂] (?!\d+ (?:problem|test|error)|failing tests)(\S.*)")
+"""A failing test in a list of all tests. Only lines indented below it are its report."""
+_FAILING = re.compile(r"\d+ failing$")
+"""The full reports follow this, and any numbered test above was only an entry in a list."""
 _FOOTER = re.compile(r"(?:\(fail\)|\[  FAILED  \]) (?!\d+ tests?,)(.*)|Test Case '(.*)' failed")
 """Lines that name a failing test, with its report above."""
 _LISTED = re.compile(
@@ -43,7 +47,7 @@ _LISTED = re.compile(
 )
 _START = re.compile(
     r"=== (?:RUN|CONT|NAME) |\[ RUN +\]|-+ Captured |={3,} .* ={3,}$|FAIL(?:\t|$|URES?[:!])"
-    r"|Ran \d+ |Tests(?: run)?: |\d+ (?:test|run|example|spec)s?\b|Failed examples:"
+    r"|Ran \d+ |Tests(?: run)?: |\d+ (?:test|run|example|spec)s?\b|Failed examples:|npm ERR|npm error"
 )
 """Lines that end a report, because something else starts."""
 _THROWN = re.compile(r"(?:error|\w*Error):")
@@ -55,6 +59,7 @@ class TestReports:
     __test__ = False
 
     def __init__(self, lines: list[LogLine]) -> None:
+        self._lines = lines
         self.names: list[str] = []
         self.name_lines: list[int] = []
         self.failing: dict[int, int] = {}
@@ -79,6 +84,8 @@ class TestReports:
             kind = self._kind(at, text)
             has_failure |= kind in ("header", "footer") or at in verdicts
             run.append(at)
+            if _FAILING.match(text):
+                self.failing = {}
             if not kind:
                 section += [(at, text)] if text else []
                 continue
@@ -101,14 +108,21 @@ class TestReports:
             section = [(at, text) for at, text in section if text.startswith(("E  ", ">"))]
         self.failing.update((at, section[0][0]) for at, _ in section)
 
+    def _is_indented_below(self, at: int) -> bool:
+        rows = [line.raw for line in self._lines[at : at + 3] if line.text]
+        own, *below = (len(row) - len(row.lstrip()) for row in rows)
+        return bool(below) and below[0] > own
+
     def _kind(self, at: int, text: str) -> str:
         header = next(filter(None, (pattern.match(text) for pattern in _HEADERS)), None)
-        named = header or _FOOTER.match(text) or _LISTED.match(text)
+        named = header or _FOOTER.match(text) or _TICKED.match(text) or _LISTED.match(text)
         if named and (name := "".join(named.groups(""))):
             self.names.append(DURATION.sub("", name))
             self.name_lines.append(at)
         if header or _FOOTER.match(text):
             return "header" if header else "footer"
+        if _TICKED.match(text):
+            return "header" if self._is_indented_below(at) else "start"
         if _START.match(text):
             return "start"
         if status_lines.is_success_verdict(text):

@@ -61,7 +61,7 @@ SCORES = (
             r"(?i:(?:^|[\s:\[=])(?:error|fatal|panic|critical)"
             r"(?:\[\w+\]| [A-Z]+\d+| \d+[ (\w)]*)?[:\]])",
             r"^\d+:\d+ +error |^(?:npm|pnpm|yarn) (?:error|ERR!) |^(?:ERROR|FATAL|error|[Ee]:) ",
-            r"^(?:Parse|Runtime) error|: \*\*\* |undefined reference to|multiple definition of",
+            r"^(?:Parse|Runtime) error|^\S+: \*\*\* |undefined reference to|multiple definition of",
             rf"^! \[|^CONFLICT |^(?:{LOCATION}: )?[A-Z]{{1,4}}-?\d{{3,5}}:? ",
             rf"^(?:FAILED|ERROR) \S+::\S+ - |{TYPE}: ",
             r"^terminate called|^Error (?:response )?from \w+|^\*\* \(|\[emerg\]",
@@ -73,6 +73,7 @@ SCORES = (
         DIAGNOSTIC,
         any_of(
             rf"^(?:\w+: ?)?{LOCATION}(?::| -) ?\S|^\S+\.\w+:\d+(?::\d+)? +[A-Za-z]",
+            r"^\S{1,6} +\S+\.\w+:\d+:\d+: \w",
             r" at \S+ line \d+(?:, <\w+> line \d+)?\.$",
             r"Assertion .* failed|^Expected equality|^\^[-^]* [A-Z]+\d+ ",
         ),

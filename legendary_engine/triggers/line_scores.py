@@ -14,7 +14,7 @@ from legendary_engine.triggers.trigger_text import message_of, names_something, 
 
 _DETAIL_REACH = 12
 _IN_REPORT = 30
-_IN_FIRST_REPORT = 12
+_IN_FIRST_REPORT = 40
 _IN_PASSING_TEST = -45
 _FAR_FROM_THE_END = -25
 _TEST_NAME = 66
@@ -54,7 +54,7 @@ def scored_lines(lines: list[LogLine], tests: TestReports) -> list[ScoredLine]:
         reach = _REACH_OF_A_COMPLAINT if is_weak else _REACH_OF_AN_ERROR
         report = tests.failing.get(at)
         if report is not None and score > patterns.WARNING and at - report < 2 * reach:
-            score += _IN_REPORT + _IN_FIRST_REPORT * (report == first_report)
+            score += _IN_REPORT + _IN_FIRST_REPORT * (report == first_report and score >= 45)
         elif at in tests.passing:
             score += _IN_PASSING_TEST
         elif at and work_below.get(at, 0) > reach and endings.isdisjoint(range(at, at + reach)):
@@ -145,7 +145,7 @@ def _score(line: str, row: LogLine, *, below_test: int | None) -> int:
     least = patterns.DIAGNOSTIC * row.text.startswith(("E  ", "× ", "✘ ", "❌ "))
     if below_test is not None and patterns.ASSERTING.search(prose):
         least = max(least, patterns.COMPLAINT + 10)
-    elif below_test == 0 and len(prose.split()) > 1:
+    elif below_test == 0 and (len(prose.split()) > 2 or ": " in prose):
         least = max(least, patterns.WARNING + 2)
     for score, pattern in patterns.SCORES:
         if score > least and pattern.search(prose if score == patterns.COMPLAINT else line):
