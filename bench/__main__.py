@@ -17,7 +17,7 @@ from bench.report.results import Result, Status
 
 NAMES = (
     *("hook_latency", "check_speed", "recall_speed", "workbench", "limits"),
-    *("verdicts", "formatters", "moves", "triggers", "retrieval", "capture"),
+    *("verdicts", "formatters", "moves", "triggers", "build_logs", "retrieval", "capture"),
     *("scenarios", "replay"),
 )
 

@@ -24,6 +24,7 @@ NOISE = any_of(
     r"^(?:raise|throw|return|def|class|except|import|const|let|var|if|with|await|self\S*)[ (]",
     r"^(?:export|func|fn|pub|public|private|type) .*[;{]$|^\+ +(?:where|and) |^(?:---|\+\+\+|@@) ",
     r"^[-=_^~*. ]+$|^[_=-]{3,} .* [_=-]{3,}$|━━━|^=[A-Z ]+====",
+    r"\S\t+\S[^\t]*\t+\S[^\t]*\t+\S",  # a table's row
     # Echoed commands
     r'^\$ |^\++ ?(?!ERROR|error:)[\w/.]|^The command "|^(?:\S*[^\s:] ){1,3}(?:-\S+ (?:\S+ )?){3}',
     # Progress, and logs below the level of a warning
@@ -34,6 +35,7 @@ NOISE = any_of(
     # Advice
     r"^(?:= )?(?i:hint|help|note|tip|see|usage|for more|did you mean|try|info|debug)\b|^[iℹ] ",
     r": note: |: usage: |^(?:\[ERROR\] +)?(?:Please |To see|Re-run|For more|After correcting)",
+    r"^(?:\S+ ){0,2}(?:[Rr]e-?r|R)un (?:with|again|['\"`])|^Finished '|^or: ",
     # Tests that did not fail, and the labels in a report
     r"^(?:✓|✔|ok |PASS|--- PASS|=== RUN|# Subtest)| PASSED| \.\.\. ok$|\bSKIPPED\b",
     r"\b(?:0|[Nn]o) (?:errors?|failures?|failed|problems?|issues|broken)\b(?! in)",
@@ -45,7 +47,8 @@ _WORK = "command|process|script|task|build|step|tests?|job|suite|run|hook|checks
 
 SUMMARY = any_of(
     # Tallies
-    r"\b\d+ (?:errors?|fail(?:ed|ures?|ing)?|problems?|warnings?)\b(?!: \S)|failures=\d|errors=\d",
+    r"\b\d+ (?:(?:compile )?errors?|fail(?:ed|ures?|ing)?|problems?|warnings?)\b(?!: \S)",
+    r"(?:failures|errors)=\d|\b\d+ (?:tests?|specs?|checks?|suites?) failed",
     r"^(?:Tests?|Test Suites|Ran|Tasks|Failures?|Failed|Finished)[:!]? +(?:run: |- )?(?:\d|Failed)",
     r"^\d\d? ?\S{0,4} ?\w+[.:]?$|^(?:\* )?\S+: \d\d?$|^too many errors|\bone error found",
     r"errors occurred|\d+ sub-exception|^Some \w+ were emitted|looks like you failed",
@@ -67,8 +70,8 @@ SUMMARY = any_of(
     r"(?:error while importing|failed to import) test module|error summary|identified some issues",
     # Build tools and package managers, repeating a failure from below
     r"could not compile|aborting due to|^Failed to compile|compilation (?:terminated|fail)",
-    r"ld returned \d+|linker command failed|linking with .* failed|treated as errors|due to -Werror",
-    r"\*\*\* \[.*\] \S+ \d+|recipe for target .* failed|waiting for unfinished jobs|build aborted",
+    r"ld returned \d+|linker command failed|linking with .* failed|treated as errors",
+    r"due to -Werror|\*\*\* \[.*\] \S+ \d+|recipe for target .* failed|waiting for unfinished jobs|build aborted",
     r"failed to run custom build|could not build wheels|failed building wheel|-generation-failed",
     r"requirements could not be resolved|invocation in$|ELIFECYCLE|^(?:code|errno|syscall): ",
     r"^(?:npm|pnpm|yarn) (?:error|ERR!) (?:code|errno|syscall|path|command|A complete|Lifecycle)",
@@ -76,7 +79,7 @@ SUMMARY = any_of(
     r"errored after|emergency stop|fatal error occurred|your build (?:exited|has been)",
     r"failed to push some refs|could not read from remote|^Automatic merge failed",
     # Too short to name anything: a label, or two words in another script
-    r"\.\.\.$|^(?:\w+ ){0,2}\w+:$|^(?:[^\x00-\x7f]{1,8} )?[^\x00-\x7f]{1,8}[.!]?$",
+    r"(?<!/)\.\.\.$|^(?:\w+ ){0,2}\w+:$|^(?:[^\x00-\x7f]{1,8} )?[^\x00-\x7f]{1,8}[.!]?$",
     ignore_case=True,
 )
 """Lines that say that something failed, and not why."""

@@ -47,7 +47,8 @@ _LISTED = re.compile(
 )
 _START = re.compile(
     r"=== (?:RUN|CONT|NAME) |\[ RUN +\]|-+ Captured |={3,} .* ={3,}$|FAIL(?:\t|$|URES?[:!])"
-    r"|Ran \d+ |Tests(?: run)?: |\d+ (?:test|run|example|spec)s?\b|Failed examples:|npm ERR|npm error"
+    r"|Ran \d+ |Tests(?: run)?: |\d+ (?:test|run|example|spec)s?\b|Failed examples:"
+    r"|npm ERR|npm error"
 )
 """Lines that end a report, because something else starts."""
 _THROWN = re.compile(r"(?:error|\w*Error):")

@@ -136,7 +136,7 @@ FALLBACKS = (
 
 ASSERTING = any_of(
     r"\b(?:should|expect\w*|want\w*|got|must|fail\w*|errors?|missing|not|cannot|unexpected)\b",
-    r"\b(?:incorrect\w*|wrong|mismatch|invalid|timed out|assert\w*)\b|[!=]=",
+    r"\b(?:incorrect\w*|wrong|mismatch|invalid|timed out|assert\w*|lacks?|still)\b|[!=]=|n't\b",
     ignore_case=True,
 )
 """The words of a failed check, as opposed to those of a test that logs its progress."""

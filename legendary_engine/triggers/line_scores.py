@@ -21,6 +21,7 @@ _TEST_NAME = 66
 """A failing test's name is a better trigger than a stray complaint, and worse than its report."""
 _REACH_OF_A_COMPLAINT, _REACH_OF_AN_ERROR = 12, 150
 """How many lines of further work may follow a cause, unless the run says that it failed."""
+_CLEAR = patterns.COMPLAINT - 5
 _FEW_LINES = _MOST_NAMES = 3
 _ENDING = re.compile(r"(?i:fail|error|exit|abort)|\*\*\*|^npm ERR")
 _EXPLAINED = re.compile(r"((?:FAILED|ERROR) \S+::.*?) - ")
@@ -42,6 +43,7 @@ def scored_lines(lines: list[LogLine], tests: TestReports) -> list[ScoredLine]:
     """The lines that may state a cause, best first, judged by their words and their place."""
     texts = [line.message for line in lines]
     noise = {at for at, text in enumerate(texts) if not text or NOISE.search(text)}
+    noise.update(_usage_text(lines))
     endings = {at for at, text in enumerate(texts) if _is_ending(text)}
     work = [at for at in range(len(lines)) if at not in noise and at not in endings]
     work_below = {at: len(work) - index for index, at in enumerate(work, 1)}
@@ -54,7 +56,7 @@ def scored_lines(lines: list[LogLine], tests: TestReports) -> list[ScoredLine]:
         reach = _REACH_OF_A_COMPLAINT if is_weak else _REACH_OF_AN_ERROR
         report = tests.failing.get(at)
         if report is not None and score > patterns.WARNING and at - report < 2 * reach:
-            score += _IN_REPORT + _IN_FIRST_REPORT * (report == first_report and score >= 45)
+            score += _IN_REPORT + _IN_FIRST_REPORT * (report == first_report and score >= _CLEAR)
         elif at in tests.passing:
             score += _IN_PASSING_TEST
         elif at and work_below.get(at, 0) > reach and endings.isdisjoint(range(at, at + reach)):
@@ -62,6 +64,16 @@ def scored_lines(lines: list[LogLine], tests: TestReports) -> list[ScoredLine]:
         found.append(replace(line, score=score))
     kept = (line for line in found if line.at not in tests.excused)
     return sorted(kept, key=lambda line: (-line.score, line.at))
+
+
+def _usage_text(lines: list[LogLine]) -> Iterator[int]:
+    """The help that a misused program prints: what is indented under `Usage:` and its like."""
+    in_usage = False
+    for at, line in enumerate(lines):
+        is_part = not line.text or line.raw[0].isspace() or line.text.endswith(":")
+        in_usage = line.raw.lower().startswith("usage:") or (in_usage and is_part)
+        if in_usage:
+            yield at
 
 
 def _test_names(texts: list[str], tests: TestReports) -> Iterator[ScoredLine]:
@@ -83,7 +95,9 @@ def _last_words(texts: list[str], work: list[int], endings: set[int]) -> Iterato
 
 def _is_ending(text: str) -> bool:
     """Whether a line sums up a failure."""
-    return bool(_ENDING.search(text) and (text.startswith(("npm ", "FAIL")) or SUMMARY.search(text)))
+    return bool(
+        _ENDING.search(text) and (text.startswith(("npm ", "FAIL")) or SUMMARY.search(text))
+    )
 
 
 def _root_causes(lines: list[LogLine]) -> Iterator[ScoredLine]:
@@ -115,7 +129,9 @@ def _by_words(
         in_traceback |= patterns.PYTHON_FRAME.match(line) is not None
         if is_quoted_code or at in skipped or status_lines.reports_pass(line):
             continue
-        score = _score(line, row, below_test=at - tests.failing[at] if at in tests.failing else None)
+        score = _score(
+            line, row, below_test=at - tests.failing[at] if at in tests.failing else None
+        )
         if (in_traceback or row.raw.startswith("E  ")) and patterns.RAISED.match(line):
             score, in_traceback = patterns.EXCEPTION, False
         is_exception = score == patterns.EXCEPTION

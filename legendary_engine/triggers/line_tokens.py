@@ -72,29 +72,26 @@ def _path_end(line: str, start: int, end: int) -> int:
     """Extends an absolute path over the spaces in its folders' names, as in `/Users/Bo Berg/a`."""
     is_quoted = line[start - 1 : start] in QUOTES
     while line[end : end + 1] in (" ", "'"):
-        path = line[start:end].replace("\\", "/")
-        folder, slash, _ = line[end : end + _LONGEST_FOLDER].replace("\\", "/").partition("/")
-        words = folder.replace("(", "").replace(")", "").split()
-        if (
-            not (slash and 0 < len(words) < 4)
-            or folder[-1] == " "
-            or "." in path.rpartition("/")[2]
-        ):
+        parent, _, name = line[start:end].replace("\\", "/").rpartition("/")
+        rest, slash, _ = line[end : end + _LONGEST_FOLDER].replace("\\", "/").partition("/")
+        may_be_lower_case = is_quoted or parent.lower().endswith(("/users", "/home"))
+        if not (slash and name) or "." in name or not _continues_name(rest, may_be_lower_case):
             break
-        is_name = is_quoted or path.lower().rpartition("/")[0].endswith(("/users", "/home"))
-        fits = (
-            w == "-" or (w.strip("'").replace("-", "").isalnum() and w[0] != "-") for w in words
-        )
-        if (
-            not all(fits)
-            or (" '" in folder or "' " in folder)
-            or not (
-                (is_name and len(words) < 3) or not any(w[0].islower() for w in words if w != "x86")
-            )
-        ):
-            break
-        end = _token_end(line, end + len(folder))
+        end = _token_end(line, end + len(rest))
     return end
+
+
+def _continues_name(text: str, may_be_lower_case: bool) -> bool:
+    """Whether text reads as the rest of a name, such as ` Berg`, `'Neil` or ` Files (x86)`."""
+    words = text.replace(" (x86)", "").replace(" - ", " ").split()
+    if text.endswith(" ") or text.startswith("' ") or not 0 < len(words) < 4:
+        return False
+    if not all(
+        word.replace("'", "").replace("-", "").isalnum() and word[0] != "-" for word in words
+    ):
+        return False
+    is_title = not any(word[0].islower() for word in words)
+    return " '" not in text and (is_title or (may_be_lower_case and len(words) == 1))
 
 
 def _token_end(line: str, start: int) -> int:

@@ -3,7 +3,7 @@
 from legendary_engine.base.standins import Record
 from legendary_engine.commands.output_text import without_colour
 from legendary_engine.triggers import prefixes
-from legendary_engine.triggers.line_tokens import WILD, Token, tokenize
+from legendary_engine.triggers.line_tokens import WILD, Token, is_absolute, tokenize
 from legendary_engine.triggers.signatures import (
     EXACT_PREFIX,
     MAX_TRIGGER_CHARS,
@@ -56,11 +56,7 @@ def lint(trigger: str) -> LintResult:
 
 def _advice(text: str, phrase: TriggerLine) -> tuple[str, str]:
     tokens = tokenize(text.replace(WILDCARD, WILD))
-    outside_paths = text
-    for token in tokens:  # `C:\\Users\\dana` holds no `\\d`
-        if (token.raw.count("\\") > 1 and is_path(token.text)) or token.raw.startswith(WILD + "\\"):
-            outside_paths = outside_paths.replace(token.raw.replace(WILD, WILDCARD), "")
-    if any(sign in outside_paths for sign in _REGEX_SIGNS):
+    if any(sign in _without_paths(text, tokens) for sign in _REGEX_SIGNS):
         for pattern in (".*?", ".*", ".+", "\\d+", "\\w+", "[0-9]+"):
             text = text.replace(pattern, WILDCARD)
         advice = f"A trigger is plain text, not a regular expression; {WILDCARD} is any text."
@@ -78,6 +74,15 @@ def _advice(text: str, phrase: TriggerLine) -> tuple[str, str]:
     if varies or any(prefixes.is_location(tokens, at) for at in range(len(phrase.prefix))):
         return _INCIDENTAL, _generalised(tokens, phrase)
     return "", ""
+
+
+def _without_paths(text: str, tokens: list[Token]) -> str:
+    """Takes out Windows paths, whose backslashes would read as a regular expression's."""
+    for token in tokens:
+        is_nested = token.raw.count("\\") > 1 and is_path(token.text)
+        if is_nested or is_absolute(token.raw) or token.raw.startswith(f"{WILD}\\"):
+            text = text.replace(token.raw.replace(WILD, WILDCARD), "")
+    return text
 
 
 def _is_a_bare_word(phrase: TriggerLine) -> bool:

@@ -66,7 +66,7 @@ def log_lines(output: str) -> list[LogLine]:
         prefix = re.sub(r"\d", "", whole[: len(whole) - len(row)])
         row = without_runner_prefix(_LOG_PREFIX.sub("", row, count=1)).rstrip()
         if _STEP_FAILED.match(row) and lines:
-            echoes = (at for at, line in enumerate(lines) if line.raw.startswith("$ "))
+            echoes = (at for at, line in enumerate(lines) if line.raw[:2] + line.prefix == "$ ")
             del lines[: max(echoes, default=0)]
             break
         if _STEP_PASSED.match(row):

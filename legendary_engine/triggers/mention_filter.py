@@ -2,9 +2,9 @@
 
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands import program_kinds
-from legendary_engine.commands.outcome import may_hide_status, viewer_complaints
+from legendary_engine.commands.outcome import may_hide_status, outcome, viewer_complaints
 from legendary_engine.commands.shell_syntax import Pipeline, pipelines
-from legendary_engine.commands.status_lines import is_failure_line, reports_failure, reports_pass
+from legendary_engine.commands.status_lines import is_failure_line, is_success_verdict, reports_pass
 from legendary_engine.model.events import Run
 from legendary_engine.triggers import prefixes, token_shapes
 from legendary_engine.triggers.common_words import LEVELS, SEVERE_LEVELS
@@ -18,10 +18,12 @@ PASSED = "the line reports a test that did not fail"
 SOURCE = "the line is source code or a comment"
 MILDER = "the line is a warning or a note, and the trigger is an error"
 QUOTED = "the line only quotes the failure"
+LOGGED = "the error was logged by a run that went on to pass"
 SUCCEEDED = "nothing says that the command failed"
 
 _STORE = ".legendary/memories"
 _LONGEST_FRONT_MATTER = 60
+_ENDING = 20
 _WARNINGS = word_set("warning warn notice note hint help")
 _LONE_COMPLAINTS = word_set("killed aborted terminated oomkilled deadlock segfault unauthorized")
 _COMPLAINT_STARTS = word_set("cannot could unable failed unknown undefined invalid missing")
@@ -54,12 +56,17 @@ class MentionFilter:
         self.memory_lines = _memory_lines(plain, to_the_end=not run.exit_code)
         self.complaints = viewer_complaints(run) if self.only_shows else set()
         self.shows_files = self.runs_ours or _shows_files(found)
+        ending = zip(plain.numbers[-_ENDING:], plain.rows[-_ENDING:], strict=True)
+        passes = (
+            [] if run.exit_code else [number for number, row in ending if is_success_verdict(row)]
+        )
+        self.last_success = max(passes, default=0)
         self._failed = True if run.exit_code or not run.command else None
 
     @property
     def failed(self) -> bool:
         if self._failed is None:
-            self._failed = reports_failure(self.run.output)
+            self._failed = outcome(self.run.replace(exit_code=None)) == "failed"
         return self._failed
 
     def hold_back(self, phrase: TriggerLine, view: OutputView, row: int) -> str:
@@ -78,7 +85,9 @@ class MentionFilter:
             return MILDER
         if (self.run.exit_code or not self.run.command) and not self.shows_files:
             return ""
-        return self._judge_line_alone(phrase, view.rows[row], view.tokens(row))
+        doubt = self._judge_line_alone(phrase, view.rows[row], view.tokens(row))
+        is_logged = view.numbers[row] < self.last_success and is_failure_line(line)
+        return doubt or (LOGGED if is_logged and not self.failed else "")
 
     def _judge_line_alone(self, phrase: TriggerLine, line: str, tokens: list[Token]) -> str:
         """Judges a line by its own text, where the exit status does not show that it failed."""

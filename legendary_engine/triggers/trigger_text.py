@@ -39,6 +39,7 @@ _TRIMMINGS = tuple(
         r" \((?:@INC|from versions|you may|did you|perhaps)\b.*",
         r"(?<=[\w'\"`)])\. (?=[A-Z][a-z]+ ).*|[;,] did you mean .*|\.? +Stop\.$",
         r" (?:imported from \S+|\(from line \d+ of \S+\)|on address 0x.*|\[-W\S+\])$",
+        r"(?<=['\"]) from ['\"](?:/|\w:\\)[^'\"]+\.\w+['\"]$",  # the importer
         r" \[recovered[^]]*\]$",
         r" (?:-> \[Help \d+\]|\[\S+proj\])$|, called in \S+ on line .*|; \S+ first defined here$",
         r" while parsing (?:near )?[\"'].*| \(error token is .*",

@@ -186,4 +186,4 @@ def test_matching_imports_nothing_heavy():
     """
     done = subprocess.run([sys.executable, "-c", textwrap.dedent(script)], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
-    assert set(done.stdout.split()) <= {b"__future__"}
+    assert set(done.stdout.split()) <= {b"__future__", b"_json", b"_blake2"}

@@ -4,6 +4,7 @@ from legendary_engine.commands.outcome import outcome
 from legendary_engine.model.events import Run
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.mention_filter import (
+    LOGGED,
     MILDER,
     ONLY_SHOWN,
     OWN_TEXT,
@@ -156,3 +157,8 @@ def test_a_test_name_fires_only_when_that_test_failed():
 def test_a_notice_is_not_the_error_with_the_same_words():
     notice = 'NOTICE:  table "orders" does not exist, skipping'
     assert verdict("psql", 0, notice, 'ERROR:  table "orders" does not exist') == MILDER
+
+
+def test_an_error_that_a_green_run_logged_does_not_fire():
+    assert verdict("bun test | tail", 0, f"{LINE}\n 1290 pass\n 0 fail") == LOGGED
+    assert verdict("bun test | tail", 0, f"{LINE}\n 1290 pass\n 1 fail") == ""
