@@ -22,6 +22,7 @@ NOISE = any_of(
     # Quoted code, diffs, search results and rules
     r"^(?:\S+ )?(?:\d+ +)?\d+ *[|│]|^[|│]|^> |^-->|^LINE \d+:|^\S+:\d+:(?!\d|in )[^\s:]",
     r"^(?:raise|throw|return|def|class|except|import|const|let|var|if|with|await|self\S*)[ (]",
+    r"^(?:echo|//) ",
     r"^(?:export|func|fn|pub|public|private|type) .*[;{]$|^\+ +(?:where|and) |^(?:---|\+\+\+|@@) ",
     r"^[-=_^~*. ]+$|^[_=-]{3,} .* [_=-]{3,}$|━━━|^=[A-Z ]+====",
     r"\S\t+\S[^\t]*\t+\S[^\t]*\t+\S",  # a table's row
@@ -69,9 +70,10 @@ SUMMARY = any_of(
     r"^application failed to start|^configuration file \S+ test failed|\(code \d+\) at \S+\(\d+\)",
     r"(?:error while importing|failed to import) test module|error summary|identified some issues",
     # Build tools and package managers, repeating a failure from below
-    r"could not compile|aborting due to|^Failed to compile|compilation (?:terminated|fail)",
+    r"could not compile|aborting due to|due to -Werror|^Failed to compile",
+    r"compilation (?:terminated|fail)",
     r"ld returned \d+|linker command failed|linking with .* failed|treated as errors",
-    r"due to -Werror|\*\*\* \[.*\] \S+ \d+|recipe for target .* failed|waiting for unfinished jobs|build aborted",
+    r"\*\*\* \[.*\] \S+ \d+|recipe for target .* failed|waiting for unfinished jobs|build aborted",
     r"failed to run custom build|could not build wheels|failed building wheel|-generation-failed",
     r"requirements could not be resolved|invocation in$|ELIFECYCLE|^(?:code|errno|syscall): ",
     r"^(?:npm|pnpm|yarn) (?:error|ERR!) (?:code|errno|syscall|path|command|A complete|Lifecycle)",

@@ -68,7 +68,7 @@ def _innermost(line: str) -> str:
         return _PLAIN_CONTEXT.sub("", line)
     for cut in reversed(cuts[1:]):
         context, cause = line[:cut], shortened(line[cut:])
-        if len(cause.split()) < 4 or not names_something(cause) or cause.startswith("{"):
+        if len(cause.split()) < 4 or not names_something(cause) or "{" in context + cause[0]:
             continue
         if _QUOTED.search(cause) or not _IDENTIFYING.search(context):
             return cause
