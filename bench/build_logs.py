@@ -24,6 +24,7 @@ in that text, punctuation aside. The logs are Travis CI's, from LogChunks (Brand
 Zaidman and Beller, MSR 2020), whose authors marked the causes."""
 
 _ESCAPES = re.compile(r"\x1b?\[[0-9;]*[mK]|\x1b")
+_CONTROL = re.compile(r"&#x[01]?[0-9A-F];|[\x00-\x08\x0b-\x1f]")
 _STEP_ENDS = re.compile(r'The command ".*" (?:exited|failed and exited) with')
 
 
@@ -47,7 +48,7 @@ def marked_logs(folder: Path) -> Iterator[tuple[str, str]]:
     """Each log that is there, with its marked text."""
     for path in sorted((folder / "example-sets" / "BuildFailureReason").rglob("*.xml")):
         # XML allows no control characters, and the marked texts have their colour codes.
-        text = re.sub(r"&#x[01]?[0-9A-F];", " ", path.read_text("utf-8-sig", "replace"))
+        text = _CONTROL.sub(" ", path.read_text("utf-8-sig", "replace"))
         for example in ElementTree.fromstring(text).iter("ExampleDataOfString"):
             log = folder / "samples" / example.findtext("InputPath", "")
             if log.is_file() and (marked := example.findtext("Output")):
