@@ -8,19 +8,13 @@ from __future__ import annotations
 import os
 
 from legendary_engine.base.layout import native_path
+from legendary_engine.commands import VIEWERS
 from legendary_engine.model.events import FileEdit, FileRead
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.commands.shell_syntax import Pipeline
+    from legendary_engine.commands.shell_syntax import Pipeline, ShellCommand
 
-LAST_LINE = 1_000_000_000
-"""Ends a range of lines that runs to the end of its file."""
-
-VIEWERS = (
-    *("cat", "nl", "bat", "tac", "less", "more", "head", "tail", "sed", "awk"),
-    *("Get-Content", "get-content", "gc", "type"),
-)
 WRITERS = ("tee", "sed", "perl", "mv", "cp", "rm", "touch", "patch", "apply_patch")
 
 _PROGRAMS = frozenset((*VIEWERS, *WRITERS, "show", "blame", "apply", "rtk"))
@@ -33,18 +27,26 @@ def files_touched(line: str, cwd: str) -> tuple[tuple[FileRead, ...], tuple[File
     """The reads and edits of `line` when run in `cwd`, with paths absolute or relative to it."""
     if "\0" in line + cwd or not _may_touch_files(line):  # no shell was ever given a NUL
         return (), ()
-    from legendary_engine.commands import file_programs as programs
+    from legendary_engine.commands import file_programs
 
     reads: list[FileRead] = []
     edits: list[FileEdit] = []
     for pipeline, folder in _follow_cd(line)[0]:
         here = os.path.normpath(os.path.join(cwd, folder)) if folder else cwd
-        for read in programs.reads(pipeline, here):
+        for read in file_programs.reads(pipeline, here):
             reads += [read.replace(path=path) for path in _resolve(read.path, here, cwd)]
         for command in pipeline:
-            for edit in programs.edits(command, here):
+            for edit in [*file_programs.edits(command, here), *_script_edits(command, here)]:
                 edits += [edit.replace(path=path) for path in _resolve(edit.path, here, cwd)]
     return tuple(dict.fromkeys(reads)), tuple(dict.fromkeys(edits))
+
+
+def _script_edits(command: ShellCommand, folder: str) -> list[FileEdit]:
+    if "replace(" not in command.heredoc and "re.sub" not in command.heredoc:
+        return []
+    from legendary_engine.commands.inline_edits import rewritten_by_script
+
+    return [FileEdit(path) for path in rewritten_by_script(command, folder)]
 
 
 def starting_folder(line: str, final: str) -> str:

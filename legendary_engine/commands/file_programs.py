@@ -4,9 +4,9 @@ import os
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
-from legendary_engine.commands.file_access import LAST_LINE, VIEWERS
+from legendary_engine.commands import VIEWERS
 from legendary_engine.commands.shell_syntax import Pipeline, ShellCommand
-from legendary_engine.model.events import FileEdit, FileRead
+from legendary_engine.model.events import LAST_LINE, FileEdit, FileRead
 
 Span = tuple[int, int]
 
@@ -179,10 +179,6 @@ def edits(command: ShellCommand, folder: str) -> list[FileEdit]:
             return [*found, *patches.patch_edits(command.heredoc or "".join(command.words[1:2]))]
         dry = {"--check", "--dry-run", "--stat"} & call.switches
         return found if dry else [*found, *patches.diff_edits(command.heredoc)]
-    if command.heredoc and ("replace(" in command.heredoc or "re.sub" in command.heredoc):
-        from legendary_engine.commands.inline_edits import rewritten_by_script
-
-        found += map(FileEdit, rewritten_by_script(command, folder))
     paths = _written(call, os.path.join(folder, call.folder))
     return found + [FileEdit(os.path.join(call.folder, path), new=text) for path in paths]
 

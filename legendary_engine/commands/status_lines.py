@@ -138,13 +138,18 @@ def _is_error(line: str) -> bool:
         return not text.endswith(("code 0", "status 0"))
     if any(map(text.__contains__, _ERROR_PHRASES)) or " FAILED" in line or " ERROR: " in line:
         return not text.endswith("code 0")
-    if any(word.endswith(("Error:", "Exception:")) for word in line.split(None, 2)[:2]):
+    if any(map(_is_exception, line.split(None, 2)[:2])):
         return True
     if line.endswith(("Error)", "Exception)")) or any(map(_counts(line).get, _BAD_COUNTS)):
         return True
     words = text.translate(_PUNCTUATION).split()
     is_sentence = len(words) > 2 and (words[0] + words[-2]).replace(":", "").isalpha()
     return is_sentence and words[-1] == "failed" and words[-3] != "0" and _DENIALS.isdisjoint(words)
+
+
+def _is_exception(word: str) -> bool:
+    is_from_module = ".errors." in word or ".exceptions." in word
+    return word.endswith(("Error:", "Exception:")) or (is_from_module and word.endswith(":"))
 
 
 def _is_diagnostic(line: str) -> bool:

@@ -8,6 +8,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Literal
 
+LAST_LINE = 1_000_000_000
+"""Ends a range of lines that runs to the end of its file."""
+
 
 class FileRead(Record):
     path: str

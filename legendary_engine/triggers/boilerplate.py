@@ -30,7 +30,8 @@ NOISE = any_of(
     r'^\$ |^\++ ?(?!ERROR|error:)[\w/.]|^The command "|^(?:\S*[^\s:] ){1,3}(?:-\S+ (?:\S+ )?){3}',
     # Progress, and logs below the level of a warning
     r"^(?:Success|Requirement already|Compiling|Downloading|Collecting|[Cc]hecking|-- )",
-    r"^(?:Running|Installing|Fetching|Using|Testing|Building|Starting) (?!.*(?:error|failed):)",
+    r"^(?:Running|Installing|Fetching|Using|Testing|Building|Starting|Applying) "
+    r"(?!.*(?:error|failed):)",
     r"^\[?(?:INFO|DEBUG)\b|\d:\d\d(?:\.\d+)?Z?\]?.{0,12} \[?(?:INFO|DEBUG|TRACE)\b",
     r"^(?!ERROR|FATAL)[A-Z]{2,6}\s+\S+$|^# \S+(?: \[\S+\])?$|error detector$",
     # Advice

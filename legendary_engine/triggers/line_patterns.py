@@ -53,6 +53,7 @@ SCORES = (
             rf"^(?:Exception in thread \S+ |Caused by: |\[cause\]: |Uncaught |Unhandled \S+ )?"
             rf"{TYPE}(?: \[\w+\])?(?::|$)",
             rf"\({TYPE}\)$|^Error(?: \[\w+\])?: |^panic: |^thrown: |Uncaught {TYPE}",
+            r"^(?:\w+\.)+(?:(?:errors|exceptions|exc)\.[A-Z]|\w*(?:Not[A-Z]|Timeout|Invalid))\w*: ",
         ),
     ),
     (

@@ -3,7 +3,7 @@
 import os
 
 from legendary_engine.base import files, standins
-from legendary_engine.model.events import Event, FileEdit, FileRead, Run
+from legendary_engine.model.events import LAST_LINE, Event, FileEdit, FileRead, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -129,8 +129,6 @@ def read_event(base: Event, arguments: Payload) -> Event | None:
     first, count = max(number(arguments, *_FIRST_LINE) or 1, 1), number(arguments, "limit")
     last = first + count - 1 if count else number(arguments, *_LAST_LINE) or 0
     if last < first and first > 1:
-        from legendary_engine.commands.file_access import LAST_LINE
-
         last = LAST_LINE
     path, lines = text(arguments, *_PATH), (first, last) if last >= first else None
     return base.replace(reads=(FileRead(path, lines),)) if path else None

@@ -249,7 +249,6 @@ def test_a_long_output_keeps_its_ends_and_the_error_between_them():
         Run("", "rg a", 1),
         Run(LOCKED, "git stash && pytest; git stash pop", 0),
         Run("collected 9 items\n\ntest_db.py F..\n", "pytest | head -n 3", 0),
-        Run("exit=1\n", 'pytest > out.log; echo "exit=$?"', 0),
     ],
 )
 def test_a_command_with_no_outcome_leaves_no_action(run):

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from legendary_engine.commands.file_access import LAST_LINE, files_touched, starting_folder
+from legendary_engine.commands.file_access import files_touched, starting_folder
 from legendary_engine.commands.patches import diff_edits, patch_edits
-from legendary_engine.model.events import FileEdit
+from legendary_engine.model.events import LAST_LINE, FileEdit
 
 PATCH = """\
 *** Begin Patch
