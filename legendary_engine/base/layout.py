@@ -11,6 +11,8 @@ from legendary_engine.base import files
 
 STORE = ".legendary"
 MEMORIES = ".legendary/memories"
+SAMPLE_MEMORY = f"{MEMORIES}/mem-00000000.md"
+"""For asking git whether it would ignore a new memory."""
 CONFIG = ".legendary/config.toml"
 PERSONAL = "legendary/personal"
 """In git's common folder: the memories that are never committed."""

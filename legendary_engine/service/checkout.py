@@ -10,7 +10,7 @@ from functools import cached_property
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import GitError, NotARepository, NotFound, Refused
-from legendary_engine.base.layout import MEMORIES, STORE, Layout
+from legendary_engine.base.layout import MEMORIES, SAMPLE_MEMORY, STORE, Layout
 from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.model.config import Config
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from legendary_engine.model.results import Hit
     from legendary_engine.service.codebase import Codebase
     from legendary_engine.store.transaction import Store, Transaction
-_SAMPLE_MEMORY = f"{MEMORIES}/mem-00000000.md"
 
 
 class Checkout:
@@ -87,7 +86,7 @@ class Checkout:
     @cached_property
     def ignored_warning(self) -> str:
         """A warning if git would ignore a new memory, unless the store hides itself on purpose."""
-        rule = git.ignored(self.layout.root, [_SAMPLE_MEMORY]).get(_SAMPLE_MEMORY)
+        rule = git.ignored(self.layout.root, [SAMPLE_MEMORY]).get(SAMPLE_MEMORY)
         if not rule or rule.startswith(f"{STORE}/.gitignore:"):
             return ""
         return f"Git ignores the files in {MEMORIES}/ ({rule}), so they will not reach your team."

@@ -1,6 +1,6 @@
 """Wires legendary into hosts, takes it out again, and reports on the wiring."""
 
 from legendary_hooks.install.presence import HostStatus, status
-from legendary_hooks.install.setup import InstallReport, init, uninstall
+from legendary_hooks.install.setup import InstallReport, ignored_by_git, init, uninstall
 
-__all__ = ["HostStatus", "InstallReport", "init", "status", "uninstall"]
+__all__ = ["HostStatus", "InstallReport", "ignored_by_git", "init", "status", "uninstall"]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from glob import glob
 
-from legendary_engine.base import files
+from legendary_engine.base import files, git
 from legendary_engine.base.errors import StorageError
-from legendary_engine.base.layout import STORE, Layout
+from legendary_engine.base.layout import MEMORIES, SAMPLE_MEMORY, STORE, Layout
 from legendary_hooks import hosts
 from legendary_hooks.hosts.payloads import file_end
 from legendary_hooks.install import launcher
@@ -41,6 +41,8 @@ class InstallReport:
     """The hosts' names as people know them."""
     faster_launcher: str = ""
     """The hook's launcher, if a slow import was taken out of it."""
+    ignored: tuple[str, ...] = ()
+    """What is meant for the team, and that git ignores; each with the rule."""
 
     @property
     def refused(self) -> tuple[FileChange, ...]:
@@ -76,6 +78,19 @@ def init(
         next_steps=tuple(steps),
         titles=tuple(wiring.title for wiring in wirings.values()),
         faster_launcher="" if dry_run else launcher.drop_slow_import(),
+        ignored=ignored_by_git(layout, tuple(wirings)) if layout and not user else (),
+    )
+
+
+def ignored_by_git(layout: Layout, names: Sequence[str]) -> tuple[str, ...]:
+    """Name the store's folder and these hosts' files if git ignores them, each with the rule."""
+    settings = SettingsFiles(layout)
+    entries = (e for wiring in map(settings.wiring, names) for e in (wiring.hooks, wiring.server))
+    paths = dict.fromkeys((SAMPLE_MEMORY, *map(settings.path_of, entries)))
+    return tuple(
+        f"{MEMORIES + '/' if path == SAMPLE_MEMORY else path} ({rule})"
+        for path, rule in git.ignored(layout.root, paths).items()
+        if not rule.startswith(f"{_IGNORE}:")  # hidden on purpose
     )
 
 

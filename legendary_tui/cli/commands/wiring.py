@@ -39,13 +39,25 @@ def _add_options(parser: argparse.ArgumentParser, default: str) -> None:
 
 def run_init(args: argparse.Namespace) -> int:
     layout = _layout_of(args, optional=args.user)
+    applying = layout and Layout.find_store(layout.root)
+    if args.user:  # trying it out must not give a submodule a second store
+        layout = applying or layout
     report = install.init(layout, args.host, dry_run=args.dry_run, user=args.user)
     if report.defaulted and not args.json:
         output.say("No agent was detected, so this is for Claude Code. Name others with --host.")
     _print_changes(report, args, by_hand="Fix it and run this again, or merge this into it:")
     if not args.json:
         _print_outcome(report, args)
+    _warn_of_ignored(report.ignored)
+    if layout and applying and applying.root != layout.root:
+        output.warn(f"With a store of its own, this submodule no longer uses {applying.store}.")
     return 1 if report.refused else 0
+
+
+def _warn_of_ignored(ignored: tuple[str, ...]) -> None:
+    if ignored:
+        output.warn(f"Git ignores these, so your team will not get them: {', '.join(ignored)}.")
+        output.warn("Change the rule, or add an exception that starts with `!`.")
 
 
 def _print_changes(report: install.InstallReport, args: argparse.Namespace, by_hand: str) -> None:
@@ -64,7 +76,7 @@ def _layout_of(args: argparse.Namespace, *, optional: bool) -> Layout | None:
     """The repository. If it is `optional` and none was named, there may be none."""
     try:
         with Workspace(args.repo) as workspace:
-            return workspace.layout
+            return workspace.work_tree  # a submodule is wired by itself
     except NotARepository:
         if optional and args.repo == ".":
             return None
@@ -115,6 +127,8 @@ def run_hosts(args: argparse.Namespace) -> int:
         output.say(("legendary-hook is on PATH.", "dim"))
     else:
         output.say(("legendary-hook is not on PATH, so no hook can run.", "red"))
+    if layout and (shared := [one.host for one in statuses if "repository" in one.scopes]):
+        _warn_of_ignored(install.ignored_by_git(layout, shared))
     for problem in dict.fromkeys(status.problem for status in statuses if status.problem):
         output.warn(problem)
     if missing := [one.host for one in statuses if one.detected and not (one.wired and one.mcp)]:
@@ -137,7 +151,7 @@ def _check(layout: Layout | None, as_json: bool) -> int:
         verdict = ("ok    ", "green") if each.ok else ("FAILED", "red")
         where = f" {each.host} {each.part}{' (user)' if each.scope == 'user' else ''}: "
         output.say(verdict, where, f"{each.detail}. {each.cure}".strip())
-    if layout and not layout.has_store:
+    if layout and not Layout.find_store(layout.root):
         output.warn(
             "This repository has no store, so hooks say nothing here. Run `legendary init`."
         )

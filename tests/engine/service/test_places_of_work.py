@@ -32,8 +32,11 @@ def test_a_submodule_with_no_store_uses_the_superprojects_in_hooks_and_tools(sho
     assert inner.remember("Inner", "cart.py::total").anchors[0].file == "shop/cart.py"
     typed = inner.json("remember", "--title=Typed", "--anchor=../cart.py", "--anchor=cart.py")
     assert [anchor["file"] for anchor in typed["anchors"]] == ["cart.py", "shop/cart.py"]
+    assert ".legendary" not in command(inner, "init", "--user", "--dry-run").out
     assert not (inner.path / ".legendary").exists()
     assert "One worker" in hook(Agent(inner.path).run("make", LOCKED, 1))
+    assert "no longer uses" in command(inner, "init", "--host=claude").err
+    assert ((inner.path / ".mcp.json").exists(), answer(inner, "list")) == (True, [])
 
 
 def test_a_clone_inside_another_never_uses_its_store(shop):
@@ -69,6 +72,24 @@ def test_saving_and_doctor_say_when_git_ignores_the_memories(shop, rule):
     assert command(shop, "doctor").err == ""
     shop.write(".legendary/.gitignore", "*\n")  # hidden on purpose
     assert command(shop, "doctor").err == ""
+
+
+@pytest.mark.parametrize(
+    ("rule", "ignored"),
+    [
+        (".claude/", [".claude/settings.json"]),
+        ("*.md", [f"{MEMORIES}/"]),
+        (".*", [f"{MEMORIES}/", ".claude/settings.json", ".mcp.json"]),
+        ("build/", []),
+    ],
+)
+def test_init_and_hosts_name_what_git_ignores(repo, rule, ignored):
+    repo.write(".gitignore", f"{rule}\n")
+    named = [f"{path} (.gitignore:1)" for path in ignored]
+    assert answer(repo, "init", "--host=claude", "--dry-run")["ignored"] == named
+    for arguments in (["init", "--host=claude"], ["hosts"]):
+        warning = command(repo, *arguments).err
+        assert (", ".join(named) in warning, "Git ignores" in warning) == (True, bool(named))
 
 
 def test_an_ignored_file_that_a_clone_lacks_is_unverified(shop, tmp_path):
