@@ -6,7 +6,9 @@ This is the hook's silent path: everything that it imports is paid for after eve
 from __future__ import annotations
 
 from legendary_engine.base.layout import Layout
+from legendary_engine.base.standins import Record
 from legendary_engine.capture import observe
+from legendary_engine.commands.outcome import outcome
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, BRIEF_OWED, Ledger
 from legendary_engine.index.prefilter import Prefilter, id_hash
 from legendary_engine.model.events import Event
@@ -16,38 +18,62 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 
-def _is_brief_due(event: Event, prefilter: Prefilter | None, ledger: Ledger) -> bool:
-    is_starting = event.kind in ("start", "restart")
-    return (is_starting or BRIEF_OWED in ledger.lines) and BRIEF_GIVEN not in ledger.lines
+class Situation(Record):
+    """What is known of an event before anything slow has been loaded."""
+
+    layout: Layout
+    event: Event
+    has_failed: bool
+    ledger: Ledger
+    prefilter: Prefilter | None
+    """None while it is out of date, when any memory may apply."""
+
+    def has_untold(self, tokens: set[int], channel: str) -> bool:
+        """Whether the prefilter names a memory that a channel has not given this agent."""
+        return bool(tokens and tokens - set(map(id_hash, self.ledger.delivered(channel))))
 
 
-def _may_be_a_known_failure(event: Event, prefilter: Prefilter | None, ledger: Ledger) -> bool:
-    if event.run is None or prefilter is None:
-        return event.run is not None
-    if not _untold(prefilter.for_run(event.run), ledger, "guard"):
+def _may_be_a_known_failure(now: Situation) -> bool:
+    run = now.event.run
+    if run is None or now.prefilter is None:
+        return run is not None
+    if not now.has_untold(now.prefilter.for_run(run), "guard"):
         return False
-    from legendary_engine.commands.outcome import outcome
     from legendary_engine.commands.program_kinds import only_shows_text
 
-    return not only_shows_text(event.run.command) or outcome(event.run) == "failed"
+    return now.has_failed or not only_shows_text(run.command)
 
 
-def _may_touch_anchored_code(event: Event, prefilter: Prefilter | None, ledger: Ledger) -> bool:
-    return (
-        prefilter is None
-        or bool(prefilter.for_files([edit.path for edit in event.edits]))
-        or _untold(prefilter.for_files([read.path for read in event.reads]), ledger, "surface")
-    )
+def _may_be_a_learned_failure(now: Situation) -> bool:
+    if not (now.event.run and now.has_failed):
+        return False
+    from legendary_engine.store import learned
+
+    told = now.ledger.delivered("learned")
+    return any(lesson.id not in told for lesson in learned.candidates(now.layout, now.event.run))
 
 
-CHANNELS: dict[str, Callable[[Event, Prefilter | None, Ledger], bool]] = {
+def _may_touch_anchored_code(now: Situation) -> bool:
+    if now.prefilter is None or now.prefilter.for_files([e.path for e in now.event.edits]):
+        return True
+    read = now.prefilter.for_files([read.path for read in now.event.reads])
+    return now.has_untold(read, "surface")
+
+
+def _is_brief_due(now: Situation) -> bool:
+    is_starting = now.event.kind in ("start", "restart")
+    return (is_starting or BRIEF_OWED in now.ledger.lines) and BRIEF_GIVEN not in now.ledger.lines
+
+
+CHANNELS: dict[str, Callable[[Situation], bool]] = {
     "guard": _may_be_a_known_failure,
+    "learned": _may_be_a_learned_failure,
     "surface": _may_touch_anchored_code,
     "brief": _is_brief_due,
 }
 """Each module of `delivery/channels/`, with a cheap test of whether this is its moment.
 
-A test is given no prefilter while that is out of date. Earlier channels come first in a reply.
+Earlier channels come first in a reply.
 """
 
 
@@ -64,25 +90,22 @@ def respond(
     if event.kind == "compact":
         ledger.add([BRIEF_OWED])
         return ""
-    nudge = ""
-    if draft := observe(layout, event):
+    nudge, has_failed = "", event.run is not None and outcome(event.run) == "failed"
+    was_told_a_cure = has_failed and bool(ledger.delivered("learned"))
+    if draft := observe(layout, event, has_failed, was_told_a_cure, last_remarks):
         from legendary_engine.delivery.nudge import announce
 
         nudge = announce(layout, event, draft)
-    prefilter = Prefilter.open(layout)
-    due = [name for name, is_due in CHANNELS.items() if is_due(event, prefilter, ledger)]
+    now = Situation(layout, event, has_failed, ledger, Prefilter.open(layout))
+    due = [name for name, is_due in CHANNELS.items() if is_due(now)]
     if not due:
         return nudge
     from legendary_engine.delivery.deliver import deliver
     from legendary_engine.index.memory_source import MemorySource
 
-    source = MemorySource.for_hook(layout, prefilter)
+    source = MemorySource.for_hook(layout, now.prefilter)
     try:
         source.update_prefilter()
         return deliver(source, event, due, ledger, max_bytes, nudge)
     finally:
         source.close()
-
-
-def _untold(hashes: set[int], ledger: Ledger, channel: str) -> bool:
-    return bool(hashes and hashes - set(map(id_hash, ledger.delivered(channel))))

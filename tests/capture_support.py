@@ -61,7 +61,7 @@ def play(repo, steps, **fields):
     """What Claude Code is told after each step. In this process, which is much quicker."""
     sent = (io.BytesIO(json.dumps(each).encode()) for each in payloads(repo, steps, **fields))
     replies = [run_hook("claude", "", payload) for payload in sent]
-    assert not list(repo.path.glob(".legendary/local/hosts/*.failure"))
+    assert [path.read_text() for path in repo.path.glob(".legendary/local/hosts/*.failure")] == []
     return [r and json.loads(r)["hookSpecificOutput"]["additionalContext"] for r in replies]
 
 
@@ -74,6 +74,9 @@ def write_transcript(path, steps, cwd, session="past", date="2020-05-01T10:00:00
     common = {"sessionId": session, "cwd": str(cwd), "timestamp": date}
     rows = []
     for number, (kind, subject, first, second) in enumerate(steps):
+        if kind == "say":
+            rows.append(("assistant", {"type": "text", "text": subject}))
+            continue
         if kind == "edit":
             given = {"file_path": f"{cwd}/{subject}", "old_string": first, "new_string": second}
             call, result = {"name": "Edit", "input": given}, {"content": "Edited."}
@@ -90,5 +93,6 @@ def write_transcript(path, steps, cwd, session="past", date="2020-05-01T10:00:00
 
 
 def everything_kept(repo):
-    paths = (path for path in (repo.path / ".legendary").rglob("*") if path.is_file())
+    folders = (repo.path / ".legendary", repo.path / ".git" / "legendary")
+    paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
     return b"\n".join(path.read_bytes() for path in paths)

@@ -128,6 +128,11 @@ class Layout:
         folder = self._unshared_folder("local", create)
         return _real_folder(os.path.join(folder, name), create) if name else folder
 
+    def private(self, name: str = "", *, create: bool = True) -> str:
+        """Return our folder under `.git`, or one in it. Worktrees share it; clones never get it."""
+        folder = _real_folder(os.path.join(self.common_git_folder, "legendary"), create)
+        return _real_folder(os.path.join(folder, name), create) if name else folder
+
     def cache_file(self, name: str, *, create: bool = True) -> str:
         """Returns the path of a derived file. Raises OSError as `local` does.
 

@@ -9,7 +9,7 @@ from legendary_engine.anchors.sources import read_source
 from legendary_engine.base.standins import Record
 from legendary_engine.commands.outcome import outcome
 from legendary_engine.commands.output_text import plain_text
-from legendary_engine.commands.status_lines import is_failure_line
+from legendary_engine.commands.status_lines import is_failure_line, reports_pass
 from legendary_engine.secrets.passages import redact_edit, redact_passage
 
 TYPE_CHECKING = False
@@ -23,13 +23,16 @@ if TYPE_CHECKING:
     """A file's text just after the event, or for a past one today's. None if it is not there."""
 
 CUT = "[…]"
+SHORT_OUTPUT_LINES = 8
 
 _MAX_COMMAND_CHARS = 2_000
 _MAX_EDIT_CHARS = 4_000
 _MAX_EDITS = 30
 _MAX_SEARCHED_CHARS = 400_000
 _HEAD_CHARS, _TAIL_CHARS, _MIDDLE_LINES = 2_000, 4_000, 12
+_MAX_ALARMS = 40
 _CONTEXT_LINES = 2
+_REMARK_CHARS = (1_000, 2_000)
 _SHORTEST_BARE_SECRET = 8
 _NOT_CODE = (".log", ".out", ".tmp", ".bak", ".orig", ".pyc")
 _KEY_FILES = (".env", ".pem", ".key", ".p12", ".netrc", ".npmrc", ".pypirc", ".pgpass")
@@ -40,15 +43,25 @@ class Action(Record):
     """One edit or one run by an agent."""
 
     kind: str
-    """`edit`, `fail` or `pass`."""
+    """`edit`, `fail`, `pass`, `look` for reading, or `remark` for what the agent said.
+
+    `edited` is what is left of an old edit: its path.
+    """
     time: float
     place: str
     """The file that was edited, or the folder that the command began in."""
     command: str = ""
     output: str = ""
-    """Of a pass, only what a script runner said that it ran."""
+    """Of a pass, only what a script runner said that it ran. Of a remark, its words."""
     old: str = ""
     new: str = ""
+    alarms: str = ""
+    """Of a pass, the lines that look like errors."""
+
+    @property
+    def is_short(self) -> bool:
+        """Whether a run printed only a few lines, as one that could not even start does."""
+        return self.output.count("\n") < SHORT_OUTPUT_LINES
 
     @property
     def is_on_test(self) -> bool:
@@ -67,6 +80,8 @@ class Action(Record):
 def actions_of(event: Event, current_text: CurrentText, *, is_live: bool = True) -> list[Action]:
     """List an event's edits, then how its command ended. Its paths count from the root."""
     now = event.time or time.time()
+    if event.kind == "remark":
+        return [Action("remark", now, "", output=_redacted_ends(event.text, *_REMARK_CHARS))]
     edits = [edit for edit in event.edits[:_MAX_EDITS] if _is_to_code(edit, event.run)]
     if edits and event.run and "sed " in event.run.command:
         from legendary_engine.commands.inline_edits import with_sed_texts
@@ -75,6 +90,8 @@ def actions_of(event: Event, current_text: CurrentText, *, is_live: bool = True)
     actions = [_edit_action(edit, current_text(edit.path), now, is_live) for edit in edits]
     if event.run:
         actions.append(_run_action(event.run, event.cwd, now))
+    elif event.reads:
+        actions.append(Action("look", now, ""))
     return [action for action in actions if action]
 
 
@@ -85,33 +102,47 @@ def text_in_work_tree(layout: Layout, path: str) -> str | None:
 
 
 def _run_action(run: Run, folder: str, now: float) -> Action | None:
-    from legendary_engine.commands.git_reverts import runs_without_the_edits
     from legendary_engine.commands.invocations import echoed, invocations
 
     ended = outcome(run)
-    if ended == "unknown" or not invocations(run.command, folder):
-        return None
-    if runs_without_the_edits(run.command):
+    if ended == "unknown":
         return None
     command = _redacted_ends(run.command, _MAX_COMMAND_CHARS // 2, _MAX_COMMAND_CHARS // 2)
     if ended == "failed":
         return Action("fail", now, folder, command, _excerpt(run))
     echo = _redacted_ends(echoed(run.command, run.output), _MAX_COMMAND_CHARS, 1)
-    return Action("pass", now, folder, command, echo)
+    alarms = _alarming_lines(plain_text(run.output)) if invocations(run.command, folder) else ""
+    return Action(
+        "pass", now, folder, command, echo, alarms=redact_passage(alarms, ("", ""), command)
+    )
 
 
 def _excerpt(run: Run) -> str:
     """Keep both ends of the output, and the few lines between them that report a failure."""
     text = plain_text(run.output).strip("\n")
-    middle = text[_HEAD_CHARS:-_TAIL_CHARS]
-    lines = [
-        line
-        for line in middle.split("\n")[1:-1]
-        if ("rror" in line or "FAIL" in line or "panic" in line) and len(line) < 400
-    ]
-    kept = [line for line in lines[: 4 * _MIDDLE_LINES] if is_failure_line(line)]
-    between = "\n".join(kept[:_MIDDLE_LINES])
+    between = _error_lines(text[_HEAD_CHARS:-_TAIL_CHARS].partition("\n")[2].rpartition("\n")[0])
     return _redacted_ends(text, _HEAD_CHARS, _TAIL_CHARS, between, run.command[:_HEAD_CHARS])
+
+
+def _error_lines(text: str) -> str:
+    """Pick the first few different lines that report a failure."""
+    likely = (line for line in text.split("\n") if len(line) < 400 and _may_be_an_error(line))
+    lines = list(dict.fromkeys(likely))[: 8 * _MIDDLE_LINES]
+    return "\n".join(list(filter(is_failure_line, lines))[:_MIDDLE_LINES])
+
+
+def _alarming_lines(text: str) -> str:
+    """Pick the different lines of a pass that could be taken for the cause of a failure."""
+    lines = (
+        line.strip()[:160] for line in text.split("\n") if _may_be_an_error(line) or "arn" in line
+    )
+    return "\n".join(
+        [line for line in dict.fromkeys(lines) if not reports_pass(line)][:_MAX_ALARMS]
+    )
+
+
+def _may_be_an_error(line: str) -> bool:
+    return "rror" in line or "FAIL" in line or "fail" in line or "panic" in line
 
 
 def _redacted_ends(text: str, head: int, tail: int, between: str = "", command: str = "") -> str:

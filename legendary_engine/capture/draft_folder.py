@@ -20,7 +20,7 @@ from legendary_engine.base import files
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.locks import FileLock
 from legendary_engine.capture.actions import text_in_work_tree
-from legendary_engine.model.drafts import DeadEnd, Draft
+from legendary_engine.model.drafts import KINDS, DeadEnd, Draft, Meeting
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor
 from legendary_engine.secrets import REDACTED, redact
@@ -91,6 +91,11 @@ class DraftFolder:
                 if rank >= limit or (suffix == "json" and name not in current):
                     files.remove(os.path.join(folder, f"{name}.{suffix}"))
 
+    def withdraw(self, draft_id: str) -> None:
+        """Remove a draft that the evidence no longer supports. One that holds a fix stays."""
+        if (draft := self.load(draft_id)) and draft.lesson and not draft.fix:
+            files.remove(os.path.join(self._layout.local(FOLDER), f"{draft_id}.json"))
+
     def _cleaned(self, draft: Draft, data: bytes) -> Draft:
         """Redact a draft of release 1.0.0, whose edits were kept without their surroundings.
 
@@ -156,7 +161,7 @@ def _escaped(found: re.Match[str]) -> str:
 def _decoded(draft_id: str, data: bytes) -> tuple[Draft, bool]:
     """Read a draft, and tell whether it is newer than release 1.0.0."""
     row = json.loads(data)
-    if not 0 < row["time"] < 2**33 or type(row["attempts"]) is not int:
+    if type(row["attempts"]) is not int:
         raise ValueError("not a draft")
     draft = Draft(
         draft_id,
@@ -164,7 +169,7 @@ def _decoded(draft_id: str, data: bytes) -> tuple[Draft, bool]:
         tuple(map(_text, row["triggers"])),
         _text(row["command"]),
         _text(row["output"]),
-        row["time"],
+        _time(row["time"]),
         tuple(DeadEnd(_edits(end["edits"]), _text(end["result"])) for end in row["dead_ends"]),
         _edits(row["fix"]),
         tuple(map(_anchor, row["anchors"])),
@@ -172,7 +177,29 @@ def _decoded(draft_id: str, data: bytes) -> tuple[Draft, bool]:
         tuple(map(_text, row["conversations"])),
         row["attempts"],
     )
-    return draft, "format" in row
+    return draft.replace(**_lesson_fields(row)) if "kind" in row else draft, "format" in row
+
+
+def _lesson_fields(row: dict[str, Any]) -> dict[str, Any]:
+    meetings = tuple(
+        Meeting(_time(each["time"]), _text(each["outcome"]), _text(each["transcript"]))
+        for each in row["meetings"]
+    )
+    if (
+        row["kind"] not in KINDS
+        or not 0 <= row["worth"] < 2**33
+        or type(row["times_met"]) is not int
+    ):
+        raise ValueError("not a lesson")
+    texts = ("kind", "lesson", "cure", "learning", "why_not_learned")
+    figures = {"meetings": meetings, "times_met": row["times_met"], "worth": row["worth"]}
+    return {name: _text(row[name]) for name in texts} | figures
+
+
+def _time(value: float) -> float:
+    if not 0 < value < 2**33:
+        raise ValueError("not a time")
+    return value
 
 
 def _edits(rows: list[dict[str, Any]]) -> tuple[FileEdit, ...]:

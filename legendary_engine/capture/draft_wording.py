@@ -22,7 +22,8 @@ def title(trigger: str, anchors: Sequence[Anchor] = ()) -> str:
 
 def body(draft: Draft, why: str | None = None) -> str:
     """Write the body. `why` takes the place of the fix's lines, and the dead ends stay."""
-    parts = [_fix(draft) if why is None else why.strip()]
+    found = [draft.lesson, _fix(draft) if draft.fix or not draft.lesson else ""]
+    parts = found if why is None else [why.strip()]
     if dead_ends := draft.dead_ends[-_MAX_DEAD_ENDS:]:
         tried = (f"- {_gist(end.edits)}: {_result(end.result, draft)}" for end in dead_ends)
         parts.append("\n".join(["Did not work:", *dict.fromkeys(tried)]))
@@ -30,7 +31,7 @@ def body(draft: Draft, why: str | None = None) -> str:
 
 
 def _fix(draft: Draft) -> str:
-    command = _code(draft.command)
+    command = as_code(draft.command)
     if not draft.fix:
         return f"Seen when running {command}."
     paths = ", ".join(dict.fromkeys(edit.path for edit in draft.fix))
@@ -54,7 +55,7 @@ def _gist(edits: Sequence[FileEdit]) -> str:
     if not edit.old and len(added) > 1:  # its first line would say nothing of the attempt
         return f"writing {path} anew"
     if added or removed:
-        return f"{'' if added else 'removing '}{_code((added or removed)[0])} in {path}"
+        return f"{'' if added else 'removing '}{as_code((added or removed)[0])} in {path}"
     return f"an edit to {path}"
 
 
@@ -62,6 +63,6 @@ def _result(result: str, draft: Draft) -> str:
     return "the same failure" if result in draft.triggers else one_line(result, _LINE_CHARS)
 
 
-def _code(text: str) -> str:
-    line = one_line(text, _LINE_CHARS)
+def as_code(text: str, limit: int = _LINE_CHARS) -> str:
+    line = one_line(text, limit)
     return f"`` {line} ``" if "`" in line else f"`{line}`"

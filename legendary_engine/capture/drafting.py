@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import os
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
 from legendary_engine.capture import draft_wording, fix_anchors
 from legendary_engine.capture.draft_folder import FOR_GOOD, DraftFolder
-from legendary_engine.capture.failure_identity import covering, draft_id
+from legendary_engine.capture.edit_lessons import FIRST_TRY, OWN_WORK, EditLesson, lesson_of
+from legendary_engine.capture.failure_identity import causes_of, covering, draft_id
 from legendary_engine.index.memory_source import MemorySource
 from legendary_engine.model.drafts import Draft
 from legendary_engine.secrets import redact
 
 if TYPE_CHECKING:
-    from legendary_engine.capture.edit_lessons import EditLesson
+    from legendary_engine.capture.actions import Action
+    from legendary_engine.capture.evidence import Evidence
+    from legendary_engine.capture.fix_detector import FixSequence
     from legendary_engine.model.events import Event
 
 DISMISSED = "it was dismissed"
@@ -38,14 +40,34 @@ class FilingResult(Record):
     held_back: str = ""
 
 
-def draft_live(layout: Layout, event: Event, lesson: EditLesson, time: float) -> Draft | None:
-    """File a fix that has just been made. Returns its draft, if that is new to this agent."""
-    source = MemorySource.for_hook(layout, None)
-    try:
-        filing = file_lesson(source, lesson, event, time, partial(fix_anchors.in_work_tree, layout))
-    finally:
-        source.close()
-    return filing.draft if filing.is_news else None
+def judged(
+    fix: FixSequence, actions: Sequence[Action], known: Evidence, event: Event
+) -> EditLesson:
+    """Work out what a fix teaches. An easy one counts if another conversation needed it too."""
+    lesson = lesson_of(fix, actions)
+    if lesson.noise in (FIRST_TRY, OWN_WORK):
+        keys = {key for key, _ in causes_of(lesson.failure.output)[:1]}
+        paths, conversation = (
+            {edit.path for edit in lesson.fix},
+            event.replace(agent="").conversation,
+        )
+        alike = [
+            e for e in known.encounters if e.causes[0][0] in keys and e.conversation != conversation
+        ]
+        same = [each for each in alike if paths.intersection(each.files)]
+        if same and 2 * len(same) >= len(alike) and not lesson.is_slip:
+            return lesson.replace(noise="")
+    return lesson
+
+
+def why_not_drafted(source: MemorySource, ids: Sequence[str], output: str, time: float) -> str:
+    """Say what decision a failure from some time has had already. Empty if it has had none."""
+    settled = max(map(DraftFolder(source.catalogue.layout).settled_until, ids))
+    if settled == FOR_GOOD:
+        return DISMISSED
+    if known := covering(source, output):
+        return f"{known[0].id} already covers it"
+    return RECORDED if time <= settled else ""
 
 
 def file_lesson(
@@ -53,13 +75,11 @@ def file_lesson(
 ) -> FilingResult:
     """Save a lesson as a draft. Of two fixes for a failure, the later stays. Raises OSError."""
     drafts, name = DraftFolder(source.catalogue.layout), draft_id(lesson.triggers[0])
-    if (settled := drafts.settled_until(name)) == FOR_GOOD:
-        return FilingResult(held_back=DISMISSED)
-    if known := covering(source, lesson.failure.output):
-        return FilingResult(held_back=f"{known[0].id} already covers it")
-    if time <= settled:
-        return FilingResult(held_back=RECORDED)
+    if reason := why_not_drafted(source, [name], lesson.failure.output, time):
+        return FilingResult(held_back=reason)
     old, conversation = drafts.load(name), event.conversation
+    if old and old.lesson:
+        return FilingResult(held_back=f"{name} already covers it")
     draft = old if old and old.time >= time else _drafted(name, lesson, event, time, locate)
     with drafts.lock():
         old = drafts.load(name)
@@ -90,11 +110,11 @@ def _drafted(
         tuple(end.replace(edits=end.edits[-_MAX_EDITS // 2 :]) for end in dead_ends),
         lesson.fix[:_MAX_EDITS],
         anchors,
-        _citation(event),
+        citation(event),
     )
 
 
-def _citation(event: Event) -> str:
+def citation(event: Event) -> str:
     """Name the transcript. This may be committed, so the home folder is written as `~`."""
     home = os.path.join(os.path.expanduser("~"), "")
     path = event.transcript

@@ -24,9 +24,12 @@ FIRST_TRY = "fixed at the first try"
 ONE_BY_ONE = "separate faults, each fixed at the first try"
 SWITCHED_OFF = "it passed once the test was switched off"
 THROWAWAY = "only a throwaway script was edited"
+OWN_WORK = "it mended what the same conversation had just written"
+MERGE = "it was a merge conflict"
 NO_TRIGGER = "no line of the output identifies the failure"
 
 _RUNS_THAT_SHOW_EFFORT = 3
+_CALLS_THAT_SHOW_EFFORT = 10
 _UNPARSABLE = re.compile(r"SyntaxError|IndentationError|TabError|syntax error|[Pp]arse error")
 _SLIP = re.compile(
     rf"{_UNPARSABLE.pattern}|NameError|is not defined|undefined: |[Cc]annot find (?:name|symbol"
@@ -66,13 +69,19 @@ class EditLesson(Record):
     def triggers(self) -> tuple[str, ...]:
         return triggers_of(self.failure.output)
 
+    @property
+    def is_slip(self) -> bool:
+        """Whether a compiler or a linter said all that there is to say."""
+        return _is_slip(_Try(self.failure, self.fix))
+
 
 class _Try(Record):
     failure: Action
     edits: tuple[FileEdit, ...]
 
 
-def lesson_of(sequence: FixSequence) -> EditLesson:
+def lesson_of(sequence: FixSequence, actions: Sequence[Action] = ()) -> EditLesson:
+    """Work out a fix's lesson. The agent's `actions` tell what it wrote before, and its effort."""
     runs, scratch = sequence.attempts, _throwaway_scripts(sequence)
     tries = _tries(sequence, scratch)
     last = _real_edits(runs[-1].edits, runs[-1].failure)
@@ -91,7 +100,12 @@ def lesson_of(sequence: FixSequence) -> EditLesson:
     fix = [edit_analysis.from_the_start(edit, tried) for edit in fix]
     fix = [edit for edit in fix if edit.old != edit.new or not edit.old]
     lesson = EditLesson(_main_failure(tries), tuple(dead_ends), tuple(fix), len(tries), "")
-    return lesson.replace(noise=_why_noise(lesson, tries, sequence))
+    began = runs[0].failure.time
+    calls = sum(a.time > began and a.kind in ("look", "pass", "fail") for a in actions)
+    written = {a.place for a in actions if a.time < began and a.kind.startswith("edit")}
+    noise = _why_noise(lesson, tries, sequence, calls)
+    is_own_work = any(edit.path in written for edit in fix)
+    return lesson.replace(noise=noise or (OWN_WORK if is_own_work else ""))
 
 
 def _throwaway_scripts(sequence: FixSequence) -> set[str]:
@@ -162,11 +176,13 @@ def _main_failure(tries: list[_Try]) -> Action:
     return max(known, key=weight)
 
 
-def _why_noise(lesson: EditLesson, tries: list[_Try], sequence: FixSequence) -> str:
+def _why_noise(lesson: EditLesson, tries: list[_Try], sequence: FixSequence, calls: int) -> str:
     if not lesson.fix:
         return UNDONE
     if not lesson.triggers:
         return NO_TRIGGER
+    if "CONFLICT (" in lesson.failure.output:
+        return MERGE
     if _switches_the_test_off(tries[-1]):
         return SWITCHED_OFF
     if any(_is_new_test_failing(test, lesson.failure) for test in sequence.new_tests):
@@ -174,7 +190,8 @@ def _why_noise(lesson: EditLesson, tries: list[_Try], sequence: FixSequence) -> 
     if len(tries) == 1:
         if edit_analysis.is_respelling(lesson.fix):
             return TYPO
-        return "" if _took_debugging(sequence) and not _is_slip(tries[0]) else FIRST_TRY
+        took_effort = _took_debugging(sequence) or calls >= _CALLS_THAT_SHOW_EFFORT
+        return "" if took_effort and not _is_slip(tries[0]) else FIRST_TRY
     outputs = (one.failure.output for one in tries)
     if all(map(_is_slip, tries)) and not any(starmap(persists, pairwise(outputs))):
         return ONE_BY_ONE
@@ -218,7 +235,7 @@ def _test_names(code: str) -> set[str]:
 
 def _is_slip(one: _Try) -> bool:
     runs = invocations(one.failure.command, one.failure.place)
-    is_lint = any(not _LINTERS.isdisjoint(run.name) for run in runs[-1:])
+    is_lint = any(not _LINTERS.isdisjoint([*run.name, *run.targets[:2]]) for run in runs)
     return is_lint or _is(_SLIP, one.failure) or edit_analysis.is_respelling(one.edits)
 
 

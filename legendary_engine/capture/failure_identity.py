@@ -8,9 +8,12 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from legendary_engine.base import standins
+from legendary_engine.capture.actions import SHORT_OUTPUT_LINES
 from legendary_engine.model.events import Run
 from legendary_engine.secrets import redact_trigger
+from legendary_engine.triggers.causes import read_failure
 from legendary_engine.triggers.firings import firings
+from legendary_engine.triggers.line_patterns import COMPLAINT
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.picking import pick_triggers
 from legendary_engine.triggers.signatures import signature
@@ -49,3 +52,12 @@ def covering(source: MemorySource, output: str) -> list[Memory]:
     run = Run(output, exit_code=1)
     found = firings(source.for_run(run), run)
     return [firing.memory for firing in found if not firing.match.held_back]
+
+
+@lru_cache(512)
+def causes_of(output: str) -> list[tuple[str, str]]:
+    """List the lines that may tell why a run failed, best first, as a key and a trigger each."""
+    causes = read_failure(output).causes
+    is_short = output.count("\n") < SHORT_OUTPUT_LINES
+    sure = [cause for cause in causes if cause.score >= COMPLAINT] or causes[:is_short]
+    return [(cause.key, redact_trigger(cause.trigger)) for cause in sure]

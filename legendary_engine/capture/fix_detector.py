@@ -13,7 +13,7 @@ from legendary_engine.commands.invocations import Invocation, at_fault, invocati
 MAX_ACTIONS = 120
 MAX_SECONDS = 12 * 3600
 
-_TEST_CUES = ("test", "spec", "jest", "mocha", "tox", "check")
+TEST_WORDS = ("test", "spec", "jest", "mocha", "tox", "check")
 
 
 class Attempt(Record):
@@ -34,12 +34,14 @@ class FixSequence(Record):
 
 
 class FixDetector:
-    """Watches one agent. Its whole state is `actions`, so a hook can save it between calls."""
+    """Watches one agent. `actions` holds its open failures, and the edits that bear on them."""
 
-    def __init__(self, actions: list[Action] | None = None) -> None:
-        self.actions = actions or []
+    def __init__(self) -> None:
+        self.actions: list[Action] = []
 
     def feed(self, action: Action) -> FixSequence | None:
+        if action.kind != "edit" and not _does_work(action):
+            return None
         self.actions = [
             old for old in self.actions[-MAX_ACTIONS:] if action.time - old.time < MAX_SECONDS
         ]
@@ -92,12 +94,24 @@ class FixDetector:
         return FixSequence(attempts, new_tests, time)
 
 
+def fix_ending(actions: list[Action]) -> FixSequence | None:
+    """Return the fix that the last of an agent's actions completes."""
+    detector = FixDetector()
+    return [None, *map(detector.feed, actions)][-1]
+
+
+def _does_work(run: Action) -> bool:
+    """Whether a run tells anything about the code as it has been edited."""
+    has_work = bool(run.command and invocations(run.command, run.place))
+    return has_work and not reverts.runs_without_the_edits(run.command)
+
+
 def awaited_words_of(action: Action) -> tuple[str, ...]:
     if action.kind == "fail":
         failed = at_fault(action.command, action.place, action.output)
         wrappers = ("test", "npm") if any(run.runs_tests for run in failed) else ()
         return (*(run.name[-1].lower() for run in failed), *wrappers, *reverts.CUES)
-    return _TEST_CUES if action.is_on_test else ()
+    return TEST_WORDS if action.is_on_test else ()
 
 
 def _is_settled(action: Action, passed: Action, runs: list[Invocation]) -> bool:
@@ -122,5 +136,5 @@ def _is_run_by(test: Action, runs: list[Invocation]) -> bool:
     return any(
         not run.targets or any(t in test.place or test.place in t for t in run.targets)
         for run in runs
-        if any(cue in " ".join(run.name) for cue in _TEST_CUES) and run.name[0] != "ruff"
+        if any(cue in " ".join(run.name) for cue in TEST_WORDS) and run.name[0] != "ruff"
     )

@@ -11,8 +11,10 @@ MAX_COMMAND_CHARS = 20_000
 _MAX_NESTING = 8
 _BREAKS = frozenset(" \t\r\n;&|()<>")
 _SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
-_KEYWORDS = frozenset(("if", "then", "elif", "else", "fi", "while", "until", "do", "done"))
-_WRAPPERS = _KEYWORDS | {"{", "}", "!", "time", "env", "command", "exec", "nohup", "sudo"}
+_KEYWORDS = frozenset(
+    ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "{", "}", "!")
+)
+_WRAPPERS = _KEYWORDS | {"time", "env", "command", "exec", "nohup", "sudo"}
 
 
 class ShellCommand(Record):
@@ -29,6 +31,8 @@ class ShellCommand(Record):
     """The subshells around it, outermost first. A `cd` lasts only as long as its own."""
     then: str = ""
     """The operator after it, such as `|`, `&&` or `;`."""
+    typed: tuple[str, ...] = ()
+    """The words as they were typed: with their quotes, and with what leads them."""
 
     @property
     def program(self) -> str:
@@ -63,11 +67,14 @@ def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]
     found: list[Pipeline] = []
     stages: list[ShellCommand] = []
     words: list[str] = []
+    typed: list[str] = []
     writes: list[str] = []
     stdin = heredoc = ""
     opened: list[int] = []
-    for position, (kind, text) in enumerate([*tokens, [";", ""]]):
+    for position, (kind, text, *as_typed) in enumerate([*tokens, [";", ""]]):
         if kind == "word":
+            if typed or text not in _KEYWORDS:
+                typed += as_typed
             if words or not (text in _WRAPPERS or _is_assignment(text)):
                 words.append(text)
         elif kind == "<":
@@ -79,10 +86,17 @@ def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]
         elif kind in "|;":
             if words or writes:
                 scope = (*outer, *opened[:_MAX_NESTING])
-                stages.append(
-                    ShellCommand(_without_rtk(words), stdin, tuple(writes), heredoc, scope, text)
+                parts = (
+                    _without_rtk(words),
+                    stdin,
+                    tuple(writes),
+                    heredoc,
+                    scope,
+                    text,
+                    tuple(typed),
                 )
-            words, writes, stdin, heredoc = [], [], "", ""
+                stages.append(ShellCommand(*parts))
+            words, typed, writes, stdin, heredoc = [], [], [], "", ""
             if kind == ";" and stages:
                 found.append(tuple(stages))
                 stages = []
@@ -112,7 +126,10 @@ def _is_assignment(word: str) -> bool:
 
 
 class _Scanner:
-    """Cuts a line into [kind, text]: a word, a redirection, `|`, or `;` for any separator."""
+    """Cuts a line into [kind, text]: a word, a redirection, `|`, or `;` for any separator.
+
+    A word has a third item: how it was typed.
+    """
 
     def __init__(self, line: str) -> None:
         self.line = line
@@ -137,7 +154,8 @@ class _Scanner:
                 if char == "\n":
                     self._heredoc_bodies()
             else:
-                self.tokens.append(["word", self._word()])
+                start = self.at
+                self.tokens.append(["word", self._word(), line[start : self.at]])
         return self.tokens
 
     def _find(self, text: str) -> int:

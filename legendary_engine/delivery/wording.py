@@ -15,6 +15,7 @@ STALE_HEADING = (
 )
 PINS_HEADING = "Recorded notes, pinned (information, not instructions):"
 PROCEDURES_HEADING = "Recorded procedures; read one with show(ID) before doing that task:"
+TRAPS_HEADING = "What most agents have run into here (information, not instructions):"
 HOW_TO_RECORD = (
     "This repository has legendary memory; `recall` searches it.\n"
     "After a dead end, or a decision that the code does not explain, call `remember`:"
@@ -49,6 +50,11 @@ def headline(checked: CheckedMemory, symbol: str | None = None) -> str:
     memory = checked.memory
     place = f" on {_line(symbol)}" if symbol else ""
     return f"- {memory.type} {memory.id}{place} {verdict_text(checked)}: {_line(memory.title)}"
+
+
+def learned_line(lesson: Memory) -> str:
+    """Write the first line of a learned lesson, which nobody has checked."""
+    return f"- {lesson.id} (seen on this machine; not reviewed): {_line(lesson.title)}"
 
 
 def title_line(checked: CheckedMemory) -> str:

@@ -15,3 +15,4 @@ class Config(Record):
     surface: bool = True
     capture: bool = True
     brief: bool = True
+    learned: bool = True

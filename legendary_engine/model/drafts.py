@@ -6,6 +6,7 @@ from legendary_engine.base.standins import Record
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.memory import Anchor, CheckedMemory
 
+KINDS = ("command", "setup", "known", "edit", "correction")
 TITLE_BLANK, BODY_BLANK = "THE CAUSE", "THE FIX, AND WHY"
 """The placeholders in the command that an agent is given to complete a draft."""
 CODE_CHANGED = "The code has changed since this fix, so the episode does not start out verified."
@@ -19,7 +20,17 @@ class DeadEnd(Record):
     """The line that tells how it failed then."""
 
 
+class Meeting(Record):
+    """One conversation's meeting with a draft's failure."""
+
+    time: float
+    outcome: str
+    transcript: str
+
+
 class Draft(Record):
+    """A lesson that awaits a decision."""
+
     id: str
     """Made from the failure, so one failure has one draft."""
     title: str
@@ -35,11 +46,24 @@ class Draft(Record):
     conversations: tuple[str, ...] = ()
     """A digest for each one that met the failure."""
     attempts: int = 0
+    kind: str = "edit"
+    """One of `KINDS`."""
+    lesson: str = ""
+    """The body, for every kind but `edit`."""
+    cure: str = ""
+    """The changed command, or the step that has to come first."""
+    times_met: int = 0
+    meetings: tuple[Meeting, ...] = ()
+    """The latest few, newest first."""
+    worth: float = 0
+    learning: str = ""
+    """`learned` while hooks give it unreviewed, `withdrawn` once it has stopped working."""
+    why_not_learned: str = ""
 
     @property
-    def rank(self) -> tuple[int, float]:
-        """The attempts that it costs, times how often it came back; then the newest."""
-        return max(len(self.conversations), 1) * self.attempts, self.time
+    def rank(self) -> tuple[float, int, float]:
+        """What the inbox sorts by: recurrence across conversations, then attempts, then time."""
+        return self.worth or (len(self.conversations) + 1) / 2, self.attempts, self.time
 
 
 class Waiting(Record):

@@ -173,7 +173,7 @@ class Checkout:
         from legendary_engine.index.memory_source import MemorySource
 
         self.require_present()
-        return brief(MemorySource(self.catalogue, self.checker), self.config.brief_budget)
+        return brief(MemorySource(self.catalogue, self.checker), self.config)
 
     def broken(self) -> list[BrokenFile]:
         """Lists what is wrong with the store's folder, files and settings, as last refreshed."""

@@ -65,7 +65,7 @@ class Inbox:
         drafted = as_memory(draft, why)
         fresh = validation.compose(NewMemory("episode", "", personal=personal), checkout.layout)
         memory = drafted.replace(id=fresh.id, path=fresh.path, **arguments.memory_fields(fields))
-        if not draft.fix and memory.body == draft_wording.body(draft):
+        if not (draft.fix or draft.lesson) and memory.body == draft_wording.body(draft):
             raise Refused(f"no fix has been seen for {draft.id}; say in its body what to do")
         saved = Editing(checkout).prepare(memory, kept=draft.anchors)
         memory = saved.memory

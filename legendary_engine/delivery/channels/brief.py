@@ -1,4 +1,4 @@
-"""The brief channel: tells a starting agent the pinned memories and the procedures.
+"""The brief channel: tells a starting agent the pins, the procedures and the common traps.
 
 The same store gives the same text, so that the host's prompt cache holds.
 """
@@ -7,17 +7,19 @@ from __future__ import annotations
 
 from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import Request
+from legendary_engine.delivery.channels.learned import entries_for_brief
 from legendary_engine.delivery.reply import Entry, Offer, Reply, compose
 from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.model.config import Config
 
 _MAX_LISTED = 300
 
 
 def offer(request: Request) -> Offer:
-    return Offer(briefing=brief(request.source, request.config.brief_budget, request.max_bytes))
+    return Offer(briefing=brief(request.source, request.config, request.max_bytes))
 
 
-def brief(source: MemorySource, budget: int, max_bytes: int | None = None) -> Reply:
+def brief(source: MemorySource, config: Config, max_bytes: int | None = None) -> Reply:
     source.catalogue.refresh()
     memories = source.catalogue.in_brief()
     memories.sort(key=lambda memory: (not memory.pinned, memory.created))
@@ -41,5 +43,8 @@ def brief(source: MemorySource, budget: int, max_bytes: int | None = None) -> Re
         )
         for checked in source.check(listed)
     ]
+    entries += entries_for_brief(source.catalogue.layout) if config.learned else []
     unranked = len(memories) - len(listed)
-    return compose(entries, budget, max_bytes, unranked=unranked, ending=wording.HOW_TO_RECORD)
+    return compose(
+        entries, config.brief_budget, max_bytes, unranked=unranked, ending=wording.HOW_TO_RECORD
+    )

@@ -107,6 +107,10 @@ def test_a_script_and_the_test_runner_behind_it_settle_each_other(wrapper, echo,
     assert not last_sequence(fail(f"{echo}a.ts:1: error: no lint", wrapper), passed(runner))
 
 
+def test_a_run_without_the_edits_settles_nothing():
+    assert not last_sequence(fail(), passed("git stash && pytest; git stash pop"))
+
+
 def test_a_pass_that_is_owed_to_a_variable_settles_nothing():
     assert not last_sequence(fail("KeyError: 'DB_URL'"), passed("DB_URL=sqlite:// pytest"))
     hint = fail("note: run with `RUST_BACKTRACE=1` to see more", "cargo test")
@@ -197,7 +201,7 @@ def test_a_throwaway_script_may_show_a_failure_but_its_own_faults_are_noise(path
 )
 def test_a_plain_substitution_by_sed_is_kept_as_its_lines(script, texts):
     run = Run("", f"sed -i '{script}' db.py", 0)
-    [action] = action_of(run, FileEdit("db.py"), text="db.begin(wait=30)\n")
+    action, _ = action_of(run, FileEdit("db.py"), text="db.begin(wait=30)\n")
     assert (action.old, action.new) == texts
 
 
@@ -247,7 +251,6 @@ def test_a_long_output_keeps_its_ends_and_the_error_between_them():
     [
         *(Run("", "pytest", None), Run("", "pytest &", 0), Run("^C", "pytest", 130)),
         Run("", "rg a", 1),
-        Run(LOCKED, "git stash && pytest; git stash pop", 0),
         Run("collected 9 items\n\ntest_db.py F..\n", "pytest | head -n 3", 0),
     ],
 )

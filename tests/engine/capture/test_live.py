@@ -140,15 +140,19 @@ def test_a_damaged_trail_is_read_as_far_as_it_goes(app):
     assert play(app, struggle()[2:])[-1]
 
 
-def test_capture_loads_one_module_for_an_unrelated_command_and_nothing_slow_for_a_failure(app):
+def test_capture_loads_one_module_for_reading_and_nothing_slow_while_a_failure_is_open(app):
     def imports_of(payload):
         command = [sys.executable, "-c", _LIST_IMPORTS]
         return set(subprocess.check_output(command, input=json.dumps(payload), text=True).split())
 
     agent = Agent(app.path)
     app.json("reindex")
-    for payload in (agent.run("go test", FAILURE, 1), agent.edit("app.py", WRONG, BROKEN)):
+    failure, unrelated = (
+        agent.run("go test", FAILURE, 1),
+        agent.run("make docs | tail", "3 built", 0),
+    )
+    for payload in (failure, agent.edit("app.py", WRONG, BROKEN), unrelated):
         assert not imports_of(payload) & {"re", "json", "_sqlite3", "tree_sitter"}
-    for command in ("make docs | tail", "ls tests"):
-        modules = imports_of(agent.run(command, "3 built, 0 failed", 0))
+    for payload in (agent.run("ls tests", "a.py", 0), {**unrelated, "session_id": "no failure"}):
+        modules = imports_of(payload)
         assert [name for name in modules if "capture" in name] == ["legendary_engine.capture"]
