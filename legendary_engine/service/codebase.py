@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 
 from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.history.anchor_history import AnchorHistory
 from legendary_engine.anchors.moves.move_finder import MoveFinder
-from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, read_source
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
-from legendary_engine.base import git
+from legendary_engine.base import files, git
 from legendary_engine.base.errors import Refused
-from legendary_engine.base.layout import STORE, Layout
+from legendary_engine.base.layout import STORE, Layout, is_personal
 from legendary_engine.base.text import TextFile
 from legendary_engine.index.database import Database
 from legendary_engine.index.known_moves import record_moves
@@ -53,8 +54,12 @@ class Codebase:
         ]
 
     def redacted_text(self, file: str) -> str:
-        text = TextFile.decode(read_source(self._layout, file) or b"").unix_text
-        return redact(text, keep_lines=True)
+        """Reads a file of the work tree, or a personal memory's, for showing."""
+        data = read_source(self._layout, file)
+        if is_personal(file):
+            with suppress(OSError):
+                data = files.read(self._layout.path(file), MAX_SOURCE_BYTES)
+        return redact(TextFile.decode(data or b"").unix_text, keep_lines=True)
 
     def locate(self, place: Anchor) -> Anchor:
         """Respells the path of a typed anchor as the repository has it."""

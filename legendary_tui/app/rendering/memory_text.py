@@ -55,7 +55,8 @@ class MarkdownBody(Markdown):
 def describe(memory: Memory, *more: tuple[str, Text], usage: str = "") -> list[RenderableType]:
     """Renders all of a memory but its title and anchors. `more` are further named facts."""
     pin = Text("pinned", "accent") if memory.pinned else ""
-    about = dotted(memory.type, pin, f"by {memory.source}", memory.created[:10], usage)
+    personal = Text("personal, not in git", "tag") if memory.personal else ""
+    about = dotted(memory.type, pin, personal, f"by {memory.source}", memory.created[:10], usage)
     warnings = [
         prose(f"! line {warning.line} of {memory.path}: {warning.problem}", "warning")
         for warning in memory.warnings

@@ -13,6 +13,8 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from legendary_engine.base.errors import Conflict, NotFound, Refused
+from legendary_engine.base.layout import is_personal
+from legendary_engine.model.results import PERSONAL_MEMORIES
 from legendary_tui.app.screens.dialogs import ConfirmDialog
 from legendary_tui.app.screens.help import HelpDialog
 from legendary_tui.app.state.jobs import error_text
@@ -100,7 +102,7 @@ class WorkbenchScreen(StateAccess, Screen[None]):
         await self.jobs.attempt(self._run_editor(file, line))
 
     async def _run_editor(self, file: str, line: int | None) -> None:
-        inside = self.workspace.layout.relative(file)
+        inside = file if is_personal(file) else self.workspace.layout.relative(file)
         if inside is None or not os.path.exists(path := self.workspace.layout.path(inside)):
             raise Refused(f"{file} is not in this repository, so there is nothing to open")
         failure = None
@@ -109,6 +111,6 @@ class WorkbenchScreen(StateAccess, Screen[None]):
                 run_editor(path, line)
             except Refused as error:  # raised here, it would leave the app suspended
                 failure = error
-        await self.live.refresh({inside})
+        await self.live.refresh({PERSONAL_MEMORIES if is_personal(file) else inside})
         if failure:
             raise failure

@@ -39,6 +39,7 @@ class InboxScreen(WorkbenchScreen):
     AUTO_FOCUS = "#drafts"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("a", "accept", "accept", "Accept the draft as an episode"),
+        key("p", "accept(True)", "personal", "Accept the draft as a personal memory, not in git"),
         key("e", "edit", "edit first", "Edit the draft, then accept it"),
         key("m", "merge", "merge", "Merge the draft into a similar episode"),
         key("d", "dismiss_draft", "dismiss", "Dismiss the draft for good"),
@@ -46,7 +47,7 @@ class InboxScreen(WorkbenchScreen):
         key("J", "scroll_panes(0.5)", "", "Scroll the draft down"),
         key("K", "scroll_panes(-0.5)", "", "Scroll the draft up"),
     ]
-    FOOTER_ORDER = ("accept", "edit", "merge", "dismiss_draft", "undo")
+    FOOTER_ORDER = ("accept", "edit", "dismiss_draft", "accept(True)", "merge", "undo")
 
     def __init__(self) -> None:
         super().__init__()
@@ -107,21 +108,23 @@ class InboxScreen(WorkbenchScreen):
         if saved := await self.change(job, done):
             self.warn(*saved.notes)
 
-    async def action_accept(self) -> None:
+    async def action_accept(self, personal: bool = False) -> None:
         if (draft := await self._selected()) and draft.fix:
-            job = partial(self.workspace.inbox.accept, draft.id)
-            await self._save(job, f"Accepted {quoted(draft.title)}")
+            job = partial(self.workspace.inbox.accept, draft.id, personal=personal)
+            await self._save(job, f"Accepted {quoted(draft.title)}" + " as personal" * personal)
         elif draft:
-            await self.action_edit()
+            await self.action_edit(personal)
 
-    async def action_edit(self) -> None:
+    async def action_edit(self, personal: bool = False) -> None:
         if not (draft := await self._selected()):
             return
 
         def save(typed: NewMemory) -> Saved:
-            return self.workspace.inbox.accept(draft.id, **form_fields(typed))
+            return self.workspace.inbox.accept(
+                draft.id, personal=typed.personal, **form_fields(typed)
+            )
 
-        start = NewMemory(**form_fields(self.workspace.inbox.preview(draft)))
+        start = NewMemory(**form_fields(self.workspace.inbox.preview(draft)), personal=personal)
         await self.app.push_screen(MemoryForm(f"Complete {draft.id}", start, save))
 
     async def action_merge(self) -> None:

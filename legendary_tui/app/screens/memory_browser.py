@@ -29,7 +29,7 @@ from legendary_tui.wording import counted
 class MemoryBrowser(WorkbenchScreen):
     AUTO_FOCUS = "#memories"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("slash", "filter", "filter", "Filter by words, type:, tag: or file:"),
+        key("slash", "filter", "filter", "Filter by words, type:, tag:, file: or is:"),
         key("right_square_bracket", "step_view(1)", "next view", "Go to the next view"),
         key("left_square_bracket", "step_view(-1)", "", "Go to the previous view"),
         key("space", "mark", "mark", "Mark this row, for r, d, p or #"),

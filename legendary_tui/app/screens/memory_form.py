@@ -32,8 +32,11 @@ from legendary_tui.wording import quoted
 
 _LINE_BREAK = " ⏎ "
 """Stands for a line break within one trigger."""
+_AUDIENCES = ("shared", "personal")
+_EDITED = ("type", "title", "body", "anchors", "triggers", "tags")
 _GUIDANCE = {
     "type": "`←` `→` A decision says why, an episode answers a failure, a procedure says how.",
+    "personal": "`←` `→` A personal memory is true of this machine only, and stays out of git.",
     "title": "One line that states the point.",
     "body": "What could not be guessed from the code. Markdown.",
     "anchors": "One a line: file, file::Class.method or file:10-20.",
@@ -65,20 +68,14 @@ class MemoryForm(Dialog[Saved]):
         triggers = (trigger.replace("\n", _LINE_BREAK) for trigger in start.triggers)
         body_fits = is_editable(start.body)
         self._type = ChoiceField(MEMORY_TYPES, start.type, id="type")
+        self._personal = ChoiceField(_AUDIENCES, _AUDIENCES[start.personal], id="personal")
         self._title = TextField(start.title, id="title")
         self._body = TextBox(start.body if body_fits else shortened(start.body, 5_000), id="body")
         self._body.read_only = not body_fits
         self._anchors = TextBox("\n".join(anchor.label for anchor in start.anchors), id="anchors")
         self._triggers = TextBox("\n".join(triggers), id="triggers")
         self._tags = TextField(", ".join(start.tags), id="tags")
-        self._fields = (
-            self._type,
-            self._title,
-            self._body,
-            self._anchors,
-            self._triggers,
-            self._tags,
-        )
+        self._rows = self._type, self._title, self._body, self._anchors, self._triggers, self._tags
         self._note = TextPane(id="note")
         self._note.can_focus = False
         self._untouched = self._texts()
@@ -91,11 +88,17 @@ class MemoryForm(Dialog[Saved]):
         def save(typed: NewMemory) -> Saved:
             return workspace.edit(memory.id, seen=memory, **form_fields(typed))
 
-        return cls(f"Edit {memory.id}", NewMemory(**form_fields(memory)), save)
+        form = cls(f"Edit {memory.id}", NewMemory(**form_fields(memory)), save)
+        form._personal.display = False  # an edit cannot move a memory into git, or out of it
+        return form
 
     def compose_body(self) -> ComposeResult:
-        for field in self._fields:
-            yield Horizontal(Label(str(field.id).title()), field, classes=f"row {field.id}")
+        for field in self._rows:
+            with Horizontal(classes=f"row {field.id}"):
+                yield Label(str(field.id).title())
+                yield field
+                if field is self._tags:
+                    yield self._personal
         yield self._note
 
     def label_for(self, binding: Binding) -> str:
@@ -105,13 +108,15 @@ class MemoryForm(Dialog[Saved]):
         return "" if "completion" in binding.action and offers < 2 else binding.description
 
     def _texts(self) -> dict[str, str]:
-        return {str(f.id): f.text if isinstance(f, TextBox) else f.value for f in self._fields}
+        fields = *self._rows, self._personal
+        return {str(f.id): f.text if isinstance(f, TextBox) else f.value for f in fields}
 
     def _typed(self) -> NewMemory:
         start = self._start
         anchors = {visible(anchor.label): anchor for anchor in start.anchors}
         readers: dict[str, Callable[[str], object]] = {
             "anchors": lambda text: tuple(anchors.get(a) or parse_anchor(a) for a in _lines(text)),
+            "personal": lambda text: text == "personal",
             "triggers": lambda text: tuple(map(_trigger, _lines(text))),
             "tags": lambda text: tuple(_lines(text.replace(",", "\n"))),
         }
@@ -208,7 +213,7 @@ class MemoryForm(Dialog[Saved]):
 
 def form_fields(memory: Memory | NewMemory) -> dict[str, Any]:
     """Returns the values of the fields that the form edits."""
-    return {name: getattr(memory, name) for name in _GUIDANCE}
+    return {name: getattr(memory, name) for name in _EDITED}
 
 
 def _lines(text: str) -> list[str]:

@@ -33,7 +33,7 @@ class MemoryRow:
     order: tuple[object, ...]
     views: tuple[str, ...]
     facets: str = ""
-    """Its type and tags as a filter names them, each after a line break."""
+    """What the filters `type:`, `tag:` and `is:` match, each after a line break."""
     checked: CheckedMemory | None = None
     broken: BrokenFile | None = None
 
@@ -45,6 +45,7 @@ class MemoryRow:
         order = (not file, file, lines[0] if lines else 0, memory.title, memory.id)
         state = verdict if memory.active else "deprecated"
         facets = "\ntag:".join((f"\ntype:{memory.type}", *memory.tags)).lower()
+        facets += "\nis:personal" * memory.personal + "\nis:pinned" * memory.pinned
         views = (state, "all", *["warning"] * bool(memory.warnings)) if memory.active else (state,)
         return cls(memory.id, state, memory.title, file, order, views, facets, checked)
 

@@ -12,7 +12,7 @@ from legendary_tui.app.state.checked_store import CheckedStore, MemoryRow, by_vi
 
 ORDERS = ("file", "title", "newest")
 
-_FIELD = re.compile(r'(?<!\S)(type|tag|file):(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
+_FIELD = re.compile(r'(?<!\S)(type|tag|is|file):(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
 
 
 def matching(workspace: Workspace, store: CheckedStore, query: str) -> dict[str, list[MemoryRow]]:

@@ -65,6 +65,7 @@ class MemoryList(LineList[MemoryRow | str]):
         badges = [
             ("moved", "fresh", row.state == "orphaned" and row.key in self.moved),
             ("pinned", "accent", row.memory and row.memory.pinned),
+            ("personal", "tag", row.memory and row.memory.personal),
             ("!", "warning", row.memory and row.memory.warnings),
         ]
         return Text(" ").join(Text(name, style) for name, style, applies in badges if applies)
