@@ -71,8 +71,9 @@ BENCH_VENV ?= .venv-bench
 BASELINE_PYTHON ?= 3.12
 MEASURED := --bin $(BENCH_VENV)/product/bin --baseline-bin $(BENCH_VENV)/baseline/bin
 
-bench: $(VENV)/.dev bench-installs ## Run every benchmark in full (needs uv; DATA=folder of public data)
-	$(BIN)/python -m bench $(MEASURED) $(if $(DATA),--data "$(DATA)") $(ARGS)
+bench: $(VENV)/.dev bench-installs ## Run every benchmark in full (needs uv; DATA and MIRROR: see bench/README.md)
+	$(BIN)/python -m bench $(MEASURED) $(if $(DATA),--data "$(DATA)") \
+		$(if $(MIRROR),--mirror "$(MIRROR)") $(ARGS)
 
 trial: $(VENV)/.dev bench-installs $(HOSTS_DIR)/.installed ## The agent trial: see bench/trial/README.md
 	$(BIN)/python -m bench.trial $(MEASURED) --programs $(HOSTS_DIR)/node_modules/.bin \

@@ -18,7 +18,7 @@ from bench.report.results import Result, Status
 NAMES = (
     *("hook_latency", "check_speed", "recall_speed", "workbench", "limits"),
     *("verdicts", "formatters", "moves", "triggers", "build_logs", "retrieval", "capture"),
-    *("scenarios", "replay"),
+    *("conversations", "scenarios", "replay"),
 )
 
 
@@ -54,6 +54,7 @@ def _arguments() -> argparse.Namespace:
     add("--bin", type=Path, default=Path(sys.executable).parent, help="where legendary is")
     add("--baseline-bin", type=Path, help="where legendary-mcp 0.2.1 is, to run it too")
     add("--data", type=Path, help="the folder of public data sets")
+    add("--mirror", type=Path, help="the folder of public git repositories, as OWNER+NAME/repo")
     add("--quick", action="store_true", help="small sizes; no network, data or baseline")
     add("--seed", type=int, default=0)
     add("--out", type=Path, default=ROOT / "results", help="where results accumulate")
@@ -73,13 +74,13 @@ def _arguments() -> argparse.Namespace:
         parser.error("quick figures are not for publishing; drop --quick or --docs")
     if args.docs and not args.docs.is_file():
         parser.error(f"--docs: {args.docs} is not a file")
-    for option in ("bin", "baseline_bin", "data"):
+    for option in ("bin", "baseline_bin", "data", "mirror"):
         if path := getattr(args, option):
             if not path.is_dir():
                 parser.error(f"--{option.replace('_', '-')}: {path} is not a folder")
             setattr(args, option, path.resolve())
     if args.quick:
-        args.baseline_bin = args.data = None
+        args.baseline_bin = args.data = args.mirror = None
     return args
 
 
@@ -88,8 +89,9 @@ def _run(name: str, args: argparse.Namespace) -> Result:
     status: Status = "ok"
     reason = ""
     with tempfile.TemporaryDirectory(prefix="bench-", ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch).resolve()
         settings = Settings(
-            args.bin, Path(scratch).resolve(), args.baseline_bin, args.data, args.quick, args.seed
+            args.bin, folder, args.baseline_bin, args.data, args.quick, args.seed, args.mirror
         )
         facts = provenance(settings)
         started = time.perf_counter()

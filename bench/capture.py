@@ -1,101 +1,50 @@
-"""Capture: which sequences leave a draft, what it adds to a hook, and mining a huge transcript."""
+"""What capture costs: what it adds to a hook, and mining a huge transcript."""
 
 from __future__ import annotations
 
 import json
-import tomllib
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
 from itertools import cycle
 from pathlib import Path
-from typing import Any
 
-from bench.harness import Argv, Cell, Settings, Table, interleaved, on_one_core, share
+from bench import replies
+from bench.harness import Argv, Cell, Settings, Table, interleaved, on_one_core
 from bench.payloads import Agent, Payload
 from bench.processes import measure
+from bench.triggers import CORPUS, read
 
-_DATA = Path(__file__).parent / "data" / "capture"
-_PROJECT = tomllib.loads((_DATA / "project.toml").read_text(encoding="utf-8"))
-SEQUENCES = tomllib.loads((_DATA / "sequences.toml").read_text(encoding="utf-8"))["sequence"]
-
+_FILE = "shop/db.py"
+_SOURCE = """\
+def save(db, order):
+    db.execute("{}")
+    db.execute("INSERT INTO orders VALUES (?)", (order,))
+    db.commit()
+"""
+_BROKEN, _WRONG, _FIXED = "BEGIN", "BEGIN DEFERRED", "BEGIN IMMEDIATE"
+_LOCKED = """\
+E       sqlite3.OperationalError: database is locked
+shop/db.py:2: OperationalError
+FAILED tests/test_db.py::test_parallel_saves - sqlite3.OperationalError: database is locked
+1 failed, 7 passed in 5.31s
+"""
 _PASSING = "".join(f"tests/test_orders.py::test_case_{n} PASSED [{n:3}%]\n" for n in range(84))
+
+Call = tuple[str, Payload, str]
+"""A tool, its arguments and its result, as Claude Code records them."""
 
 
 def run(settings: Settings) -> list[Table]:
-    return [_quality(settings), _latency(settings), _mining(settings)]
-
-
-def _quality(settings: Settings) -> Table:
-    sequences = SEQUENCES[::8] if settings.quick else SEQUENCES
-    outcomes = [(sequence, *_play(settings, sequence["steps"])) for sequence in sequences]
-    wanted = [(sequence, drafts) for sequence, drafts, _ in outcomes if "anchor" in sequence]
-    made = [(sequence, drafts) for sequence, drafts in wanted if drafts]
-    total = sum(len(drafts) for _, drafts, _ in outcomes)
-    anchored = sum(sequence["anchor"] in _labels(drafts[0]) for sequence, drafts in made)
-    nudged = sum(len(drafts) == nudges for _, drafts, nudges in outcomes)
-    wrong = [s["name"] for s, drafts, _ in outcomes if bool(drafts) != ("anchor" in s)]
-    rows: list[list[Cell]] = [
-        ["Drafts that are wanted", share(len(made), total)],
-        ["Wanted drafts that are made", share(len(made), len(wanted))],
-        ["Of those, anchored on the fix", share(anchored, len(made))],
-        ["Sequences with one nudge for each draft", share(nudged, len(outcomes))],
-    ]
-    method = (
-        f"{len(sequences)} model-labelled sequences, {len(sequences) - len(wanted)} of them noise,"
-        " played through `legendary-hook`. They were written alongside the detector, so they are"
-        f" no held-out set. Judged wrongly: {'; '.join(wrong) or 'none'}."
-    )
-    return Table("Drafts from event sequences", ["Measure", "Result"], rows, method)
-
-
-def _labels(draft: dict[str, Any]) -> list[str]:
-    return ["::".join(filter(None, (a["file"], a["symbol"]))) for a in draft["anchors"]]
+    return [_latency(settings), _mining(settings)]
 
 
 def _project(settings: Settings) -> Path:
     repo = settings.new_repo("capture")
-    for name, text in _PROJECT["files"].items():
-        _change(repo / name, "", text)
+    (repo / _FILE).parent.mkdir()
+    (repo / _FILE).write_text(_SOURCE.format(_FIXED), encoding="utf-8")
     (repo / ".legendary" / "memories").mkdir(parents=True)
     settings.commit(repo)
     return repo
-
-
-def _change(path: Path, old: str, new: str) -> None:
-    text = path.read_text(encoding="utf-8") if old else ""
-    if old not in text:
-        raise RuntimeError(f"{old!r} is not in {path.name}")
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text.replace(old, new, 1), encoding="utf-8")
-
-
-def _hook(settings: Settings, payload: Payload) -> str:
-    return settings.run([settings.bin / "legendary-hook", "claude"], json.dumps(payload))
-
-
-def _play(settings: Settings, steps: list[list[str]]) -> tuple[list[dict[str, Any]], int]:
-    """The drafts that are left, and how many nudges there were."""
-    repo = _project(settings)
-    agent, nudges = Agent(repo, "main"), 0
-    for kind, first, *rest in steps:
-        if kind == "agent":
-            agent = replace(agent, session=first)
-        elif kind == "remember":
-            settings.remember(repo, [{"title": "Known", "triggers": [first]}])
-        else:
-            nudges += "legendary accept" in _hook(settings, _act(agent, kind, first, rest))
-    return settings.legendary(repo, "inbox"), nudges
-
-
-def _act(agent: Agent, kind: str, first: str, rest: list[str]) -> Payload:
-    if kind == "edit":
-        _change(agent.repo / first, *rest)
-        return agent.edit(first, *rest)
-    if kind == "shell":
-        _change(agent.repo / rest[0], *rest[1:])
-        return agent.run(first, "", 0)
-    output = _PROJECT["outputs"].get(rest[0], rest[0]) if rest else "ok"
-    return agent.run(first, output, int(kind == "fail"))
 
 
 @on_one_core()
@@ -103,34 +52,41 @@ def _latency(settings: Settings) -> Table:
     repo, rounds = _project(settings), 3 if settings.quick else 41
     settings.remember(repo, [{"title": "Known", "triggers": ["KeyError: 'region'"]}])
     idle, busy = Agent(repo, "idle"), Agent(repo, "busy")
-    failure = busy.run("pytest -v", _PASSING + _PROJECT["outputs"]["locked"], 1)
+    failure = busy.run("pytest -v", _PASSING + _LOCKED, 1)
     calls = {
         "Successful command": idle.run("pytest -v", _PASSING, 0),
         "The same, piped to tail": idle.run("pytest -v 2>&1 | tail -90", _PASSING, 0),
         "Unrelated command, with a failure pending": busy.run("make docs", _PASSING, 0),
         "Failed command": failure,
-        "Edit": idle.edit("shop/db.py", "START", "BEGIN"),
-        "Edit, with a failure pending": busy.edit("shop/db.py", "START", "BEGIN"),
+        "Edit": idle.edit(_FILE, _BROKEN, _FIXED),
+        "Edit, with a failure pending": busy.edit(_FILE, _BROKEN, _FIXED),
     }
-    _hook(settings, failure)
+    replies.ours(settings, failure)
     seconds = interleaved(
         {
             "python": lambda: settings.run([settings.bin / "python", "-c", "pass"]),
-            **{name: partial(_hook, settings, payload) for name, payload in calls.items()},
+            **{name: partial(replies.ours, settings, call) for name, call in calls.items()},
         },
         rounds,
     )
     rows: list[list[Cell]] = [[name, round(seconds[name] / seconds["python"], 2)] for name in calls]
-    drafter = Agent(_project(settings))
-    *struggle, passing = [
-        _act(drafter, k, first, rest) for k, first, *rest in SEQUENCES[0]["steps"]
-    ]
-    for payload in struggle:
-        _hook(settings, payload)
-    cost = measure(settings, [settings.bin / "legendary-hook", "claude"], json.dumps(passing))
-    rows.append(["The pass that writes a draft", round(cost.seconds / seconds["python"], 2)])
+    drafting = _drafting_seconds(settings)
+    rows.append(["The pass that writes a draft", round(drafting / seconds["python"], 2)])
     method = f"Median of {rounds} calls over that of `python -c pass`; the last is a single call."
     return Table("Hook latency with capture", ["Call", "Times Python"], rows, method)
+
+
+def _drafting_seconds(settings: Settings) -> float:
+    agent = Agent(_project(settings))
+    for old, new in ((_BROKEN, _WRONG), (_WRONG, _FIXED)):
+        replies.ours(settings, agent.run("pytest", _LOCKED, 1))
+        (agent.repo / _FILE).write_text(_SOURCE.format(new), encoding="utf-8")
+        replies.ours(settings, agent.edit(_FILE, old, new))
+    passing = json.dumps(agent.run("pytest", "8 passed", 0))
+    cost = measure(settings, [settings.bin / "legendary-hook", "claude"], passing)
+    if not settings.legendary(agent.repo, "inbox"):
+        raise RuntimeError("the pass that was timed wrote no draft")
+    return cost.seconds
 
 
 def _mining(settings: Settings) -> Table:
@@ -144,39 +100,42 @@ def _mining(settings: Settings) -> Table:
     drafts = len(settings.legendary(repo, "inbox"))
     row: list[Cell] = [round(size / 1e6), calls, round(cost.seconds, 1), cost.megabytes, drafts]
     method = (
-        "One Claude Code transcript: the sequences above, over and over, each by a new subagent and"
-        " each followed by a 200 KB file being read. No two failures print quite the same."
+        "One Claude Code transcript: the failures of the trigger corpus, over and over. A new"
+        " subagent meets each twice, cures it with its second edit and then reads a 200 KB file."
+        " No two failures print quite the same."
     )
     columns = ["MB", "Tool calls", "Seconds", "Peak MB", "Drafts"]
     return Table("Mining a large transcript", columns, [row], method)
 
 
 def _write_transcript(path: Path, repo: Path, size: int) -> int:
+    failures = [family["first"] for family in read(CORPUS / "families.jsonl")]
     calls = 0
     with path.open("w", encoding="utf-8") as file:
-        for turn, sequence in enumerate(cycle(SEQUENCES)):
+        for turn, failure in enumerate(cycle(failures)):
             if file.tell() > size:
                 break
             common = {"sessionId": "huge", "agentId": f"agent-{turn}", "cwd": str(repo)}
-            for step in [*sequence["steps"], ["pass", "cat data.csv", "1,2,3,4,5\n" * 20_000]]:
-                if step[0] in ("edit", "fail", "pass"):
-                    calls += 1
-                    for row in _rows(f"call-{calls}", *step):
-                        print(json.dumps({**row, **common}), file=file)
+            for call in _struggle(failure["command"], failure["output"], turn):
+                calls += 1
+                for row in _rows(f"call-{calls}", *call):
+                    print(json.dumps({**row, **common}), file=file)
     return calls
 
 
-def _rows(call: str, kind: str, first: str, *rest: str) -> list[Payload]:
-    if kind == "edit":
-        tool, text = "Edit", "Edited."
-        given = {"file_path": first, "old_string": rest[0], "new_string": rest[1]}
-    else:
-        tool, given = "Bash", {"command": first}
-        output = _PROJECT["outputs"].get(rest[0], rest[0]) if rest else "ok"
-        text = "Exit code 1\n" * (kind == "fail") + f"starting {call}\n{output}"
-    use = {"type": "tool_use", "id": call, "name": tool, "input": given}
-    result = {"type": "tool_result", "tool_use_id": call, "content": text}
+def _struggle(command: str, output: str, turn: int) -> Iterator[Call]:
+    for attempt, (old, new) in enumerate(((_BROKEN, _WRONG), (_WRONG, _FIXED))):
+        yield "Bash", {"command": command}, f"Exit code 1\nstarting {turn}.{attempt}\n{output}"
+        yield "Edit", {"file_path": _FILE, "old_string": old, "new_string": new}, "Edited."
+    yield "Bash", {"command": command}, "ok"
+    yield "Bash", {"command": "cat data.csv"}, "1,2,3,4,5\n" * 20_000
+
+
+def _rows(call_id: str, tool: str, arguments: Payload, text: str) -> list[Payload]:
+    use = {"type": "tool_use", "id": call_id, "name": tool, "input": arguments}
+    result: Payload = {"type": "tool_result", "tool_use_id": call_id, "content": text}
+    result["is_error"] = text.startswith("Exit code")
     return [
         {"type": "assistant", "message": {"content": [use]}},
-        {"type": "user", "message": {"content": [{**result, "is_error": kind == "fail"}]}},
+        {"type": "user", "message": {"content": [result]}},
     ]

@@ -43,6 +43,8 @@ class Settings:
     quick: bool = False
     """Small sizes and few rounds, with no network, outside data or baseline."""
     seed: int = 0
+    mirror: Path | None = None
+    """The folder of public git repositories, each at OWNER+NAME/repo, if there is one."""
     environment: Mapping[str, str] = field(init=False)
 
     def __post_init__(self) -> None:

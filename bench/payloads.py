@@ -29,6 +29,10 @@ class Agent:
         """In Claude Code's shape, which Codex and Gemini share."""
         return {**self._common("SessionStart"), "source": source}
 
+    def prompt(self, text: str) -> Payload:
+        """In Claude Code's shape."""
+        return {**self._common("UserPromptSubmit"), "prompt": text}
+
     def read(self, file: str) -> Payload:
         path = str(self.repo / file)
         if self.host == "codex":
