@@ -14,18 +14,25 @@ every_host = pytest.mark.parametrize("host", AGENTS)
 
 CHECK = Shell("python3 -B check.py")
 CONNECT = Shell("sleep 8")  # servers connect late
+# By hand, since a second server as slow to start as ours can outlast a host's patience.
 SYMBOL_SERVER = """
-from mcp.server import MCPServer
+import json, sys
 
-server = MCPServer("symbols")
-
-
-@server.tool(annotations={"readOnlyHint": True})
-def find_symbol(relative_path: str) -> str:
-    return "found the symbol"
-
-
-server.run()
+schema = {"type": "object", "properties": {"relative_path": {"type": "string"}}}
+results = {
+    "initialize": {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {"tools": {}},
+        "serverInfo": {"name": "symbols", "version": "1"},
+    },
+    "tools/list": {"tools": [{"name": "find_symbol", "inputSchema": schema}]},
+    "tools/call": {"content": [{"type": "text", "text": "found the symbol"}]},
+}
+for request in map(json.loads, sys.stdin):
+    result = results.get(request["method"])
+    answer = {"result": result} if result else {"error": {"code": -32601, "message": "unknown"}}
+    if "id" in request:
+        print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **answer}), flush=True)
 """
 
 
