@@ -324,3 +324,8 @@ def test_the_users_prompt_is_an_event(host, case):
 def test_what_a_host_adds_to_a_prompt_is_left_out(message, typed):
     prompt = event("claude", "UserPromptSubmit-basic", prompt=message)
     assert (prompt and prompt.text) == typed
+
+
+def test_a_subagents_brief_is_no_prompt():
+    assert event("copilot", "userPromptSubmitted-basic", agentId="67a9") is None
+    assert event("codex", "UserPromptSubmit-basic", agent_id="67a9") is None

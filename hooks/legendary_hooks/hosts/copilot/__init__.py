@@ -41,7 +41,8 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     if name in ("sessionstart", "subagentstart"):
         return base.replace(kind="start")
     if name in ("userpromptsubmitted", "userpromptsubmit"):
-        return payloads.prompt_event(base, text(payload, "prompt"))
+        is_a_brief = text(payload, "agentId", "agent_id")  # from a subagent's parent
+        return None if is_a_brief else payloads.prompt_event(base, text(payload, "prompt"))
     if name == "precompact":
         return base.replace(kind="compact")
     result = table(payload, "toolResult", "tool_result")
