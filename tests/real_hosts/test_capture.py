@@ -37,3 +37,23 @@ def test_a_fix_is_drafted_live_and_by_mining_and_then_guards(
     shop.write("other.py", f"def other():\n{CODES[0]}\n\n\nother()\n")
     assert WHY in play(host, Shell("python3 -B other.py")).received()
     assert shop.json("mine", "--all")["drafts"] == []
+
+
+@pytest.mark.parametrize("host", ["claude", "codex"])
+def test_a_cure_that_two_conversations_found_is_told_until_it_is_dismissed(host, shop, play):
+    shop.write(".gitignore", "shop_tables.py\n")
+    shop.write("generate.py", 'open("shop_tables.py", "w").write("RATE = 7\\n")\n')
+    shop.write("rates.py", "from shop_tables import RATE\n\nprint(RATE)\n")
+    shop.commit()
+    cure = Shell("python3 -B generate.py")
+
+    def told(*steps):
+        (shop.path / "shop_tables.py").unlink(missing_ok=True)
+        lines = play(host, *steps).received().splitlines()
+        return "\n".join(line for line in lines if "not reviewed" in line)
+
+    assert [told(CHECK, cure, CHECK), told(CHECK, cure, CHECK)] == ["", ""]
+    assert cure.command in told(CHECK)
+    [lesson] = shop.json("inbox")
+    shop.json("dismiss", lesson["id"])
+    assert told(CHECK) == ""

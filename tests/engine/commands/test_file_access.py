@@ -31,7 +31,7 @@ PATCH = """\
 
 
 def located(path, cwd):
-    return os.path.relpath(os.path.join(cwd, path), cwd)
+    return os.path.relpath(os.path.join(cwd, path), cwd).replace(os.sep, "/")
 
 
 def reads(line, cwd="/repo"):
@@ -143,7 +143,8 @@ def test_cd_lasts_as_long_as_its_shell(line, paths):
 )
 def test_a_line_is_followed_backwards_from_where_it_left_the_shell(line, final, paths):
     start = starting_folder(line, final)
-    assert [os.path.join(start, read.path) for read in files_touched(line, start)[0]] == paths
+    found = [os.path.join(start, read.path) for read in files_touched(line, start)[0]]
+    assert [path.replace(os.sep, "/") for path in found] == paths
 
 
 @pytest.mark.parametrize(

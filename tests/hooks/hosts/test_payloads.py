@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -131,7 +132,7 @@ def test_the_end_of_saved_output_is_read(host, case, named, tmp_path):
     saved = tmp_path / "1-copilot-tool-output.txt"
     saved.write_text("noise\n" * 500_000 + "TheRealError: at the end\n")
     payload, name = captured(host, f"*-{case}")
-    payload = json.loads(json.dumps(payload).replace(named(payload), str(saved)))
+    payload = json.loads(json.dumps(payload).replace(named(payload), saved.as_posix()))
     output = hosts.load(host).to_event(payload, name).run.output
     assert output.endswith("TheRealError: at the end\n")
     assert len(output) < 100_000
@@ -141,8 +142,8 @@ def test_claude_reports_the_folder_that_a_command_ended_in():
     command = {"command": "cd sub && cat note.txt"}
     passed = after("claude", "bash-cat", cwd="/repo/sub", tool_input=command)
     failed = after("claude", "bash-fail", cwd="/repo", tool_input=command)
-    assert passed.cwd == failed.cwd == "/repo"
-    assert passed.reads == failed.reads == (FileRead("/repo/sub/note.txt"),)
+    assert Path(passed.cwd) == Path(failed.cwd) == Path("/repo")
+    assert passed.reads == failed.reads == (FileRead(str(Path("/repo/sub/note.txt"))),)
 
 
 def test_a_command_that_has_not_ended_has_not_passed():
@@ -247,7 +248,9 @@ def test_vs_code_is_known_by_any_route(wired_for, tool, arguments, expected):
 def test_other_servers_file_tools_read_and_edit(tool, arguments, reads, edits):
     seen = after("claude", "read", tool_name=f"mcp__{tool}", tool_input=arguments)
     touched = (
-        [[each.path for each in part] for part in (seen.reads, seen.edits)] if seen else [[], []]
+        [[Path(each.path).as_posix() for each in part] for part in (seen.reads, seen.edits)]
+        if seen
+        else [[], []]
     )
     assert touched == [reads, edits]
 

@@ -50,7 +50,10 @@ def test_a_transcript_tells_of_a_failure_a_read_an_edit_and_a_pass(host):
     assert 'config["port"]' in events[2].edits[0].new
     assert 1.7e9 < events[0].time < events[-1].time < 1.9e9
     assert len({one.session for one in events} - {""}) == 1
-    assert {(one.cwd, one.transcript) for one in events} <= {("/repo", path), ("", path)}
+    assert {(one.cwd.replace("\\", "/"), one.transcript) for one in events} <= {
+        ("/repo", path),
+        ("", path),
+    }
 
 
 @pytest.mark.parametrize("host", HOSTS)
