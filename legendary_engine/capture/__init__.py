@@ -37,7 +37,7 @@ def observe(
     layout: Layout, event: Event, has_failed: bool, was_told_a_cure: bool, last_remarks: LastRemarks
 ) -> Draft | None:
     """Note an event. Returns the draft that it has completed, if its agent should hear of that."""
-    if event.kind not in ("tool", "start"):
+    if event.kind not in ("tool", "start", "prompt"):
         return None
     cues = _cues(layout, event) if event.kind == "tool" else []
     command = event.run.command.lower() if event.run else ""

@@ -32,6 +32,9 @@ def follow(
         if event.kind == "start":
             _review_left_failures(layout, last_remarks)
             return None
+        if event.kind == "prompt":
+            _draft_correction(layout, event)
+            return None
         actions = actions_of(event, lambda path: text_in_work_tree(layout, path))
         return _log(layout, event, actions, last_remarks, is_awaited) if actions else None
     except OSError:  # where `local/` cannot be written, there is no capture
@@ -77,6 +80,20 @@ def _review_left_failures(layout: Layout, last_remarks: LastRemarks) -> None:
 
         with log.lock():
             review(layout, log, last_remarks, is_own=False)
+
+
+def _draft_correction(layout: Layout, event: Event) -> None:
+    from legendary_engine.capture.corrections import standing_rule
+
+    if standing_rule(event.text):
+        from legendary_engine.capture.correction_drafts import file_correction
+        from legendary_engine.index.memory_source import MemorySource
+
+        source = MemorySource.for_hook(layout, None)
+        try:
+            file_correction(source.catalogue, event)
+        finally:
+            source.close()
 
 
 def _is_on(layout: Layout) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from legendary_engine.capture.actions import Action
 from legendary_engine.model.encounters import Cure
+from legendary_engine.secrets.named_values import stands_out
 from legendary_engine.triggers.signatures import STOCK_WORDS
 
 _CALLS_AFTER = 8
@@ -61,12 +62,22 @@ def _sentences(actions: Sequence[Action], start: int, end: int) -> Iterator[tupl
         if action.kind == "remark":
             for part in _SENTENCE_END.split(action.output):
                 sentence = _MARKUP.sub("", part.strip()).rstrip(":")
-                if _SHORTEST <= len(sentence) <= _LONGEST:
+                if _SHORTEST <= len(sentence) <= _LONGEST and not _may_leak(sentence, actions):
                     yield sentence, last in (start, end) and at - last <= _CALLS_AFTER
         elif at > end and (calls_after := calls_after + 1) > _CALLS_AFTER:
             return
         elif action.kind == "fail":
             last = at
+
+
+def _may_leak(sentence: str, actions: Sequence[Action]) -> bool:
+    """Tell whether it has a word like a password, which no redacted command or output has."""
+    words = (word.strip("`'\"()[]{}<>.,;:?") for word in sentence.split())
+    return any(
+        all(word not in a.command and word not in a.output for a in actions if a.kind != "remark")
+        for word in words
+        if stands_out("password", word, is_announced=False)
+    )
 
 
 def _names(text: str) -> set[str]:

@@ -104,8 +104,11 @@ class Inbox:
         return drafts
 
     def similar(self, draft: Draft) -> list[Memory]:
-        """Episodes that it might be merged into, likeliest first."""
+        """Memories that it might be merged into, likeliest first."""
         checkout = self._checkout
+        if draft.kind == "correction":
+            found = [hit.checked.memory for hit in checkout.search(draft.title)]
+            return [memory for memory in found if memory.type != "episode"]
         same_failure = covering(MemorySource(checkout.catalogue, checkout.checker), draft.output)
         files = [anchor.file for anchor in draft.anchors]
         hits = checkout.search(" ".join(draft.triggers), k=5, focus=files)
@@ -143,14 +146,17 @@ class Inbox:
 
 
 def as_memory(draft: Draft, why: str | None = None) -> Memory:
+    """Give the memory that a draft would make. A rule is pinned, as nothing else calls for it."""
+    is_rule = draft.kind == "correction"
     created = datetime.fromtimestamp(int(draft.time), UTC)
     return Memory(
         draft.id,
-        "episode",
+        "decision" if is_rule else "episode",
         draft.title,
         draft_wording.body(draft, why),
         created.isoformat().replace("+00:00", "Z"),
         source="auto-extract",
+        pinned=is_rule,
         anchors=draft.anchors,
         triggers=draft.triggers,
         transcript=draft.transcript or None,

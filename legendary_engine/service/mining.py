@@ -14,6 +14,8 @@ from legendary_engine.base.errors import StorageError
 from legendary_engine.base.standins import Record
 from legendary_engine.capture import drafting, evidence
 from legendary_engine.capture.actions import Action, actions_of, text_in_work_tree
+from legendary_engine.capture.correction_drafts import file_correction
+from legendary_engine.capture.corrections import standing_rule
 from legendary_engine.capture.draft_folder import DraftFolder
 from legendary_engine.capture.encounters import encounters_in, first_run_time, still_needed
 from legendary_engine.capture.fix_detector import FixDetector, FixSequence
@@ -85,6 +87,8 @@ class Miner:
         """Takes the transcript as this repository's, wherever that was checked out."""
         agents: dict[str, _Agent] = {}
         for event in events:
+            if event.kind == "prompt":
+                self._file_correction(event)
             name = event.conversation
             agent = agents[name] = agents.pop(name) if name in agents else _Agent(event)
             if len(agents) > _MAX_AGENTS:
@@ -166,6 +170,15 @@ class Miner:
             failure = (*lesson.triggers, lesson.failure.command)[0]
             held = HeldBack(failure, reason, event.transcript, is_possible)
             self.held_back.setdefault((failure, reason), held)
+
+    def _file_correction(self, event: Event) -> None:
+        try:
+            if standing_rule(event.text) and (
+                new := file_correction(self._source.catalogue, event)
+            ):
+                self._new_ids.add(new.id)
+        except OSError as error:
+            raise _unwritable(error) from error
 
     def _progress_path(self, *, create: bool) -> str:
         return os.path.join(self._layout.main_work_tree().local(create=create), _PROGRESS_FILE)

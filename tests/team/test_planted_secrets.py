@@ -184,3 +184,48 @@ def test_what_the_first_release_kept_is_redacted_before_it_is_shown_or_accepted(
     assert "'-p<*>'" in answer(repo, "show", accepted["id"])["triggers"][0]
     left = leaks(repo, accepted, *shown, *reports(repo), mark="made-up")
     assert sorted(left) == sorted(set(old) - {f"local/drafts/{draft['id']}.json"})
+
+
+@pytest.mark.parametrize("is_live", [True, False])
+def test_no_secret_reaches_a_lesson_or_the_evidence_behind_it(shop, tmp_path, is_live):
+    missing = f"OperationalError: no such table: carts in postgres://app:{FIRST}@db/shop"
+    denied = f"LedgerError: the ledger refused the key {SECOND} of this machine"
+    remark = f"The carts table is missing because the login {FIRST} has never been used."
+    steps = [
+        ("run", "pytest", missing, 1),
+        ("run", "make migrate", f"connected with password={FIRST}", 0),
+        ("run", "pytest", "3 passed", 0),
+        ("run", f"LEDGER_API_KEY={SECOND} make report", denied, 1),
+        ("run", f"LEDGER_API_KEY={SECOND} LEDGER_TOKEN={THIRD} make report", "written", 0),
+    ]
+    shown = []
+    for day, session in enumerate(("one", "two", "three"), 1):
+        date = f"2020-05-0{day}T10:00:00Z"
+        path = write_transcript(tmp_path / f"{session}.jsonl", steps, shop.path, session, date)
+        rows = path.read_text().splitlines()
+        said = {"type": "assistant", "message": {"content": [{"type": "text", "text": remark}]}}
+        rule = f"always run psql with PGPASSWORD={FIRST}"
+        typed = {"type": "user", "message": {"content": rule}}
+        rows[2:2] = [json.dumps(json.loads(rows[0]) | row) for row in (said, typed)]
+        path.write_text("\n".join(rows) + "\n")
+        if is_live:
+            agent = Agent(shop.path, session)
+            prompt = {**agent.start(), "hook_event_name": "UserPromptSubmit", "prompt": rule}
+            shown += [hook(prompt), *(hook(agent.run(*step[1:])) for step in steps)]
+        else:
+            shown.append(command(shop, "mine", path))
+    drafts = answer(shop, "inbox")
+    assert "PGPASSWORD=[redacted]" in str(drafts)
+    assert "LEDGER_API_KEY=[redacted]" in str(drafts)
+
+    newcomer = Agent(shop.path, "four")
+    shown += [
+        hook(Agent(shop.path, "five").start()),
+        cure := hook(newcomer.run("pytest", missing, 1)),
+    ]
+    assert "make migrate" in cure
+    shown.append(hook(newcomer.run("make report", denied, 1)))
+    shown += [command(shop, "inbox", draft["id"]) for draft in drafts]
+    evidence = contents(shop.path / ".git/legendary")
+    assert evidence
+    assert leaks(shop, *shown, *drafts, *evidence.values()) == []
