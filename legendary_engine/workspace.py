@@ -24,8 +24,8 @@ if TYPE_CHECKING:
     from legendary_engine.model.memory import Progress
     from legendary_engine.model.results import Hit, Review, Saved
     from legendary_engine.service.activity import Activity
+    from legendary_engine.service.anchored_code import AnchoredCode
     from legendary_engine.service.branch_check import BranchCheck
-    from legendary_engine.service.codebase import Codebase
     from legendary_engine.service.duplicates import Duplicates
     from legendary_engine.service.editing import Editing
     from legendary_engine.service.inbox import Inbox
@@ -122,7 +122,7 @@ class Workspace:
 
     def match(self, output: str, command: str = "", exit_code: int | None = None) -> MatchResult:
         """Says what guard would deliver for this output, and why. Nothing is recorded."""
-        from legendary_engine.delivery.explain import explain
+        from legendary_engine.delivery.guard_preview import explain
         from legendary_engine.model.events import Run
 
         run = Run(arguments.text("output", output), arguments.text("command", command), exit_code)
@@ -200,7 +200,7 @@ class Workspace:
     # The services, for what only the front ends need
 
     @property
-    def codebase(self) -> Codebase:
+    def codebase(self) -> AnchoredCode:
         return self._checkout.codebase
 
     @property

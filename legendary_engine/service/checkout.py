@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from legendary_engine.delivery.reply import Reply
     from legendary_engine.model.memory import Progress
     from legendary_engine.model.results import Hit
-    from legendary_engine.service.codebase import Codebase
+    from legendary_engine.service.anchored_code import AnchoredCode
     from legendary_engine.store.transaction import Store, Transaction
 
 
@@ -42,7 +42,7 @@ class Checkout:
         self.catalogue = Catalogue(layout)
         self.checker = AnchorChecker(layout, self.catalogue.database)
         self._start = layout.relative(path) or "."
-        self._codebase: Codebase | None = None
+        self._codebase: AnchoredCode | None = None
         self._starting = threading.Lock()
 
     def close(self) -> None:
@@ -55,11 +55,11 @@ class Checkout:
         return load_config(self.layout)
 
     @property
-    def codebase(self) -> Codebase:
-        from legendary_engine.service.codebase import Codebase
+    def codebase(self) -> AnchoredCode:
+        from legendary_engine.service.anchored_code import AnchoredCode
 
         with self._starting:
-            self._codebase = self._codebase or Codebase(
+            self._codebase = self._codebase or AnchoredCode(
                 self.layout, self.work_tree, self.catalogue.database
             )
             return self._codebase

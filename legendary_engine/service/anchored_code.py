@@ -27,7 +27,7 @@ from legendary_engine.service.typed_paths import as_spelled, from_root
 _MAX_PARSED_BYTES = 500_000
 
 
-class Codebase:
+class AnchoredCode:
     def __init__(self, layout: Layout, work_tree: Layout, database: Database) -> None:
         self._layout = layout
         self._work_tree = work_tree
