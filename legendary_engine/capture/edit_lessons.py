@@ -104,7 +104,7 @@ def lesson_of(sequence: FixSequence, actions: Sequence[Action] = ()) -> EditLess
     calls = sum(a.time > began and a.kind in ("look", "pass", "fail") for a in actions)
     written = {a.place for a in actions if a.time < began and a.kind.startswith("edit")}
     noise = _why_noise(lesson, tries, sequence, calls)
-    is_own_work = any(edit.path in written for edit in fix)
+    is_own_work = any(edit.path in written for edit in fix) and not dead_ends
     return lesson.replace(noise=noise or (OWN_WORK if is_own_work else ""))
 
 

@@ -137,7 +137,7 @@ def _follow(actions: Sequence[Action], start: int, key: str, trigger: str) -> _C
             course.failed_cures += map(step_name, steps)
             course.failed_cures += [tried[2].change] if tried and tried[2].change else []
             course.effort, course.end = course.effort + between, at
-            suspects, steps, between = cures.suspects_in(action, trigger), [], 0
+            suspects, steps, edited, between = cures.suspects_in(action, trigger), [], [], 0
         elif tried and (
             action.kind == "pass" or cures.got_further(course.runs[-1], action, tried[2], edited)
         ):
@@ -148,9 +148,9 @@ def _follow(actions: Sequence[Action], start: int, key: str, trigger: str) -> _C
             return course
         elif action.kind == "pass":
             steps += cures.steps_among(calls, suspects)
-        elif tried and tried[2].change:
+        elif tried and tried[2].change and action.is_short:
             course.failed_cures.append(tried[2].change)
-        elif action.is_short:  # a step that could not be run
+        elif action.is_short and not tried:  # a step that could not be run
             course.failed_cures += map(step_name, cures.steps_among(calls[-1:], suspects))
     course.is_open = True
     return course

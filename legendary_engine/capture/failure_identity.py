@@ -13,7 +13,7 @@ from legendary_engine.model.events import Run
 from legendary_engine.secrets import redact_trigger
 from legendary_engine.triggers.causes import read_failure
 from legendary_engine.triggers.firings import firings
-from legendary_engine.triggers.line_patterns import COMPLAINT
+from legendary_engine.triggers.line_patterns import COMPLAINT, GUESS
 from legendary_engine.triggers.matching import match
 from legendary_engine.triggers.picking import pick_triggers
 from legendary_engine.triggers.signatures import signature
@@ -59,5 +59,8 @@ def causes_of(output: str) -> list[tuple[str, str]]:
     """List the lines that may tell why a run failed, best first, as a key and a trigger each."""
     causes = read_failure(output).causes
     is_short = output.count("\n") < SHORT_OUTPUT_LINES
-    sure = [cause for cause in causes if cause.score >= COMPLAINT] or causes[:is_short]
+    sure = [cause for cause in causes if cause.score >= COMPLAINT]
+    sure = sure or [
+        cause for cause in causes[:is_short] if cause.score > GUESS or "\n" not in output
+    ]
     return [(cause.key, redact_trigger(cause.trigger)) for cause in sure]

@@ -45,7 +45,7 @@ class SessionLog:
 
     def lock(self) -> FileLock:
         """Lock the log, so that of parallel passes only the first finds a failure open."""
-        return FileLock(f"{os.path.dirname(self._path)}.lock", _TIMEOUT_SECONDS)
+        return FileLock(f"{self._path}.lock", _TIMEOUT_SECONDS)
 
     def append(self, actions: list[Action], awaited: list[str]) -> int:
         """Add actions, and the words that their failures await. Returns the log's size."""
