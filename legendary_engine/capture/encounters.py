@@ -186,10 +186,17 @@ def _encounter(
         failed_cures=tuple(dict.fromkeys(course.failed_cures)),
         files=tuple(course.files[:_MAX_CAUSES]),
         effort=course.effort,
-        went_on=any(action.kind != "remark" for action in actions[course.end + 1 :]),
+        went_on=_went_on(failure, actions[course.end + 1 :]),
         remark=said.conclusion or said.explanation,
         was_there_before=is_old or bool(said.conclusion),
     )
+
+
+def _went_on(failure: Action, later: Sequence[Action]) -> bool:
+    """Whether the agent did more, and none of it to a file that the failure named."""
+    edited = (action.place.rpartition("/")[2] for action in later if action.kind == "edit")
+    has_more = any(action.kind != "remark" for action in later)
+    return has_more and not any(name in failure.output for name in edited)
 
 
 def _around(output: str, trigger: str) -> str:

@@ -54,7 +54,9 @@ def standing_of(lesson: Lesson) -> Standing:
 
 def _standing_of_known(lesson: Lesson) -> Standing:
     """An agent that is wrongly told "it is not you" ships a bug, so one real fix withdraws it."""
-    old = [e for e in lesson.encounters if e.was_left and not e.is_refusal]
+    # That others could not start a command either would tell an agent nothing.
+    left = [each for each in lesson.encounters if each.was_left]
+    old = [e for e in left if not e.is_refusal or e.was_there_before or "test" in e.command]
     if count_conversations(old) < _KNOWN_FROM:
         return Standing("", "fewer than three conversations have met it and left it")
     if any(each.ending == "edit" and each.times > old[-1].times for each in lesson.encounters):

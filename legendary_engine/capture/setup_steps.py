@@ -28,6 +28,8 @@ def may_prepare(call: Call) -> bool:
     """Whether a call could have changed the checkout or the machine."""
     if call.only_shows_text or call.is_filter or call.has_script or is_everyday_git(call):
         return False
+    if call.program in ("mkdir", "touch", "cp") and call.words[-1].startswith("/tmp/"):
+        return False
     if {"--help", "--version"}.intersection(call.words) or call.words[1:2] in (
         ["-c"],
         ["-e"],

@@ -53,7 +53,7 @@ class Encounter(Record):
     effort: int = 0
     """The calls from its first run to its last, reading and probing included."""
     went_on: bool = False
-    """Whether the agent did more after its last run, so that it had the chance to mend it."""
+    """Whether the agent went on to other work after its last run, and tried no fix."""
     remark: str = ""
     """The agent's own words on its cause."""
     was_there_before: bool = False
