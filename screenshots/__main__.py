@@ -49,7 +49,7 @@ SCENES = [
     Scene("tester", "t", FAILURE, size=(130, 34)),
     Scene("form", "j j e"),
     Scene("duplicates", "D"),
-    Scene("inbox", "3", size=(140, 32)),
+    Scene("inbox", "3", size=(140, 30)),
     Scene("activity", "4"),
     Scene("light", "T j j"),
 ]

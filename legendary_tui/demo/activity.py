@@ -35,6 +35,8 @@ def _events(opening: Event, steps: list[list[str]], outputs: dict[str, str]) -> 
         fields: dict[str, Any] = {"kind": "tool", "time": opening.time + number * _SECONDS_A_STEP}
         if kind == "read":
             fields["reads"] = (FileRead(subject),)
+        elif kind == "say":
+            fields |= {"kind": "prompt", "text": subject}
         elif kind == "edit":
             fields["edits"] = (FileEdit(subject, *rest),)
         else:

@@ -16,12 +16,18 @@ from legendary_engine.model.activity import (
     UnheededEpisode,
 )
 from legendary_engine.model.memory import Memory
-from legendary_tui.app.rendering.text import dotted, line, spread, symbol
+from legendary_tui.app.rendering.text import dotted, line, spread, symbol, with_code
 from legendary_tui.wording import STATE_SYMBOLS, counted
 
 ActivityItem = Delivery | MemoryCost | Memory | UnheededEpisode | RecurringFailure
 
-_CHANNEL_STYLES = {"guard": "orphaned", "surface": "accent", "stale": "stale", "capture": "fresh"}
+_CHANNEL_STYLES = {
+    "guard": "orphaned",
+    "learned": "tag",
+    "surface": "accent",
+    "stale": "stale",
+    "capture": "fresh",
+}
 _ROOM_FOR_CUE = 110
 
 
@@ -116,7 +122,7 @@ def footnote(item: ActivityItem) -> Text:
 
 
 def _delivery(row: Delivery, titles: dict[str, str], width: int) -> Text:
-    title = line(titles.get(row.memory) or row.memory or "How to recall and record")
+    title = with_code(titles.get(row.memory) or row.memory or "How to recall and record")
     left = Text.assemble(
         (f"{_moment(row.time)}  ", "muted"),
         spread(line(row.channel, _CHANNEL_STYLES.get(row.channel, "muted")), Text(), 8),

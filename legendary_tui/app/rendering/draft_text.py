@@ -1,57 +1,93 @@
-"""A draft's failure, attempts and fix, as Rich renderables. Make them on a worker's thread."""
+"""Renders a draft: its row, its failure, its evidence and its cure. Slow, so use a thread."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from legendary_engine.model.drafts import CODE_CHANGED, Waiting
+from legendary_engine.model.drafts import CODE_CHANGED, Draft, Waiting
 from legendary_engine.model.events import FileEdit
+from legendary_tui import draft_facts
 from legendary_tui.app.rendering.code_diff import CodeDiff
 from legendary_tui.app.rendering.memory_text import MarkdownBody
-from legendary_tui.app.rendering.text import dotted, facts, line, prose, spread, symbol, tail
-from legendary_tui.wording import counted
+from legendary_tui.app.rendering.text import dotted, facts, line, prose, spread, symbol, with_code
 
 Blocks = list[RenderableType]
 
 _CONTEXT_LINES = 2
+_LEARNING_STYLES = {"learned": "fresh", "withdrawn": "warning"}
 _STYLES = {"+": ("added", "fresh"), "-": ("removed", "orphaned"), " ": ("none", "muted")}
 
 
 def draft_row(waiting: Waiting, width: int) -> list[Text]:
     draft = waiting.draft
-    cost = dotted(
-        tail(draft.anchors[0].file, 30) if draft.anchors and width > 120 else "",
-        counted(draft.attempts, "attempt") if draft.attempts else "no fix yet",
+    doubt = symbol(waiting.checked.verdict) + " " if waiting.checked.in_doubt else ""
+    title = Text.assemble((f"{draft.kind:11}", "tag"), doubt, with_code(draft.title))
+    evidence = dotted(
+        line(draft.learning, _LEARNING_STYLES.get(draft.learning, "")),
+        "" if draft.fix or draft.lesson else "no fix yet",
         f"seen {len(draft.conversations)}×",
+        draft_facts.day(draft.time) if width > 100 else "",
     )
-    title = Text.assemble(symbol(waiting.checked.verdict), " ", line(draft.title))
-    return [spread(title, cost, width)]
+    return [spread(title, evidence, width)]
 
 
-def panes(waiting: Waiting) -> list[Blocks]:
-    memory = waiting.checked.memory
-    episode: Blocks = [line(memory.title, "bold"), MarkdownBody(memory.body)]
-    return [_failure(waiting), _attempts(waiting), _fix(waiting), episode]
+def panes(waiting: Waiting) -> dict[str, tuple[str, Blocks]]:
+    """Returns the title and the contents of each pane that a draft's kind has, by the pane's id."""
+    draft, memory = waiting.draft, waiting.checked.memory
+    evidence = "Evidence", _evidence(draft)
+    if draft.kind == "correction":
+        fate = Text("Accepting pins it to every brief.", "muted")
+        return {
+            "problem": ("What the user said", [prose(draft.lesson), fate]),
+            "evidence": evidence,
+        }
+    problem = "The failure", _failure(draft)
+    if draft.kind != "edit":
+        title = "What is known" if draft.kind == "known" else "The cure"
+        return {"problem": problem, "evidence": evidence, "cure": (title, _cure(draft))}
+    saved: Blocks = [line(memory.title, "bold"), MarkdownBody(memory.body)]
+    return {
+        "problem": problem,
+        "evidence": ("What did not work", _attempts(draft)),
+        "cure": ("The fix", _fix(waiting)),
+        "saved": ("The episode that accepting saves", saved),
+    }
 
 
-def _failure(waiting: Waiting) -> Blocks:
-    draft = waiting.draft
+def _failure(draft: Draft) -> Blocks:
     output = prose(draft.output, "muted")
     lines = [part for trigger in draft.triggers for part in trigger.split("\n") if part.strip()]
     output.highlight_words(lines, "orphaned")
     rows = [("trigger", prose(trigger, "stale")) for trigger in draft.triggers]
     rows.append(("command", prose(draft.command)))
-    origin = dotted(f"{datetime.fromtimestamp(draft.time):%Y-%m-%d}", draft.transcript)
-    return [facts(*rows), Text(), output, Text(), origin]
+    origin = [line(draft_facts.evidence(draft), "muted")] if draft.kind == "edit" else []
+    return [facts(*rows), Text(), output, Text(), *origin, line(draft.transcript, "muted")]
 
 
-def _attempts(waiting: Waiting) -> Blocks:
-    draft = waiting.draft
+def _evidence(draft: Draft) -> Blocks:
+    state = line(draft_facts.learned_state(draft), _LEARNING_STYLES.get(draft.learning, "muted"))
+    meetings = facts(
+        *((draft_facts.day(each.time), with_code(each.outcome)) for each in draft.meetings)
+    )
+    return [*filter(None, [state]), line(draft_facts.evidence(draft)), Text(), meetings]
+
+
+def _cure(draft: Draft) -> Blocks:
+    cure = prose(draft.cure, "fresh")
+    if not cure:
+        return [MarkdownBody(draft.lesson)]
+    if draft.kind == "setup":
+        steps = facts(("first", cure), ("then", prose(draft.command)))
+    else:
+        steps = facts(("run", cure), ("not", prose(draft.command, "orphaned")))
+    return [steps, Text(), MarkdownBody(draft.lesson)]
+
+
+def _attempts(draft: Draft) -> Blocks:
     blocks: Blocks = []
     for end in draft.dead_ends:
         result = "the same failure" if end.result in draft.triggers else end.result

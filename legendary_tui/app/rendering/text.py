@@ -62,6 +62,14 @@ def with_keys(sentence: str) -> Text:
     return Text.assemble(*((part, "key" if at % 2 else "muted") for at, part in enumerate(parts)))
 
 
+def with_code(text: str) -> Text:
+    """Returns text on one line, with what stands in `backticks` coloured as code."""
+    parts = one_line(text, 300).split("`")
+    if len(parts) % 2 == 0 or "" in parts[1:-1]:  # not plain pairs
+        return line(text)
+    return Text.assemble(*((part, "code.name" if at % 2 else "") for at, part in enumerate(parts)))
+
+
 def clickable(text: Text, action: str) -> Text:
     text.stylize(Style.from_meta({"@click": action}))
     return text

@@ -28,21 +28,22 @@ from legendary_tui.app.widgets.line_list import LineList
 from legendary_tui.app.widgets.text_pane import TextPane
 from legendary_tui.wording import counted, quoted
 
-_TITLES = ("The failure", "What did not work", "The fix", "The episode that accepting saves")
+_PANES = ("problem", "evidence", "cure", "saved")
 _ADVICE = (
-    "A draft turns up here when a command that kept failing passes after some edits.",
-    "`M` looks for such moments in this repository's past conversations.",
+    "Lessons turn up here as agents work: a command that had to be changed, a setup step,"
+    " a failure that keeps coming back, a hard-won fix, or a rule that you gave them.",
+    "`M` looks for lessons in this repository's past conversations.",
 )
 
 
 class InboxScreen(WorkbenchScreen):
     AUTO_FOCUS = "#drafts"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("a", "accept", "accept", "Accept the draft as an episode"),
+        key("a", "accept", "accept", "Accept the draft as a memory"),
         key("p", "accept(True)", "personal", "Accept the draft as a personal memory, not in git"),
         key("e", "edit", "edit first", "Edit the draft, then accept it"),
-        key("m", "merge", "merge", "Merge the draft into a similar episode"),
-        key("d", "dismiss_draft", "dismiss", "Dismiss the draft for good"),
+        key("m", "merge", "merge", "Merge the draft into a similar memory"),
+        key("d", "dismiss_draft", "dismiss", "Dismiss the draft for good, and unlearn it"),
         key("M", "mine", "mine", "Look for drafts in past conversations"),
         key("J", "scroll_panes(0.5)", "", "Scroll the draft down"),
         key("K", "scroll_panes(-0.5)", "", "Scroll the draft up"),
@@ -52,13 +53,13 @@ class InboxScreen(WorkbenchScreen):
     def __init__(self) -> None:
         super().__init__()
         self._drafts: LineList[Waiting] = LineList(draft_row, lambda w: w.draft.id, id="drafts")
-        self._panes = [TextPane(id=name) for name in ("failure", "attempts", "fix", "episode")]
+        self._panes = {name: TextPane(id=name) for name in _PANES}
         self._shown: Waiting | None = None
         self._is_loaded = False
 
     def compose_body(self) -> ComposeResult:
         yield self._drafts
-        yield Container(*self._panes, id="draft")
+        yield Container(*self._panes.values(), id="draft")
 
     def label_for(self, binding: Binding) -> str:
         is_idle = binding.action in self.FOOTER_ORDER[:-1] and not self._drafts.items
@@ -85,17 +86,21 @@ class InboxScreen(WorkbenchScreen):
         if waiting is None:
             self.jobs.cancel("draft")
             self._shown = None
-            self._panes[0].show(Text("No drafts", "bold"), "", *map(with_keys, _ADVICE), title="")
+            advice = Text("No drafts", "bold"), Text(), *map(with_keys, _ADVICE)
+            self._panes["problem"].show(*advice, title="")
             return
         position = f"{waiting.draft.id} · {drafts.cursor + 1} of {len(drafts.items)}"
-        set_titles(drafts, "Drafts, costliest first", position)
+        learned = sum(each.draft.learning == "learned" for each in drafts.items)
+        set_titles(drafts, "Drafts, best first" + f" · {learned} learned" * bool(learned), position)
         self.read("draft", partial(panes, waiting), partial(self._fill, waiting))
 
-    def _fill(self, waiting: Waiting, contents: list[Blocks]) -> None:
+    def _fill(self, waiting: Waiting, contents: dict[str, tuple[str, Blocks]]) -> None:
         is_same = self._shown is not None and self._shown.draft.id == waiting.draft.id
         self._shown = waiting
-        for pane, title, blocks in zip(self._panes, _TITLES, contents, strict=True):
-            pane.show(*blocks, title=title, keep_scroll=is_same)
+        for name in _PANES:
+            self.set_class(name not in contents, f"-no-{name}")
+        for name, (title, blocks) in contents.items():
+            self._panes[name].show(*blocks, title=title, keep_scroll=is_same)
 
     async def _selected(self) -> Draft | None:
         """Returns the selected draft, after loading the list again for a key typed ahead."""
@@ -109,7 +114,7 @@ class InboxScreen(WorkbenchScreen):
             self.warn(*saved.notes)
 
     async def action_accept(self, personal: bool = False) -> None:
-        if (draft := await self._selected()) and draft.fix:
+        if (draft := await self._selected()) and (draft.fix or draft.lesson):
             job = partial(self.workspace.inbox.accept, draft.id, personal=personal)
             await self._save(job, f"Accepted {quoted(draft.title)}" + " as personal" * personal)
         elif draft:
@@ -160,15 +165,17 @@ class InboxScreen(WorkbenchScreen):
         self.say(f"Found {read}: {counted(len(mined.drafts), 'new draft')}{held}")
 
     def action_scroll_panes(self, pages: float) -> None:
-        for pane in self._panes:
+        for pane in self._panes.values():
             pane.scroll_pages(pages)
 
 
 class _MergePicker(MemoryPicker):
-    """Picks the episode to merge a draft into, likeliest first, and previews the result."""
+    """Picks the memory to merge a draft into, likeliest first, and previews the result."""
 
     def __init__(self, draft: Draft) -> None:
-        super().__init__(f"Merge {draft.id} into", "type:episode")
+        super().__init__(
+            f"Merge {draft.id} into", "" if draft.kind == "correction" else "type:episode"
+        )
         self._draft = draft
 
     def find(self, typed: str) -> list[Memory]:

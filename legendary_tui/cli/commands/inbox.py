@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from difflib import ndiff
 from typing import Any
 
 from legendary_engine.base.sanitize import one_line
-from legendary_engine.model.drafts import BODY_BLANK, CODE_CHANGED, TITLE_BLANK, Waiting
+from legendary_engine.model.drafts import BODY_BLANK, CODE_CHANGED, TITLE_BLANK, Draft, Waiting
 from legendary_engine.model.events import FileEdit
 from legendary_engine.model.json_shapes import memory_json
 from legendary_engine.workspace import Workspace
+from legendary_tui import draft_facts
 from legendary_tui.cli import arguments, output
 from legendary_tui.cli.memory_reports import print_saved
 from legendary_tui.wording import counted
@@ -41,6 +43,13 @@ def waiting_json(waiting: Waiting) -> dict[str, Any]:
     return {
         **memory_json(waiting.checked),
         "status": "draft",
+        "kind": draft.kind,
+        "cure": draft.cure or None,
+        "learning": draft.learning or None,
+        "why_not_learned": draft.why_not_learned or None,
+        "times_met": max(draft.times_met, len(draft.conversations)),
+        "last_seen": _timestamp(draft.time),
+        "meetings": [{**vars(each), "time": _timestamp(each.time)} for each in draft.meetings],
         "command": draft.command,
         "output": draft.output,
         "attempts": draft.attempts,
@@ -53,20 +62,36 @@ def waiting_json(waiting: Waiting) -> dict[str, Any]:
     }
 
 
+def _timestamp(time: float) -> str:
+    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _cells(waiting: Waiting) -> dict[str, output.Styled]:
+    draft = waiting.draft
+    return {
+        "state": output.state(waiting.checked.verdict),
+        "id": (draft.id, "cyan"),
+        "seen": str(len(draft.conversations)),
+        "attempts": str(draft.attempts),
+        "title": draft.title,
+        "anchors": ", ".join(anchor.label for anchor in draft.anchors),
+        "kind": draft.kind,
+        "status": (draft.learning, _learning_style(draft)),
+        "last": (draft_facts.day(draft.time), "dim"),
+    }
+
+
+def _learning_style(draft: Draft) -> str:
+    return {"learned": "green", "withdrawn": "yellow"}.get(draft.learning, "dim")
+
+
 def table(waiting: Sequence[Waiting]) -> None:
-    rows = (
-        (
-            output.state(one.checked.verdict),
-            (one.draft.id, "cyan"),
-            str(len(one.draft.conversations)),
-            str(one.draft.attempts),
-            one.draft.title,
-            (", ".join(anchor.label for anchor in one.draft.anchors), "dim"),
-        )
-        for one in waiting
-    )
-    columns = ("state", "id", "seen", "attempts", "title", "anchors")
-    output.table(columns, rows, flexible=("title", "anchors"))
+    """Prints a row for each draft. A terminal gets only the columns that help to decide."""
+    rows = list(map(_cells, waiting))
+    columns = ["id", "kind", "status", "seen", "last", "title"] if output.on_terminal() else rows[0]
+    output.table([*columns], ([row[name] for name in columns] for row in rows), flexible=["title"])
+    if learned := sum(one.draft.learning == "learned" for one in waiting):
+        output.warn(f"Agents here are told {counted(learned, 'learned lesson')}, unreviewed.")
     if changed := sum(one.checked.in_doubt for one in waiting):
         output.warn(f"The code has changed since the fix in {counted(changed, 'draft')}.")
     output.warn(NEXT_STEPS)
@@ -75,6 +100,9 @@ def table(waiting: Sequence[Waiting]) -> None:
 def _show(waiting: Waiting) -> None:
     draft = waiting.draft
     output.say((draft.id, "cyan"), "  ", (one_line(draft.title), "bold"))
+    output.say(("  kind     ", "dim"), draft.kind)
+    if draft.cure:
+        output.say(("  cure     ", "dim"), draft.cure)
     for check in waiting.checked.checks:
         output.say(("  anchor   ", "dim"), check.anchor.label, "  ", output.state(check.verdict))
     for trigger in draft.triggers:
@@ -83,7 +111,15 @@ def _show(waiting: Waiting) -> None:
         output.say(("  from     ", "dim"), draft.transcript)
     if waiting.checked.in_doubt:
         output.say((CODE_CHANGED, "yellow"))
-    output.say((f"\n$ {draft.command}\n", "bold"), draft.output)
+    if draft.lesson:
+        output.say(f"\n{draft.lesson}")
+    output.say((f"\n{draft_facts.evidence(draft)}", "bold"))
+    for meeting in draft.meetings:
+        output.say((f"  {draft_facts.day(meeting.time)}  ", "dim"), one_line(meeting.outcome))
+    if state := draft_facts.learned_state(draft):
+        output.say((state, _learning_style(draft)))
+    if draft.command or draft.output:
+        output.say((f"\n$ {draft.command}\n", "bold"), draft.output)
     for end in draft.dead_ends:
         output.say(("\nDid not work: ", "bold"), end.result)
         _show_edits(end.edits)

@@ -38,10 +38,62 @@ def added(demo):
     return [on_disk(demo, path.rpartition("/")[2].removesuffix(".md")) for path in paths]
 
 
+async def go_to(ui, words):
+    """Opens the inbox on the draft with these words in its title."""
+    await ui.press("3")
+    titles = [waiting.draft.title for waiting in ui.app.screen.query_one("#drafts").items]
+    await ui.press("g", *"j" * next(at for at, title in enumerate(titles) if words in title))
+
+
+def told_at_a_missing_ruff(demo, conversation):
+    run = Run("bash: ruff: command not found", "ruff check .", 127)
+    event = Event("tool", "claude", str(demo.path), conversation, run=run, time=NOW)
+    return str(respond(demo.layout, event, 4_000))
+
+
+async def test_each_kind_of_lesson_shows_its_cure_its_evidence_and_whether_it_is_learned(demo):
+    expected = {
+        "uv run ruff": (
+            "run uv run ruff",
+            "Met in 4 conversations, last on 2026-10-16",
+            "Learned:",
+        ),
+        "npm run generate": ("first npm run generate", "Met 4 times in 3", "Withdrawn: its cure"),
+        "SearchError": ("What is known", "Not learned: fewer than three"),
+        "CHANGES.md": ("What the user said", "Accepting pins it", "Said in 1 conversation"),
+        "METHOD_RETIRED": ("What did not work", "The fix", "The episode that accepting saves"),
+    }
+    async with opened(demo, (170, 40)) as ui:
+        for title, parts in expected.items():
+            await go_to(ui, title)
+            assert [part for part in parts if part not in ui.text] == []
+        assert "2 learned" in ui.text
+
+
+async def test_one_key_accepts_a_learned_lesson_keeps_it_personal_or_unlearns_it(demo):
+    assert "not reviewed" in told_at_a_missing_ruff(demo, "first")
+    async with opened(demo) as ui:
+        await go_to(ui, "uv run ruff")
+        await ui.press("d")
+        assert "uv run" not in told_at_a_missing_ruff(demo, "second")
+        await ui.press("u")
+        await go_to(ui, "uv run ruff")
+        await ui.press("p")
+        told = told_at_a_missing_ruff(demo, "third")
+        assert "uv run ruff" in told and "not reviewed" not in told
+        assert added(demo) == []
+        await go_to(ui, "CHANGES.md")
+        await ui.press("e", *" and taxes", "ctrl+s")
+        [rule] = added(demo)
+        assert (rule.type, rule.pinned, rule.title[-9:]) == ("decision", True, "and taxes")
+
+
 async def test_both_screens_look_right(demo, looks_right):
     async with opened(demo) as ui:
         await ui.press("3")
         await looks_right(ui, "inbox")
+        await go_to(ui, "METHOD_RETIRED")
+        await looks_right(ui, "fix")
         await ui.press("4")
         await looks_right(ui, "activity")
         await ui.press("[")
@@ -52,41 +104,42 @@ async def test_a_accepts_and_d_dismisses_even_typed_ahead_and_u_takes_each_back(
     before = drafts(demo)
     async with opened(demo) as ui:
         await ui.press("3", "a", "d")
-        assert [memory.triggers for memory in added(demo)] == [(CANCEL,)]
+        assert [memory.triggers for memory in added(demo)] == [before[0].triggers]
         assert drafts(demo) == before[2:]
-        assert "Inbox 1" in ui.text
+        assert f"Inbox {len(before) - 2}" in ui.text
+        await go_to(ui, "LedgerError")
         assert "The code has changed since" in ui.text
         await ui.press("a")
         assert "does not start out verified" in ui.toasts
-        assert "No drafts" in ui.text
-        await ui.press("d")
-        assert "There is no draft." in ui.text
         await ui.press("u", "u", "u")
         assert (drafts(demo), added(demo)) == (before, [])
-        assert "Inbox 3" in ui.text
+        assert f"Inbox {len(before)}" in ui.text
 
 
 async def test_e_edits_first_and_confirms_no_changed_code(demo):
     async with opened(demo) as ui:
-        await ui.press("3")
-        await ui.press("G", "e", "escape")
-        assert len(drafts(demo)) == 3
+        count = len(drafts(demo))
+        await go_to(ui, "LedgerError")
+        await ui.press("e", "escape")
+        assert len(drafts(demo)) == count
         await ui.press("e")
         await ui.press(*" in cents", "ctrl+s")
         [memory] = added(demo)
         assert (memory.title[-9:], demo.verdicts()[memory.id]) == (" in cents", "stale")
-        assert "Inbox 2" in ui.text
+        assert f"Inbox {count - 1}" in ui.text
 
 
 async def test_m_merges_into_the_likeliest_episode_after_a_preview(demo):
     async with opened(demo) as ui:
-        await ui.press("3", "m")
+        count = len(drafts(demo))
+        await go_to(ui, "METHOD_RETIRED")
+        await ui.press("m")
         await ui.sees("Afterwards: ")
         target = ui.app.screen.list.selected
         assert target.anchors[0].file == "shipping/labels.py"
         await ui.press("enter")
         assert CANCEL in on_disk(demo, target.id).triggers
-        assert (len(drafts(demo)), added(demo)) == (2, [])
+        assert (len(drafts(demo)), added(demo)) == (count - 1, [])
 
 
 async def test_drafts_arrive_from_a_hook_and_from_capital_m_and_stay_text(
@@ -123,18 +176,21 @@ async def test_brackets_go_through_the_lists_and_enter_opens_a_memory(demo):
 
 async def test_n_starts_a_draft_for_a_recurring_failure_which_needs_its_fix_written(demo):
     async with opened(demo) as ui:
+        count = len(drafts(demo))
         await ui.press("4", "n")
-        assert len(drafts(demo)) == 3
-        await ui.press("[", "n")
+        assert len(drafts(demo)) == count
+        await ui.press("[")
+        await ui.click("LockNotAvailable")
+        await ui.press("n")
         assert "No fix has been seen yet" in ui.text
         await ui.press("a")
-        await ui.press("tab", *"Free the disk. ", "ctrl+s")
+        await ui.press("tab", *"Stop the app. ", "ctrl+s")
         [memory] = added(demo)
-        assert "Free the disk." in memory.body
+        assert "Stop the app." in memory.body
         await ui.press("4")
-        assert "SearchError" not in ui.text
+        assert "LockNotAvailable" not in ui.text
         await ui.press("g", "enter")
-        assert (ui.app.current_mode, "What did not work" in ui.text) == ("inbox", True)
+        assert (ui.app.current_mode, "The cure" in ui.text) == ("inbox", True)
 
 
 async def test_the_feed_is_live(demo):
@@ -150,6 +206,8 @@ async def test_with_no_store_both_screens_say_what_would_fill_them(repo):
     async with opened(repo, (80, 24)) as ui:
         await ui.press("3")
         assert "No drafts" in ui.text
+        await ui.press("d")
+        assert "There is no draft." in ui.text
         await ui.press("4", "enter")
         assert "Nothing has been delivered" in ui.text
     assert not (repo.path / ".legendary").exists()

@@ -24,6 +24,22 @@ def test_the_inbox_lists_drafts_as_memories_and_shows_one_in_full(app):
     assert "\x00" not in shown
 
 
+def test_the_inbox_gives_a_lessons_kind_cure_and_evidence_and_says_that_it_is_learned(repo):
+    steps = [
+        ("run", "ruff check .", "bash: ruff: command not found", 127),
+        ("run", "uv run ruff check .", "All checks passed!", 0),
+    ]
+    with_app(repo)
+    for session in ("one", "two"):
+        play(repo, steps, session=session)
+    [draft] = repo.json("inbox")
+    assert (draft["kind"], draft["cure"]) == ("command", "uv run ruff check .")
+    assert (draft["learning"], draft["times_met"], len(draft["meetings"])) == ("learned", 2, 2)
+    assert repo.run("inbox").stdout.split("\t")[-3:-1] == ["command", "learned"]
+    shown = repo.run("inbox", draft["id"]).stdout
+    assert all(part in shown for part in ("Met in 2 conversations", "Learned:", "did the job"))
+
+
 def test_a_draft_is_accepted_merged_or_dismissed(app):
     name = app.json("inbox")[0]["id"]
     saved = app.json("accept", name, "--title=Renamed", "--body=-", stdin="Use listen.")

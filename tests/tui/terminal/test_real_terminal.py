@@ -65,7 +65,7 @@ def test_the_tour(tmp_path):
         press(terminal, "?", "Open the command palette")
         press(terminal, "q", "next view")
         press(terminal, "D", "Older")
-        press(terminal, "3", "What did not work")
+        press(terminal, "3", "The cure")
         press(terminal, "4", "Deliveries a day")
         press(terminal, "2", "Paste or type")
         press(terminal, pasted(b"WarehouseError: 429 client suspended"), "1 would fire")
