@@ -166,7 +166,7 @@ def _program_of(handler: Mapping[str, object]) -> str:
 
 
 def _sample_repository(folder: str) -> Layout:
-    git.ask(folder, "init", "--quiet")
+    subprocess.run(["git", "init", "--quiet", folder], env=git.environment(), check=False)
     with Workspace(folder) as workspace:
         fields = {"title": "A sample failure", "body": _SAMPLE_MEMORY, "triggers": [SAMPLE_FAILURE]}
         workspace.remember({"type": "episode", **fields})

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -52,7 +53,7 @@ def is_in_use(name: str, settings: SettingsFiles) -> bool:
     paths = [os.path.join(settings.root, os.path.expanduser(sign)) for sign in signs]
     if settings.for_user and wiring.programs:
         paths.append(hosts.load(name).settings_folder(for_user=True))
-    return any(map(os.path.lexists, paths)) or any(map(shutil.which, wiring.programs))
+    return any(_is_sign(path, name) for path in paths) or any(map(shutil.which, wiring.programs))
 
 
 def has_hooks(entry: HooksEntry, settings: SettingsFiles) -> bool:
@@ -69,6 +70,18 @@ def look_for(entry: SettingsEntry, settings: SettingsFiles) -> tuple[bool, str]:
         return settings.holds(entry), ""
     except UnsafeToEdit as problem:
         return False, f"{settings.path_of(entry)}: {problem}"
+
+
+def _is_sign(path: str, name: str) -> bool:
+    """Whether a path exists, and is more than the folder that `init` made for another host."""
+    others = [
+        hosts.load(other).hooks_files(for_user=False) for other in hosts.NAMES if other != name
+    ]
+    theirs = {os.path.basename(file) for each in others for file in each if "legendary" in file}
+    with suppress(OSError):
+        if (inside := os.listdir(path)) and theirs.issuperset(inside):
+            return False
+    return os.path.lexists(path)
 
 
 def _status_of(name: str, layout: Layout | None, places: dict[str, SettingsFiles]) -> HostStatus:

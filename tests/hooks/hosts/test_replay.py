@@ -148,3 +148,11 @@ def test_a_failure_in_another_checkout_gets_that_checkouts_episode(shop, tmp_pat
     told = shop.told(Agent(shop.path).run("cd ../other && make | tail", KEY_ERROR, 2))
     assert "Known only there." in told
     assert GUARD not in told
+
+
+def test_nothing_is_spent_on_a_prompt_hook_whose_reply_cursor_drops(shop):
+    payload = {"cwd": str(shop.path), "conversation_id": "c1", "prompt": "Go on."}
+    assert shop.hook(payload, "cursor", "preCompact") is None
+    assert shop.hook(payload, "cursor", "beforeSubmitPrompt") is None
+    call = {"tool_name": "Shell", "tool_input": {"command": "true"}}
+    assert "remember" in shop.hook(payload | call, "cursor", "postToolUse")["additional_context"]

@@ -69,6 +69,11 @@ def test_hosts_are_found_in_the_repository_the_home_folder_and_path(repo, bare_m
     assert install.init(repo.layout).hosts == ("codex", "gemini", "opencode")
 
 
+def test_one_hosts_wiring_is_no_sign_of_another(repo, bare_machine):
+    repo.write(".vscode/mcp.json", "{}")
+    assert install.init(repo.layout).hosts == install.init(repo.layout).hosts == ("vscode",)
+
+
 @pytest.mark.parametrize("files", [{}, OTHER_TOOLS], ids=["no settings", "other tools"])
 def test_init_twice_then_uninstall_gives_back_every_byte_in_any_clone(files, repo, tmp_path):
     """U4"""
