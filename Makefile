@@ -46,7 +46,8 @@ $(HOSTS_DIR)/.installed: bench/driver/package.json
 	@touch $@
 
 WINDOWS_DIR ?= .windows
-WINDOWS_TESTS ?= tests/windows
+WINDOWS_TESTS ?= tests/windows tests/hooks/hosts/test_payloads.py \
+	$(addprefix tests/engine/,commands triggers secrets settings)
 .PHONY: test-windows
 test-windows: $(VENV)/.dev $(WINDOWS_DIR)/.installed ## Run tests on Windows Python (Linux, wine, micromamba, uv)
 	$(BIN)/python -m tests.windows $(WINDOWS_DIR) -q $(WINDOWS_TESTS)

@@ -98,7 +98,7 @@ def respond(
         nudge = announce(layout, event, draft)
     now = Situation(layout, event, has_failed, ledger, Prefilter.open(layout))
     due = [name for name, is_due in CHANNELS.items() if is_due(now)]
-    if not due:
+    if not due or max_bytes <= 0:
         return nudge
     from legendary_engine.delivery.deliver import deliver
     from legendary_engine.index.memory_source import MemorySource

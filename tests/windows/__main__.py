@@ -109,6 +109,7 @@ def main():
             folder,
             *("-m", "pytest", *options, *sys.argv[2:]),
             RELAY_TO_GIT=f"{relay.server_address[1]} {KEY}",
+            TMPDIR=on_windows(scratch),
             TESTED_BIN=on_windows(programs),
             WINEPATH=on_windows(programs),
         )
