@@ -17,8 +17,8 @@ from bench.report.results import Result, Status
 
 NAMES = (
     *("hook_latency", "check_speed", "recall_speed", "workbench", "limits"),
-    *("verdicts", "formatters", "moves", "triggers", "build_logs", "retrieval", "capture"),
-    *("conversations", "scenarios", "replay"),
+    *("verdicts", "languages", "formatters", "moves", "triggers", "build_logs"),
+    *("retrieval", "capture", "conversations", "scenarios", "replay"),
 )
 
 

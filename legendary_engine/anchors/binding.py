@@ -24,6 +24,7 @@ _PACKAGE_LINES = 200
 _SCOPE = re.compile(r"::|#|\\|\.Companion\.")
 _GENERICS = re.compile(r"<[\w\s,.?*<>]*?>(?=[.(]|$)")
 _PARAMETERS = re.compile(r"\([^()]*\)$")
+_OPERATOR = re.compile(r"\boperator +(?!\w)")
 _ACCESS = re.compile(r"->|[)\]]\.|\[|\.\$")
 
 
@@ -48,13 +49,7 @@ class Binder:
         outline = self.outline(file)
         if outline is None:
             return self._bind_pattern(place, file + "/" * typed.endswith("/"))
-        if place.lines:
-            _require_lines(outline, place.lines)
-        if place.symbol and (outline.language or not place.lines):
-            return outline.excerpt_of(_choose(outline, place.symbol.strip(), place.lines))
-        if excerpt := outline.excerpt_at(place.lines):
-            return excerpt
-        raise Refused(f"{place.label} is blank; choose lines that hold something")
+        return bind_in(outline, place)
 
     def _bind_pattern(self, place: Anchor, file: str) -> Excerpt:
         is_folder = os.path.isdir(self._layout.path(file))
@@ -83,6 +78,21 @@ class Binder:
         return f"{problem}; " + (_offer(present) or "give a path from the root of the repository")
 
 
+def bind_in(outline: Outline, place: Anchor) -> Excerpt:
+    """Returns the code at a place in one version of its file."""
+    # The lines of a saved anchor say where its symbol once stood, and need not hold it now.
+    is_saved = bool(place.symbol and outline.language and (place.fingerprint or place.content_hash))
+    saved, lines = (outline.locate(place), None) if is_saved else (None, place.lines)
+    if lines:
+        _require_lines(outline, lines)
+    if place.symbol and (outline.language or not place.lines):
+        symbol = place.symbol.strip()
+        return outline.excerpt_of(saved or _choose(outline, symbol, lines))
+    if excerpt := outline.excerpt_at(place.lines):
+        return excerpt
+    raise Refused(f"{place.label} is blank; choose lines that hold something")
+
+
 def _require_lines(outline: Outline, lines: Lines) -> None:
     first, last = lines
     file, count = outline.file, len(outline.lines)
@@ -100,22 +110,71 @@ def _require_lines(outline: Outline, lines: Lines) -> None:
 
 def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
     spellings = (symbol, *(_without_package(outline, each) for each in _spellings(symbol)))
-    found = next(filter(None, map(outline.meant_by, spellings)), None)
-    if not found:
+    spelling = next(filter(outline.meant_by, spellings), None)
+    if spelling is None:
         raise Refused(_why_undefined(outline, symbol))
-    if lines and len(found) > 1:
-        shared = [min(d.lines[1], lines[1]) - max(d.lines[0], lines[0]) for d in found]
-        if max(shared) >= 0:
-            found = [d for d, overlap in zip(found, shared, strict=True) if overlap == max(shared)]
+    found = outline.meant_by(spelling)
+    if lines:
+        found = _meant_on_lines(outline, spelling, lines)
+    constructors = {f"{d.symbol}.{d.name}" for d in found}
+    found = [d for d in found if d.kind != "field" and d.symbol not in constructors] or found
     if len({d.symbol for d in found}) == 1:  # a method wins over a field of the same name
         found = [d for d in found if d.kind != "variable"] or found
     if len(found) == 1:
         return found[0]
-    choices = [
-        f"{outline.file}::{d.symbol}" + (f":{d.lines[0]}-{d.lines[1]}" if d.signature else "")
+    choices = _labels(outline, found, with_lines=False)
+    cure = _offer(choices, 2 * _CHOICES)
+    if len(set(choices)) == 1:
+        cure = "they share their lines, so anchor {}:{}-{}".format(outline.file, *found[0].lines)
+    raise Refused(f"{symbol} is ambiguous in {outline.file}; {cure}")
+
+
+def _meant_on_lines(outline: Outline, symbol: str, lines: Lines) -> list[Definition]:
+    """Finds what a symbol means on some lines, with any of its scopes left out, or refuses."""
+    found = outline.meant_by(symbol)
+    *scopes, name = symbol.split(".")
+    there = _on_lines(outline, found, lines)
+    # A class's own heading may also hold its constructor.
+    is_heading = re.search(rf"\bclass {re.escape(name)}\b", outline.lines[lines[0] - 1])
+    if not (there and (is_heading or any(d.lines == lines for d in there))):
+        others = [d for d in outline.abbreviated_by(name) if {*scopes} <= {*d.symbol.split(".")}]
+        there = _on_lines(outline, found + others, lines)
+    if there:
+        return [d for d in there if d.symbol == symbol] or there
+    where = f"line {lines[0]}" if lines[0] == lines[1] else "lines {}-{}".format(*lines)
+    parts = [part for each in found for part in outline.parts(each.symbol)]
+    offer = _offer(_labels(outline, parts, with_lines=True))
+    raise Refused(f"{outline.file} does not define {symbol} on {where}; {offer}")
+
+
+def _on_lines(outline: Outline, found: list[Definition], lines: Lines) -> list[Definition]:
+    """Narrows definitions to those on some lines, and each to its one part there if it has more."""
+
+    def fit(definition: Definition) -> tuple[int, bool]:
+        first, last = definition.lines
+        return min(last, lines[1]) - max(first, lines[0]), first == lines[0]
+
+    choices = []
+    for symbol in dict.fromkeys(d.symbol for d in found):
+        parts = [part for part in outline.parts(symbol) if fit(part)[0] >= 0]
+        for whole in outline.named(symbol):
+            own = [part for part in parts if outline.is_part_of(part, whole)]
+            parts = [part for part in parts if part not in own]
+            is_all = len(own) > 1 or (own and outline.is_part_of(whole, own[0]))
+            choices += [whole] if is_all else own
+        choices += parts
+    best = max(map(fit, choices), default=None)
+    choices = [choice for choice in choices if fit(choice) == best]
+    # Of namesakes inside one another, the line means the innermost.
+    innermost = max((d.lines[0] for d in choices), default=0)
+    return [d for d in choices if lines[0] != lines[1] or d.lines[0] == innermost]
+
+
+def _labels(outline: Outline, found: list[Definition], *, with_lines: bool) -> list[str]:
+    return [
+        f"{outline.file}::{d.symbol}" + ":{}-{}".format(*d.lines) * bool(with_lines or d.signature)
         for d in found
     ]
-    raise Refused(f"{symbol} is ambiguous in {outline.file}; {_offer(choices, 2 * _CHOICES)}")
 
 
 def _spellings(symbol: str) -> list[str]:
@@ -125,7 +184,7 @@ def _spellings(symbol: str) -> list[str]:
     """
     scoped = _GENERICS.sub("", _SCOPE.sub(".", symbol.lstrip("(*#\\ ")))
     bare = _PARAMETERS.sub("", scoped)
-    return [scoped, bare, _ACCESS.sub(".", bare)]
+    return [_OPERATOR.sub("operator", scoped), bare, _ACCESS.sub(".", bare)]
 
 
 def _without_package(outline: Outline, symbol: str) -> str:

@@ -1,12 +1,14 @@
-"""Makes and reads fingerprints: `fp1:`, a hash of tokens, and perhaps `/hints`.
+"""Makes and reads fingerprints: `fp2:`, a hash of tokens, perhaps `+context`, and perhaps `/hints`.
 
-The hash alone says whether two pieces of code are the same. Hints help to find the code again
-(which overload, which lines) and depend on its surroundings, so compare with `same_code`.
+The hash says whether two pieces of code are the same, and the context whether they stand under the
+same conditions. Hints only help to find the code again: which overload, which lines.
 """
 
 from legendary_engine.base import standins
 
-VERSION = "fp1:"
+VERSION = "fp2:"
+FIRST_VERSION = "fp1:"
+"""Release 1.0.0's. The hash is the same for code that parses cleanly, but there is no context."""
 
 
 def encode(token: str) -> bytes:
@@ -28,7 +30,24 @@ def short_hash(data: bytes) -> str:
 
 def is_readable(fingerprint: str | None) -> bool:
     """Whether there is a fingerprint, and in a form that this release knows."""
-    return fingerprint is not None and fingerprint.startswith(VERSION)
+    return fingerprint is not None and fingerprint.startswith((VERSION, FIRST_VERSION))
+
+
+def is_first_version(fingerprint: str | None) -> bool:
+    return fingerprint is not None and fingerprint.startswith(FIRST_VERSION)
+
+
+def context_hash(context: list[str]) -> str:
+    return standins.digest(b"".join(map(encode, context)))[:16] if context else ""
+
+
+def with_context(fingerprint: str, context: list[str]) -> str:
+    code, slash, hints = fingerprint.partition("/")
+    return f"{code}+{context_hash(context)}{slash}{hints}" if context else fingerprint
+
+
+def context_of(fingerprint: str | None) -> str:
+    return without_hints(fingerprint or "").partition("+")[2]
 
 
 def with_hints(fingerprint: str, hints: list[str]) -> str:
@@ -43,5 +62,15 @@ def without_hints(fingerprint: str) -> str:
     return fingerprint.partition("/")[0]
 
 
+def code_of(fingerprint: str | None) -> str:
+    """Returns the hash of the tokens alone."""
+    return without_hints(fingerprint or "").partition("+")[0].partition(":")[2]
+
+
 def same_code(one: str | None, other: str | None) -> bool:
-    return one is not None and other is not None and without_hints(one) == without_hints(other)
+    return is_readable(one) and is_readable(other) and code_of(one) == code_of(other)
+
+
+def fits_context(fingerprint: str | None, context: list[str]) -> bool:
+    """Whether a fingerprint was made in this context, as far as it can tell."""
+    return is_first_version(fingerprint) or context_of(fingerprint) == context_hash(context)

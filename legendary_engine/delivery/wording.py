@@ -41,7 +41,9 @@ def _what_happened(check: AnchorCheck) -> str:
     place = _line(check.anchor.label)
     if check.verdict == "stale":
         return f"{place} changed since this was written"
-    move = check.certain_move
+    move = check.likely_move
+    if move and not move.certain:
+        return f"{place} has changed, and is probably {_line(move.place.label)} now"
     return f"{place} moved to {_line(move.place.label)}" if move else f"{place} is gone"
 
 

@@ -98,10 +98,16 @@ class AnchorChecker:
 
 def judge_files(root: str, by_file: list[list[Anchor]]) -> list[Judged]:
     """Judge anchors afresh, a file at a time. It may run in a worker process."""
+    from legendary_engine.anchors.fingerprints import is_first_version
     from legendary_engine.anchors.verdicts.judging import judge
     from legendary_engine.anchors.verdicts.missing_files import judge_all_without_content
+    from legendary_engine.anchors.verdicts.old_fingerprints import lacks_old_code
 
-    layout = Layout(root)
+    layout, old_code = Layout(root), None
+    if old := [a for anchors in by_file for a in anchors if is_first_version(a.fingerprint)]:
+        from legendary_engine.anchors.history.committed_code import CommittedCode
+
+        old_code = CommittedCode(layout, old)
     judged: dict[str, Judged] = {}
     checks: list[AnchorCheck] = []
     absent: list[Anchor] = []
@@ -109,7 +115,9 @@ def judge_files(root: str, by_file: list[list[Anchor]]) -> list[Judged]:
         if (data := read_source(layout, file := anchors[0].file)) is None:
             absent += anchors
         else:
-            checks += judge(file, data, anchors)
+            checks += (found := judge(file, data, anchors, old_code))
+            if old_code and (old_code.has_failed or any(map(lacks_old_code, found))):
+                data = None  # not cached: a fetch may bring the missing commit
         judged[file] = (file, None if data is None else digest(data), {})
     for c in checks + judge_all_without_content(layout, absent):
         judged[c.anchor.file][2][_key(c.anchor)] = (c.verdict, *(c.lines or (None, None)), c.reason)
@@ -117,7 +125,8 @@ def judge_files(root: str, by_file: list[list[Anchor]]) -> list[Judged]:
 
 
 def _key(anchor: Anchor) -> str:
-    return ascii((anchor.symbol, anchor.lines, anchor.content_hash, anchor.fingerprint))
+    hashes = anchor.content_hash, anchor.fingerprint
+    return ascii((anchor.symbol, anchor.lines, anchor.commit, *hashes))
 
 
 def _as_check(anchor: Anchor, finding: Finding) -> AnchorCheck:

@@ -1,4 +1,4 @@
-"""Keeps where orphaned code has certainly moved to, so that hooks need not search for it."""
+"""Keeps the likely moves that a search has found, so that hooks can follow them without one."""
 
 from __future__ import annotations
 

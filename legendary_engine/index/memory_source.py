@@ -90,7 +90,9 @@ class MemorySource:
             return check
         target = known_move(self.catalogue.database, checked.memory.id, check.anchor)
         there = self._checker.check_anchors([target])[0] if target else None
-        if not target or not there or there.verdict != "fresh":
+        if not target or not there or there.verdict == "orphaned":
             return check
         lines = there.lines if target.lines else None
-        return check.replace(candidates=(Candidate(target.file, target.symbol, lines, 1.0, True),))
+        is_same = there.verdict == "fresh"
+        move = Candidate(target.file, target.symbol, lines, 1.0 if is_same else 0.9, is_same)
+        return check.replace(candidates=(move,))

@@ -143,6 +143,12 @@ class AnchorCheck(Record):
     def certain_move(self) -> Candidate | None:
         return next((candidate for candidate in self.candidates if candidate.certain), None)
 
+    @property
+    def likely_move(self) -> Candidate | None:
+        """The certain move, or else a strong candidate that has no close rival."""
+        best, second = (*(c.confidence for c in self.candidates), 0, 0)[:2]
+        return self.candidates[0] if best >= 0.8 and best - second >= 0.2 else self.certain_move
+
 
 class CheckedMemory(Record):
     """A memory, with a check for each of its anchors."""

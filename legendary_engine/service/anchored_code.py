@@ -88,7 +88,7 @@ class AnchoredCode:
         return [excerpt.anchor.replace(commit=commit) for excerpt in excerpts]
 
     def follow(self, memories: Sequence[CheckedMemory]) -> list[CheckedMemory]:
-        """Adds candidates to each orphaned anchor, and records the certain moves for hooks."""
+        """Adds candidates to each orphaned anchor, and records the likely moves for hooks."""
         orphans = [
             (checked.memory.id, check.anchor)
             for checked in memories
@@ -108,10 +108,10 @@ class AnchoredCode:
             return check
 
         targets = {
-            anchor: self.certain_target(AnchorCheck(anchor, "orphaned", candidates=candidates))
+            anchor: self._hook_target(AnchorCheck(anchor, "orphaned", candidates=candidates))
             for anchor, candidates in found.items()
         }
-        moves = [(id_, a, target.anchor if (target := targets[a]) else None) for id_, a in orphans]
+        moves = [(id_, anchor, targets[anchor]) for id_, anchor in orphans]
         if record_moves(self._database, moves):
             Prefilter.discard(self._layout)
         return [
@@ -120,6 +120,12 @@ class AnchoredCode:
             else checked
             for checked in memories
         ]
+
+    def _hook_target(self, check: AnchorCheck) -> Anchor | None:
+        """Returns where hooks should surface an orphan. Only a certain move keeps its hashes."""
+        if certain := self.certain_target(check):
+            return certain.anchor
+        return check.likely_move.place if check.likely_move else None
 
     def certain_target(self, check: AnchorCheck) -> Excerpt | None:
         move = check.certain_move

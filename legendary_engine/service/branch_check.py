@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from legendary_engine.anchors.history.committed_code import CommittedCode
 from legendary_engine.anchors.sources import inside, is_lfs_pointer
 from legendary_engine.anchors.verdicts.judging import judge
 from legendary_engine.base import git
@@ -72,13 +73,14 @@ class BranchCheck:
         for check in checks:
             by_file.setdefault(check.anchor.file, []).append(check)
         worsened: set[Anchor] = set()
+        old_code = CommittedCode(Layout(self._root), [check.anchor for check in checks])
         for file, now in by_file.items():
             anchors = [check.anchor for check in now]
             real = inside(Layout(self._root), file) or file  # it may be reached through a link
             if (old := self._old(real)) is not None and not is_lfs_pointer(old):
                 worsened.update(
                     today.anchor
-                    for then, today in zip(judge(file, old, anchors), now, strict=True)
+                    for then, today in zip(judge(file, old, anchors, old_code), now, strict=True)
                     if WORST_FIRST.index(then.verdict) > WORST_FIRST.index(today.verdict)
                 )
             elif old or real in self._unreadable or self._changed_around(file):

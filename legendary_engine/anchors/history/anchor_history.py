@@ -6,12 +6,14 @@ from functools import cache
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.binding import Binder
+from legendary_engine.anchors.history.committed_code import CommittedCode
 from legendary_engine.anchors.history.redaction import redacted_change
 from legendary_engine.anchors.history.snapshots import Snapshots
 from legendary_engine.anchors.history.upgrading import upgrade
 from legendary_engine.anchors.history.versions import MAX_VERSIONS_TRIED, VersionFinder
 from legendary_engine.anchors.ranges.realign import realign
 from legendary_engine.anchors.verdicts import judging
+from legendary_engine.anchors.verdicts.old_fingerprints import renew
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base import git
 from legendary_engine.base.errors import Refused
@@ -26,6 +28,7 @@ class AnchorHistory:
     """Keeps and finds the old code of anchors. Safe to share between threads."""
 
     def __init__(self, layout: Layout, binder: Binder) -> None:
+        self._layout = layout
         self._binder = binder
         self._snapshots = Snapshots(layout)
         self.origins = VersionFinder(layout, self._snapshots)
@@ -66,7 +69,7 @@ class AnchorHistory:
         return change
 
     def _change(self, check: AnchorCheck, target: Anchor | None) -> Change:
-        anchor = self.upgraded(check.anchor) or check.anchor
+        anchor = self.upgraded(check.anchor) or self._renewed(check.anchor) or check.anchor
         before = self.old_code(anchor)
         committed = self.origins.in_git(anchor)
         # A snapshot may lack the lines around a range, which help to find it again.
@@ -89,6 +92,14 @@ class AnchorHistory:
         today = self._binder.outline(after.anchor.file) if after else None
         return redacted_change(Change(before, after, commits, " ".join(notes)), old, today)
 
+    def _renewed(self, anchor: Anchor) -> Anchor | None:
+        """Fingerprints an anchor of release 1.0.0 anew, since its old code is found by that."""
+        is_old = fingerprints.is_first_version(anchor.fingerprint)
+        if not (today := self._binder.outline(anchor.file) if is_old else None):
+            return None
+        new = renew(anchor, today, CommittedCode(self._layout, [anchor]), judging.check)
+        return new and new.replace(commit=anchor.commit)
+
     def _place_today(
         self, check: AnchorCheck, anchor: Anchor, old: Outline | None
     ) -> Anchor | None:
@@ -102,7 +113,7 @@ class AnchorHistory:
             return None
         # Lines 1 to N are how legendary-mcp 0.2.1 spells a whole file.
         whole = not (anchor.fingerprint or place.symbol) and place.lines == (1, len(today.lines))
-        return Anchor(place.file, place.symbol, None if whole else place.lines)
+        return place if place.symbol else Anchor(place.file, None, None if whole else place.lines)
 
     def _commits(
         self, anchor: Anchor, old: Outline | None, moved_to: Anchor | None, since: str

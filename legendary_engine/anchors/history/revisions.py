@@ -22,7 +22,7 @@ MAX_BLOB_BYTES = 8_000_000
 MAX_LOG = 200
 
 _HEX = re.compile(r"[0-9a-fA-F]{4,64}")
-_ADDED_HASH = re.compile(r"^\+.*?\b((?:fp\d+|sha256):[0-9a-f]+)", re.MULTILINE)
+_ADDED_HASH = re.compile(r"^\+.*?\b((?:fp\d+|sha256):[0-9a-f+]+)", re.MULTILINE)
 _UNSAFE_IN_REQUEST = re.compile(r"[\0\r\n\ud800-\udfff]")
 """In a request to `cat-file`, these would end it early, or cannot be encoded."""
 _LOG_FORMAT = "--format=%x00%x00%H %P%x00%an%x00%aI%x00%s"

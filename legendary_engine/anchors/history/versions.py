@@ -18,6 +18,7 @@ from legendary_engine.model.memory import Anchor
 
 MAX_VERSIONS_TRIED = 60
 
+_FIRST_FEW = 5
 _CACHED_BYTES = 3_000_000
 """Of source. Its syntax trees and tokens take up to sixty times as much."""
 
@@ -63,6 +64,14 @@ class VersionFinder:
         since = self.recorded_commit(anchor)
         versions = list(self._versions(anchor.file, since)) if since else []
         return next(self._matching(anchor, reversed(versions)), None)
+
+    def since_recorded(self, anchor: Anchor) -> list[Outline]:
+        """Lists the file at the recorded commit and in the few that followed, oldest first."""
+        if not (since := self.recorded_commit(anchor)):
+            return []
+        blobs = [blob for _, blob in self._versions(anchor.file, since)][::-1][:_FIRST_FEW]
+        found = [self.at_commit(anchor.file, since), *(self.at_blob(anchor.file, b) for b in blobs)]
+        return list(filter(None, found))
 
     def in_recorded_commit(self, anchor: Anchor) -> AnchoredVersion | None:
         commit = self.recorded_commit(anchor) if _is_hashed(anchor) else None

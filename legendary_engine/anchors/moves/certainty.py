@@ -23,7 +23,7 @@ def certain_move(evidence: MoveEvidence) -> CodeMatch | None:
     arrivals = [match for match in copies if evidence.age(match) == "new"]
     if len(arrivals) != 1 or arrivals[0].copies > 1:
         return None
-    if any(old.exact for old in evidence.departed):
+    if arrivals[0].context != query.original.context or any(old.exact for old in evidence.departed):
         return None
     has_twin = len(copies) > 1 or any(old.exact for old in evidence.earlier)
     if has_twin and query.size < ONE_LINER:

@@ -32,6 +32,8 @@ class CodeMatch:
     kind: str = ""
     exact: bool = False
     """Whether it is the anchored code, at most renamed."""
+    context: str = ""
+    """The hash of the conditions that it stands under."""
     copies: int = 1
     """How often a range occurs in its file."""
     neighbours: tuple[str, ...] = ()
@@ -81,6 +83,10 @@ class MoveQuery(ABC):
     def set_original(self, original: CodeMatch, holder: Outline) -> None:
         """Takes a match of the very same code as the original, and notes its words."""
         self.original = replace(original, file=self.anchor.file, symbol=self.anchor.symbol)
+        if not fingerprints.is_first_version(self.fingerprint):
+            self.original = replace(
+                self.original, context=fingerprints.context_of(self.fingerprint)
+            )
         self.size = sum(any(map(str.isalnum, t)) and t[0] != "\0" for t in original.tokens)
         own = {*words_of(self.anchor.symbol or ""), *words_of(original.symbol or "")}
         first, last = original.lines or (1, len(holder.lines))

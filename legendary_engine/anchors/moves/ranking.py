@@ -1,5 +1,7 @@
 """Ranks the matches of a move query as candidates, best first."""
 
+import re
+
 from legendary_engine.anchors.moves.certainty import ONE_LINER, SUBSTANTIAL, certain_move
 from legendary_engine.anchors.moves.evidence import MoveEvidence
 from legendary_engine.anchors.moves.queries import CodeMatch, scope_and_name, similarity
@@ -14,6 +16,11 @@ MOST_CONFIDENCE = 0.95
 _BY_AGE = {"new": 1.0, "edited": 0.35, "unchanged": 0.3}
 _IF_CLAIMED = 0.3
 _IF_TIED = 0.75
+_IF_IN_TESTS = 0.8
+_TESTS = re.compile(
+    r"(?:^|[/_.-])(?:tests?|testing|specs?|conftest|mocks?|fakes?|stubs?|fixtures?)[/_.-]"
+    r"|[a-z.](?:Tests?|Spec)[/.]"
+)
 _CLOSE = 0.03
 _UNKNOWN_LIKENESS = 0.55
 _IDENTICAL = 1.15
@@ -68,6 +75,7 @@ def _weight(evidence: MoveEvidence, match: CodeMatch) -> float:
         likeness = 0.6 * similarity(original, match) + 0.4 * recall
     # Any two short functions look alike, so likeness alone proves less of them.
     likeness *= 0.8 + 0.2 * min(1, query.size / (2 * SUBSTANTIAL))
+    likeness *= _IF_IN_TESTS if _has_entered_tests(original, match) else 1
     return likeness + _context(evidence, original, match)
 
 
@@ -77,7 +85,8 @@ def _context(evidence: MoveEvidence, old: CodeMatch, new: CodeMatch) -> float:
         return weight + 0.15
     if old.name == new.name:
         rarity = max(map(evidence.today.rarity, words_of(old.name)), default=0)
-        weight += 0.2 + 0.15 * rarity
+        # Tests keep simplified copies of real code under its name.
+        weight += (0.2 + 0.15 * rarity) * (not _has_entered_tests(old, new))
     if old.scope and old.scope == new.scope:
         weight += 0.05
     if old.siblings and new.siblings:
@@ -85,6 +94,12 @@ def _context(evidence: MoveEvidence, old: CodeMatch, new: CodeMatch) -> float:
         pairs = zip(old.neighbours, new.neighbours, strict=True)
         weight += sum(0.05 if one else 0.01 for one, other in pairs if one == other)
     return weight
+
+
+def _has_entered_tests(old: CodeMatch, new: CodeMatch) -> bool:
+    """Whether a match that is not the very same code is in tests, though the original was not."""
+    was, now = (bool(_TESTS.search(f"{match.file}/{match.scope}/")) for match in (old, new))
+    return now and not was and not new.exact
 
 
 def _unless_explained(evidence: MoveEvidence, match: CodeMatch, confidence: float) -> float:

@@ -32,7 +32,9 @@ class SymbolQuery(MoveQuery):
         if definition is None:
             return None
         if not self.is_provable:
-            self.fingerprint = old.fingerprint(definition)
+            self.fingerprint = fingerprints.with_context(
+                old.fingerprint(definition), old.context(definition)
+            )
         return _contents(old).match(old, definition)
 
     def find_in(self, outline: Outline) -> list[CodeMatch]:
@@ -139,6 +141,7 @@ class _FileDefinitions:
                 name,
                 _scope(definition),
                 definition.kind,
+                context=fingerprints.context_hash(outline.context(definition)),
                 neighbours=self._neighbours[definition],
                 siblings=self._siblings[_scope(definition)],
             )

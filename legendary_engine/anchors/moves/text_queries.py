@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import replace
 
+from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.moves.queries import CodeMatch, MoveQuery
 from legendary_engine.anchors.moves.vocabulary import MAX_FILE_BYTES, words_in, words_of
 from legendary_engine.anchors.ranges.realign import realign
@@ -63,7 +64,8 @@ class FileQuery(MoveQuery):
 
 def _passage(outline: Outline, lines: Lines) -> CodeMatch:
     rows = outline.lines[lines[0] - 1 : lines[1]]
-    return CodeMatch(outline.file, None, lines, _tokens(rows))
+    context = fingerprints.context_hash(outline.context_at(lines))
+    return CodeMatch(outline.file, None, lines, _tokens(rows), context=context)
 
 
 def _whole(outline: Outline) -> CodeMatch:
@@ -71,7 +73,10 @@ def _whole(outline: Outline) -> CodeMatch:
     if outline.is_binary:
         tokens = tuple(word.decode() for word in words_in(outline.data))
         return CodeMatch(outline.file, None, None, tokens, name, folder)
-    return CodeMatch(outline.file, None, None, _tokens(outline.lines), name, folder)
+    context = fingerprints.context_hash(outline.context_at(None))
+    return CodeMatch(
+        outline.file, None, None, _tokens(outline.lines), name, folder, context=context
+    )
 
 
 def _tokens(rows: list[str]) -> tuple[str, ...]:
@@ -82,7 +87,7 @@ def _tokens(rows: list[str]) -> tuple[str, ...]:
 def _code_words(outline: Outline, lines: Lines | None) -> set[bytes]:
     """Collects the words outside comments, since a copy need not have the comments."""
     syntax = outline.syntax
-    if not (syntax and syntax.can_be_tokenised):
+    if not syntax or syntax.is_all_read_as_text:
         return set(words_of(outline.text))
     first, last = lines or (1, len(outline.lines))
     start, end = (len("\n".join(outline.lines[:row]).encode()) for row in (first - 1, last))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 from zlib import crc32
 
 from legendary_engine.anchors import fingerprints
@@ -38,10 +39,11 @@ class RangeFinder:
                 return fingerprints.with_hints(fingerprint, [above])
         return None
 
-    def find(self, fingerprint: str, place: Lines) -> Lines | None:
+    def find(self, fingerprint: str, place: Lines) -> Iterator[Lines]:
+        """Yields each place that holds the code of a range, nearest first."""
         above = "".join(fingerprints.hints_of(fingerprint)[-1:])
         copies = self._copies(fingerprint, place)
-        return next((copy for copy in copies if not self._headings.rule_out(copy, above)), None)
+        return (copy for copy in copies if not self._headings.rule_out(copy, above))
 
     def _copies(self, fingerprint: str, place: Lines) -> Iterator[Lines]:
         # A long file need not be tokenised whole when the range has merely shifted.
@@ -51,10 +53,13 @@ class RangeFinder:
             runs = TokenRuns.of_code(syntax.file_tokens((first, last)), syntax.source)
             nearby = runs.find(fingerprint, guess[0])
             yield from (found for found in nearby if first <= found[0] and found[1] <= last)
-        if self._code:
-            yield from self._code.find(fingerprint, place[0])
-            yield from self._comments.find(fingerprint, place[0])
-        yield from self._text.find(fingerprint, place[0])
+        if (code := self._code) is None:
+            yield from self._text.find(fingerprint, place[0])
+            return
+        # The same words are not the same range once they are commented out, or in.
+        yield from code.find(fingerprint, place[0])
+        yield from filterfalse(code.has_tokens, self._comments.find(fingerprint, place[0]))
+        yield from filter(code.has_tokens, self._text.find(fingerprint, place[0]))
 
     @cached_property
     def _headings(self) -> Headings:

@@ -104,7 +104,6 @@ class TokenRuns:
             return
         if length < 1 or reach < 0:
             return
-        wanted = fingerprints.without_hints(fingerprint)
         allowance = MAX_BYTES_SEARCHED
         middle = bisect_left(self._firsts, near)
         after, before = range(middle, len(self._starts)), reversed(range(middle))
@@ -112,7 +111,7 @@ class TokenRuns:
             last = self._end_of_run(first, length, edges)
             if last is None:
                 continue
-            if self._hash(first, length) == wanted and (
+            if fingerprints.same_code(self._hash(first, length), fingerprint) and (
                 not reach
                 or fingerprints.short_hash(self._lead(self._starts[first], reach)) == hints[4]
             ):

@@ -11,8 +11,13 @@ from legendary_engine.anchors.syntax.tokens import directive_in, is_comment
 from legendary_engine.base.standins import Record
 from legendary_engine.model.memory import Lines
 
+PART = "part"
+"""Begins the signature of a definition that is one of several declarations of its symbol."""
+
 _MAX_SCOPE_DEPTH = 32
 _MAX_PREFIXES = 1_000
+_MEMBERS = ("field_declaration", "enumerator")
+"""These are no local variables, even in `union { int a; } value;`."""
 _HAVE_LOCALS = ("function", "method", "variable")
 
 
@@ -22,7 +27,7 @@ class Definition(Record):
     symbol: str
     name: str
     kind: str
-    """function, method, class, interface, enum, type, module, impl, variable, key or heading."""
+    """Such as function, method, class, type, impl, variable, field, key or heading."""
     lines: Lines
     signature: str = ""
     """Tells it from other definitions of the symbol; empty if there are none."""
@@ -43,10 +48,6 @@ class Declaration(Record):
     hidden: int = 0
     """How many nameless things, such as callbacks, stand between it and its owner."""
     arity: int = 0
-
-    @property
-    def lines(self) -> Lines:
-        return self.nodes[0].start_point[0] + 1, last_line(self.nodes[-1])
 
 
 def last_line(node: Node) -> int:
@@ -74,7 +75,8 @@ def find_declarations(
         node_type = node.type
         if kind := kinds.get(node_type):
             names = dialect.names.get(node_type, _plain_name)(node, kind)
-            if hidden or (owner and owner.kind in _HAVE_LOCALS):
+            is_local = owner and owner.kind in _HAVE_LOCALS and node_type not in _MEMBERS
+            if hidden or is_local:
                 names = [name for name in names if name.kind not in ("variable", "prototype")]
             for name in names:
                 main = name.whole or whole

@@ -16,6 +16,7 @@ Part = Node | Token | str
 """A plain string is a mark, which has no place in the source."""
 Rule = Callable[[Node, Node], Sequence[Part]]
 """Takes a node and its parent."""
+Parse = Callable[[bytes], Tree | None]
 
 INDENT, DEDENT, END = "\0{", "\0}", "\0;"
 UNREADABLE = "\0?"
@@ -55,8 +56,8 @@ class Dialect(Record):
 
     This shapes only the tree: tokens are still read from the real source.
     """
-    repair: Callable[[bytes, Callable[[bytes], Tree | None]], Tree | None] | None = None
-    """A better tree for valid source that the grammar trips over, given a way to parse."""
+    repair: Callable[[bytes, Parse], tuple[Tree, bytes] | None] | None = None
+    """Gives a better tree, and what was parsed for it, where the grammar fails on valid code."""
     lexer: Callable[[bytes, int, int], list[Token]] | None = None
     """Reads a span of the source in place of the tree."""
     gap: Callable[[str, bytes, str, bytes], str] | None = None

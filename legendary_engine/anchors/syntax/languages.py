@@ -28,6 +28,11 @@ class Language(Record):
     """Whether a function that has left often leaves its name behind, as in `old = new`."""
     closures: str = ""
     """Node types that hide what they define, though they have no name."""
+    conditions: str = ""
+    """Node types whose heading decides whether the definitions inside exist, or whose they are."""
+    has_preprocessor: bool = False
+    is_program: bool = True
+    """False for data and prose. A program needs an entry in `lexicons` too."""
     sequences: str = ""
     """Node types whose items are named by their position."""
     overflow: bytes = b""
@@ -53,6 +58,8 @@ _JAVASCRIPT = Language(
         module="internal_module module",
     ),
     dialect="javascript.JAVASCRIPT",
+    conditions="if_statement else_clause switch_statement switch_case switch_default try_statement"
+    " catch_clause ternary_expression binary_expression",
     literals="regex template_literal_type",
     wrappers="export_statement lexical_declaration variable_declaration ambient_declaration"
     " expression_statement",
@@ -71,6 +78,7 @@ _C = Language(
         enum="enum_specifier",
     ),
     dialect="c.C",
+    has_preprocessor=True,
     wrappers="template_declaration linkage_specification",
     closures="compound_statement",
 )
@@ -86,6 +94,8 @@ LANGUAGES = (
             type="type_alias_statement",
         ),
         dialect="python.PYTHON",
+        conditions="if_statement elif_clause else_clause try_statement except_clause"
+        " match_statement case_clause for_statement while_statement with_statement",
         wrappers="decorated_definition expression_statement",
         aliases=True,
     ),
@@ -108,6 +118,7 @@ LANGUAGES = (
         _kinds(
             function="function_declaration method_declaration method_elem",
             variable="const_spec var_spec",
+            field="field_declaration",
             type="type_spec type_alias",
         ),
         dialect="go.GO",
@@ -121,6 +132,7 @@ LANGUAGES = (
             function="function_item function_signature_item macro_definition",
             class_="struct_item union_item",
             variable="const_item static_item",
+            field="field_declaration enum_variant",
             interface="trait_item",
             type="type_item associated_type",
             enum="enum_item",
@@ -128,6 +140,7 @@ LANGUAGES = (
             impl="impl_item",
         ),
         dialect="rust.RUST",
+        conditions="impl_item",
         literals="string_literal raw_string_literal char_literal",
         prefixes="attribute_item",
         overloads=True,
@@ -144,6 +157,7 @@ LANGUAGES = (
             enum="enum_declaration",
         ),
         dialect="other_languages.JAVA",
+        conditions="object_creation_expression",
         literals="string_literal character_literal",
         overloads=True,
         closures="object_creation_expression",
@@ -158,6 +172,7 @@ LANGUAGES = (
             type="type_alias",
         ),
         dialect="kotlin.KOTLIN",
+        conditions="object_literal if_expression",
         literals="string_literal multiline_string_literal character_literal",
         overloads=True,
         closures="lambda_literal anonymous_initializer object_literal",
@@ -179,6 +194,7 @@ LANGUAGES = (
             enum="enum_declaration",
         ),
         dialect="c_sharp.C_SHARP",
+        has_preprocessor=True,
         directives=("#else", "#elif"),
         literals="string_literal verbatim_string_literal raw_string_literal character_literal"
         " interpolated_string_expression",
@@ -194,6 +210,8 @@ LANGUAGES = (
             module="module",
         ),
         dialect="other_languages.RUBY",
+        conditions="if unless elsif else case when begin rescue if_modifier unless_modifier"
+        " singleton_class",
         literals="string character subshell regex delimited_symbol string_array symbol_array"
         " heredoc_body",
         directives=("# frozen_string_literal:", "# encoding:", "# coding:"),
@@ -211,6 +229,8 @@ LANGUAGES = (
         ),
         grammar="tree_sitter_php.language_php",
         dialect="other_languages.PHP",
+        conditions="if_statement else_if_clause else_clause switch_statement case_statement"
+        " anonymous_class",
         literals="string encapsed_string heredoc nowdoc shell_command_expression"
         " text_interpolation",
         closures="anonymous_class",
@@ -227,6 +247,8 @@ LANGUAGES = (
             type="typealias_declaration associatedtype_declaration",
         ),
         dialect="other_languages.SWIFT",
+        conditions="class_declaration",
+        has_preprocessor=True,
         literals="line_string_literal multi_line_string_literal raw_string_literal regex_literal",
         directives=("// swift-tools-version",),
         overloads=True,
@@ -245,6 +267,7 @@ LANGUAGES = (
             enum="enum_definition",
         ),
         dialect="other_languages.SCALA",
+        conditions="given_definition instance_expression",
         literals="string interpolated_string_expression character_literal",
         blocks="indented_block indented_cases template_body with_template_body enum_body"
         " extension_definition colon_argument case_clause",
@@ -257,6 +280,7 @@ LANGUAGES = (
         ".sh .bash",
         _kinds(function="function_definition", variable="variable_assignment"),
         dialect="other_languages.SHELL",
+        conditions="if_statement elif_clause else_clause case_statement case_item list",
         literals="string raw_string ansi_c_string translated_string heredoc_redirect expansion"
         " concatenation",
         wrappers="declaration_command",
@@ -267,6 +291,7 @@ LANGUAGES = (
         ".yaml .yml",
         _kinds(key="block_mapping_pair flow_pair"),
         dialect="data_files.YAML",
+        is_program=False,
         blocks="block_mapping block_sequence",
         directives=("#cloud-config",),
         sequences="block_sequence flow_sequence",
@@ -277,6 +302,7 @@ LANGUAGES = (
         ".json .jsonc",
         _kinds(key="pair"),
         dialect="data_files.JSON",
+        is_program=False,
         literals="string",
         sequences="array",
     ),
@@ -285,6 +311,7 @@ LANGUAGES = (
         ".toml",
         _kinds(key="pair table table_array_element"),
         dialect="data_files.TOML",
+        is_program=False,
         literals="quoted_key",
         sequences="array",
     ),
@@ -293,6 +320,7 @@ LANGUAGES = (
         ".md .markdown",
         {},
         dialect="markdown.MARKDOWN",
+        is_program=False,
         blocks="list_item block_quote",
         overflow=rb"(?:\A|[\r\n])(?:[ >]|[-+*](?=\s)|\d{1,9}[.)](?=\s)|\t){200}",
     ),

@@ -1,8 +1,23 @@
 """Reads the text and the children of syntax nodes."""
 
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from legendary_engine.anchors.syntax.dialect import Token
+
+Span = tuple[int, int]
+"""The first byte of some source, and the byte after its last."""
+_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+class Damage(NamedTuple):
+    """Source that the tree does not stand for."""
+
+    start: int
+    end: int
+    governs: Span | None = None
+    """If it has no name, its whole statement. It may be a condition, or part of a neighbour."""
 
 
 def text_of(node: Node | None) -> str:
@@ -31,3 +46,25 @@ def unwrapped(node: Node, wrapper: str = "parenthesized_expression") -> Node:
     while node.type == wrapper and len(inner := operands(node)) == 1:
         node = inner[0]
     return node
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def blanked(source: bytes | bytearray) -> bytes:
+    """Replaces all but the line breaks by spaces."""
+    return bytes(source).translate(_SPACES)
+
+
+def error_spans(root: Node) -> list[Span]:
+    """Lists where the grammar skipped something, or found something missing."""
+    spans, pending = [], [root] * root.has_error
+    while pending:
+        node = pending.pop()
+        inner = [child for child in node.children if child.has_error]
+        if node.is_error or not inner:
+            spans.append((max(node.start_byte - node.is_missing, 0), node.end_byte))
+        else:
+            pending += inner
+    return spans

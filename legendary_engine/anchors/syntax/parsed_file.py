@@ -1,211 +1,246 @@
-"""A parsed file, with its definitions and the tokens of each."""
+"""Parses a file, and reads the extent, tokens and context of any declaration in it."""
 
 from __future__ import annotations
 
-from functools import cached_property
+import re
+from bisect import bisect_right
+from functools import cached_property, partial
+from itertools import accumulate
 
 from tree_sitter import Node, Tree
 
-from legendary_engine.anchors import fingerprints
-from legendary_engine.anchors.syntax import parsing
-from legendary_engine.anchors.syntax.definitions import Declaration, Definition, find_declarations
-from legendary_engine.anchors.syntax.dialect import END, Token
+from legendary_engine.anchors.syntax import conditionals, directives, parsing
+from legendary_engine.anchors.syntax.conditions import headings_around
+from legendary_engine.anchors.syntax.definitions import Declaration
+from legendary_engine.anchors.syntax.dialect import UNREADABLE, Token
 from legendary_engine.anchors.syntax.languages import Language
+from legendary_engine.anchors.syntax.nodes import Damage, Span, blanked, error_spans, overlap
 from legendary_engine.anchors.syntax.plain_text import indent_of, text_tokens
-from legendary_engine.anchors.syntax.tokens import Tokeniser
+from legendary_engine.anchors.syntax.tokens import NOWHERE, Tokeniser
+from legendary_engine.anchors.syntax.unclear_bytes import clarified
 from legendary_engine.model.memory import Lines
 
 _MAX_LINES_RECLAIMED = 2_000
-_MAX_OVERLOADS_PAIRED = 200
+_ATTRIBUTE = r"(?:[@#[]|\w[\w ]*(?:[(<]|$))"
 _BODIES = ("function_body", "block", "compound_statement", "constructor_body")
 
 
 class ParsedFile:
-    def __init__(self, language: Language, source: bytes, tree: Tree, lines: list[str]) -> None:
+    """A syntax tree, with the places where it cannot be trusted. Those are read as text."""
+
+    def __init__(self, language: Language, source: bytes, is_unicode: bool) -> None:
+        """Raises `parsing.TooMuch` for source that is past the parser's limits."""
         self.language = language
         self.source = source
-        self.tree = tree
-        self._lines = lines
-        self._dialect = parsing.dialect_of(language)
-        self._tokeniser = Tokeniser(source, language, self._dialect)
-        self._sites: dict[Definition, list[Declaration]] = {}
-        self._named: dict[str, list[Definition]] = {}
+        self.dialect = parsing.dialect_of(language)
+        self._readable, self._unclear = clarified(source, language, is_unicode)
+        self.conditionals = conditionals.find_conditionals(self._readable, language)
+        self._tokeniser = Tokeniser(self._readable, language, self.dialect)
+        self.damage: list[Damage] = []
+        self.has_error = False
+        self.tree = self._parse()
+        self._errors = error_spans(self.tree.root_node)
 
-    @classmethod
-    def parse(cls, language: Language, text: str, lines: list[str]) -> ParsedFile | None:
-        # Several grammars need a line break after the last line.
-        source = (text if text.endswith("\n") else text + "\n").encode()
-        if len(source) > parsing.MAX_PARSED_BYTES:
-            return None
-        dialect = parsing.dialect_of(language)
-        tree = parsing.parse(language, dialect.preprocess(source) if dialect.preprocess else source)
-        if tree and tree.root_node.has_error and dialect.repair:
-            tree = dialect.repair(source, lambda mended: parsing.parse(language, mended)) or tree
-        return cls(language, source, tree, lines) if tree else None
+    def _parse(self) -> Tree:
+        shown = (
+            self.dialect.preprocess(self._readable) if self.dialect.preprocess else self._readable
+        )
+        if self.conditionals:
+            hidden = bytearray(shown)
+            for group in self.conditionals:
+                for start, end in conditionals.unparsable_spans(group, self.language):
+                    hidden[start:end] = blanked(shown[start:end])
+                    if group.is_split or not self.dialect.lexer:
+                        self.damage.append(Damage(start, end))
+            shown = bytes(hidden)
+        parse = partial(parsing.parse, self.language)
+        if (tree := parse(shown)) is None:
+            raise parsing.TooMuch
+        if tree.root_node.has_error and self.dialect.repair:
+            tree, shown = self.dialect.repair(shown, parse) or (tree, shown)
+        self.has_error = tree.root_node.has_error or bool(self.damage)
+        if tree.root_node.has_error and self.language.is_program:
+            from legendary_engine.anchors.syntax.recovery import Recovery
+
+            recovery = Recovery(self.language, shown, tree, parse)
+            tree = recovery.recover()
+            self.damage += recovery.damage
+        return tree
 
     @property
-    def has_error(self) -> bool:
-        return self.tree.root_node.has_error
-
-    @property
-    def can_be_tokenised(self) -> bool:
-        return not self.has_error or self._dialect.lexer is not None
+    def is_regular(self) -> bool:
+        """Whether the grammar read all of it just as it is written."""
+        return not (self.has_error or self._unclear or self.conditionals)
 
     @cached_property
-    def definitions(self) -> list[Definition]:
-        return self._define(self._find())
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
 
-    def named(self, symbol: str) -> list[Definition]:
-        """Finds the definitions of one symbol, without walking the whole tree if possible."""
-        if symbol not in self._named:
-            found = []
-            *scope, word = symbol.split(".")
-            # A constructor need not spell out the name that it goes by.
-            if "definitions" not in vars(self) and word.isidentifier() and word not in scope:
-                found = self._define([s for s in self._find(word.encode()) if s.symbol == symbol])
-            self._named[symbol] = found or [d for d in self.definitions if d.symbol == symbol]
-        return self._named[symbol]
+    def lines_of(self, span: Span) -> Lines:
+        starts = self._line_starts
+        return bisect_right(starts, span[0]), bisect_right(starts, max(span[0], span[1] - 1))
+
+    def span_of(self, lines: Lines) -> Span:
+        starts = self._line_starts
+        return starts[min(lines[0], len(starts)) - 1], starts[min(lines[1], len(starts) - 1)]
+
+    def text_at(self, span: Span) -> str:
+        return self.source[span[0] : span[1]].decode(errors="replace")
 
     def file_tokens(self, around: Lines | None = None) -> list[Token]:
         """Lists the file's tokens. With `around`, those on other lines may be left out."""
-        window = None
-        if around:
-            rows = self.source.split(b"\n")
-            start, end = (sum(map(len, rows[:n])) + n for n in (around[0] - 1, around[1]))
-            window = start, end
-        return self._tokeniser.read([self.tree.root_node], window)
+        root = self.tree.root_node
+        if self.dialect.lexer:
+            tokens, spans = self.dialect.lexer(self._readable, 0, len(self.source)), self._unclear
+        else:
+            tokens = self._tokeniser.read([root], around and self.span_of(around))
+            spans = [*self._unclear, *(damage[:2] for damage in self.damage)]
+        return _with_unreadable(tokens, sorted(spans)) if spans else tokens
 
-    def tokens(self, definition: Definition) -> list[str]:
-        """Lists a definition's tokens, or its lines if the grammar could not read it."""
-        sites = self._sites_of(definition)
-        tokens: list[str] = []
-        for site in sites:
-            if self._is_broken(site):
-                return self.text_tokens(definition)
-            if tokens:
-                tokens.append(END)
-            tokens += [token[0] for token in self._tokeniser.read([*site.extra, *site.nodes])]
-        return tokens
+    @property
+    def is_all_read_as_text(self) -> bool:
+        return bool(self._unclear or ((self.damage or self._errors) and not self.dialect.lexer))
 
-    def signature(self, definition: Definition) -> str:
-        """Hashes what would tell a definition from an overload, even if it has none today."""
-        return definition.signature or self._signature(self._sites_of(definition)[0])
+    def whole_tokens(self) -> list[str]:
+        if self.is_all_read_as_text:
+            return self.tokens_as_text((0, len(self.source)))
+        return [token[0] for token in self.file_tokens()]
 
-    def text_tokens(self, definition: Definition) -> list[str]:
-        first, last = definition.lines
-        lines = self._lines[first - 1 : last]
-        return text_tokens(lines, indent_of(lines[0]))
+    def extent(self, site: Declaration) -> Span:
+        """Returns a declaration's bytes, and where the tree is unsure all that may be its own."""
+        span = self._trimmed(site.nodes[0].start_byte, site.nodes[-1].end_byte)
+        if self.damage:
+            span = self._with_nameless_neighbours(self._widened(span))
+        for group in reversed(self.conditionals):
+            # It begins or ends in one branch, so the others are other beginnings or ends.
+            if any(overlap(line, span) for line in group.lines):
+                span = self._trimmed(min(span[0], group.span[0]), max(span[1], group.span[1]))
+        return self._with_lines_beneath(span) if self._errors else span
+
+    def is_read_as_text(self, site: Declaration) -> bool:
+        if self.is_regular:
+            return False
+        span = self.extent(site)
+        spans = [*self._unclear, *self._errors, *(damage[:2] for damage in self.damage)]
+        return any(overlap(span, other) for other in spans) or span != self._trimmed(
+            site.nodes[0].start_byte, site.nodes[-1].end_byte
+        )
+
+    def tokens(self, site: Declaration) -> list[str]:
+        extra = [token for node in site.extra for token in self._tokens_of(node)]
+        if self.is_read_as_text(site):
+            return extra + self.tokens_as_text(self.extent(site))
+        if lexer := self.dialect.lexer:
+            return extra + [token[0] for token in lexer(self._readable, *self.extent(site))]
+        return [token[0] for token in self._tokeniser.read([*site.extra, *site.nodes])]
+
+    def tokens_as_text(self, span: Span) -> list[str]:
+        """Reads a span without the tree. Comments are dropped only if they surely are comments."""
+        from legendary_engine.anchors.syntax.loose_tokens import loose_tokens
+
+        rows = self.text_at(self.span_of(self.lines_of(span))).split("\n")
+        margin = indent_of(rows[0])
+        if not any(overlap(span, unclear) for unclear in self._unclear):
+            if lexer := self.dialect.lexer:
+                return [token[0] for token in lexer(self._readable, *span)]
+            if tokens := loose_tokens(self.source[slice(*span)], len(margin), self.language):
+                return tokens
+        return text_tokens(rows, margin)
+
+    def heading(self, node: Node) -> list[str]:
+        """Lists the tokens of a declaration without its body."""
+        if stub := next((d for d in self.damage if d.start <= node.start_byte < d.end), None):
+            return re.findall(r"\w+", re.split("[{=]", self.text_at(stub[:2]))[0])
+        body = node.child_by_field_name("body")
+        parts = (child for child in node.children if child != body and child.type not in _BODIES)
+        return [token[0] for part in parts for token in self._tokeniser.read([part])]
+
+    def context(self, site: Declaration) -> list[str]:
+        """Lists what decides whether a declaration exists, or what it belongs to."""
+        span = self.extent(site)
+        found = [*self._constraints, *self.textual_context(span)]
+        scope = site.symbol.split(".")[:-1]
+        for heading in headings_around(site.nodes[-1], self.language):
+            # The names of the types around it are in its symbol already.
+            words = [w for node in heading for w in self._tokens_of(node) if w not in scope]
+            found += [*words, "\n"] if words else []
+        for damage in self.damage:
+            if damage.governs and overlap(damage.governs, span) and damage.end <= span[0]:
+                found += self.text_at(damage[:2]).split()
+        return found
+
+    def textual_context(self, span: Span) -> list[str]:
+        found = conditionals.conditions_at(self.conditionals, span[0])
+        if self.language.name in directives.ANNOTATED:
+            first = self.lines_of(span)[0]
+            while first > 1 and self.text_at(self.span_of((first - 1,) * 2)).lstrip().startswith(
+                ("//", "/*", "*")
+            ):
+                first -= 1
+            text = self.text_at((self._line_starts[first - 1], span[1]))
+            found += directives.annotations_in(text, self.language)
+        return found
 
     def is_damaged_around(self, word: str) -> bool:
-        """Whether a word stands on or after a line that the grammar could not read."""
-        pending = [self.tree.root_node]
-        while pending:
-            node = pending.pop()
-            if node.is_error or node.is_missing:
-                line = node.start_byte - node.start_point[1]
-                return self.source.find(word.encode(errors="replace"), line) >= 0
-            pending += [child for child in reversed(node.children) if child.has_error]
-        return False
+        """Whether a word stands where the grammar could not read, and so may be defined there."""
+        spans = [damage[:2] for damage in self.damage]
+        if self._errors:
+            spans.append((self.span_of(self.lines_of(min(self._errors)))[0], len(self.source)))
+        return any(self.source.find(word.encode(errors="replace"), *span) >= 0 for span in spans)
 
-    def _sites_of(self, definition: Definition) -> list[Declaration]:
-        if definition not in self._sites:  # it came from another parse of the same content
-            self.named(definition.symbol)
-        return self._sites[definition]
+    @cached_property
+    def _constraints(self) -> list[str]:
+        return directives.build_constraints(self.source, self.language)
 
-    def _find(self, word: bytes = b"") -> list[Declaration]:
-        return find_declarations(
-            self.tree.root_node, self.source, self.language, self._dialect, word
-        )
+    def _tokens_of(self, node: Node) -> list[str]:
+        if any(damage.start <= node.start_byte < damage.end for damage in self.damage):
+            return self.tokens_as_text(self._widened(node.byte_range))
+        return [token[0] for token in self._tokeniser.read([node])]
 
-    def _define(self, sites: list[Declaration]) -> list[Definition]:
-        by_symbol: dict[str, list[Declaration]] = {}
-        for site in sites:
-            by_symbol.setdefault(site.symbol, []).append(site)
-        definitions = []
-        for namesakes in by_symbol.values():
-            # A definition inside a callback counts only if none outside has its symbol.
-            least = min(site.hidden for site in namesakes)
-            visible = [site for site in namesakes if site.hidden == least]
-            things = self._tell_apart(self._without_prototypes(visible))
-            for signature, group in things.items():
-                main = next((site for site in group if site.kind != "variable"), group[0])
-                extents = [self._extent(site) for site in group]
-                definition = Definition(
-                    main.symbol,
-                    main.name,
-                    "function" if main.kind == "prototype" else main.kind,
-                    (extents[0][0], max(last for _, last in extents)),
-                    signature if len(things) > 1 else "",
-                )
-                self._sites[definition] = group
-                definitions.append(definition)
-        return sorted(definitions, key=lambda definition: definition.lines[0])
+    def _trimmed(self, start: int, end: int) -> Span:
+        text = self.source[start:end]
+        first = end - len(text.lstrip())
+        return (first, start + len(text.rstrip())) if first < end else (start, end)
 
-    def _without_prototypes(self, namesakes: list[Declaration]) -> list[Declaration]:
-        """Drops each prototype that has a body, and gives the body its default arguments."""
-        bodies = [site for site in namesakes if site.kind != "prototype"]
-        if len(bodies) in (0, len(namesakes)):
-            return namesakes
-        if not self.language.overloads or len(namesakes) > _MAX_OVERLOADS_PAIRED:
-            return bodies
-        prototypes = [site for site in namesakes if site.kind == "prototype"]
-        kept = [p for p in prototypes if not any(_may_declare(p, body) for body in bodies)]
-        for body in bodies:
-            defaults = [node for p in prototypes if _may_declare(p, body) for node in p.extra]
-            kept.append(body.replace(extra=(*body.extra, *defaults)))
-        return sorted(kept, key=lambda site: site.node.start_byte)
+    def _widened(self, span: Span) -> Span:
+        spans = [span, *(damage[:2] for damage in self.damage if overlap(span, damage[:2]))]
+        return self._trimmed(min(start for start, _ in spans), max(end for _, end in spans))
 
-    def _tell_apart(self, namesakes: list[Declaration]) -> dict[str, list[Declaration]]:
-        if len(namesakes) == 1 or not self.language.overloads:
-            return {"": namesakes}
-        things: dict[str, list[Declaration]] = {}
-        for site in namesakes:
-            things.setdefault(self._signature(site), []).append(site)
-        return things
+    def _with_nameless_neighbours(self, span: Span) -> Span:
+        """Adds unreadable lines that touch a span, and may be an attribute or a continuation."""
+        first, last = self.lines_of(span)
+        start, end = self.span_of((first, last))
+        margin = indent_of(self.text_at((start, span[0] + 1)))
+        for other in filter(None, (damage.governs for damage in self.damage)):
+            is_before = other[1] == start and re.match(margin + _ATTRIBUTE, self.text_at(other))
+            if is_before or other[0] == end:
+                earlier = self.text_at(other if is_before else span).rstrip()
+                if not earlier.endswith((";", "}", ",", "end")):
+                    span = self._trimmed(min(span[0], other[0]), max(span[1], other[1]))
+        return span
 
-    def _signature(self, site: Declaration) -> str:
-        heading: list[Node] = []
-        if site.kind in ("function", "method", "prototype"):
-            if site.owner and site.owner.kind == "impl":
-                heading += _heading(site.owner.node)
-            heading += _heading(site.node)
-        tokens = [token for node in heading for token in self._tokeniser.read([node])]
-        return fingerprints.short_hash(b"".join(fingerprints.encode(token[0]) for token in tokens))
-
-    def _is_broken(self, site: Declaration) -> bool:
-        return not self.can_be_tokenised and (
-            any(node.has_error for node in site.nodes) or self._extent(site) != self._lines_of(site)
-        )
-
-    def _lines_of(self, site: Declaration) -> Lines:
-        first, last = site.lines
-        last = min(last, len(self._lines))
-        while last > first and not self._lines[last - 1].strip():
-            last -= 1
-        return first, last
-
-    def _extent(self, site: Declaration) -> Lines:
-        """Returns a declaration's lines. In a file with errors, adds what is indented beneath."""
-        first, last = self._lines_of(site)
-        if self.can_be_tokenised:
-            return first, last
-        margin = len(indent_of(self._lines[first - 1]))
-        if site.nodes[0].start_point[1] > margin:  # what is beneath belongs to something else
-            return first, last
-        for number in range(last, min(len(self._lines), last + _MAX_LINES_RECLAIMED)):
-            line = self._lines[number]
-            if line.strip() and not line.lstrip().startswith(("#", "//")):
-                if len(indent_of(line)) <= margin:
+    def _with_lines_beneath(self, span: Span) -> Span:
+        """Adds what is indented beneath a span, since after an error a node may end early."""
+        first, last = self.lines_of(span)
+        lead = self.source[self._line_starts[first - 1] : span[0]]
+        if lead.strip():  # what is beneath belongs to something else
+            return span
+        for number in range(last + 1, min(len(self._line_starts), last + _MAX_LINES_RECLAIMED)):
+            start, end = self.span_of((number, number))
+            line = self.source[start:end]
+            if line.strip() and not line.lstrip().startswith((b"#", b"//")):
+                if len(line) - len(line.lstrip()) <= len(lead):
                     break
-                last = number + 1
-        return first, last
+                span = self._trimmed(span[0], end)
+        return span
 
 
-def _may_declare(prototype: Declaration, body: Declaration) -> bool:
-    in_one_class = prototype.owner is not None and prototype.owner is body.owner
-    return prototype.arity == body.arity and not in_one_class
-
-
-def _heading(node: Node) -> list[Node]:
-    body = node.child_by_field_name("body")
-    return [child for child in node.children if child != body and child.type not in _BODIES]
+def _with_unreadable(tokens: list[Token], spans: list[Span]) -> list[Token]:
+    """Puts a mark for each span before the first token that reaches it."""
+    marked: list[Token] = []
+    pending = spans[::-1]
+    for token in tokens:
+        while pending and token[1] != NOWHERE and token[2] > pending[-1][0]:
+            marked.append((UNREADABLE, *pending.pop()))
+        marked.append(token)
+    return marked + [(UNREADABLE, *span) for span in reversed(pending)]

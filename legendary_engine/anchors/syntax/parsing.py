@@ -18,6 +18,10 @@ MAX_PARSE_SECONDS = 1.0
 """Of processor time. Real code with the most nodes allowed takes about a third of this."""
 
 
+class TooMuch(Exception):
+    """The source is past the parser's limits."""
+
+
 @cache
 def _grammar(entry_point: str) -> tree_sitter.Language:
     wheel, function = entry_point.split(".")
@@ -32,7 +36,9 @@ def dialect_of(language: Language) -> Dialect:
 
 def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
     """Parses source. Returns None if it is too large, too slow or known to crash the grammar."""
-    if language.overflow and re.search(language.overflow, source):
+    if len(source) > MAX_PARSED_BYTES or (
+        language.overflow and re.search(language.overflow, source)
+    ):
         return None
     parser = tree_sitter.Parser(
         _grammar(language.grammar or f"tree_sitter_{language.name}.language")

@@ -9,7 +9,6 @@ TEXT_RULE = "\0text"
 
 def decode(data: bytes) -> str | None:
     """Returns the text with LF line ends and no BOM, or None for a binary file. Loses no byte."""
-    # Stored fingerprints depend on exactly this reading, so it cannot change with other files'.
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         try:
             text = data.decode("utf-16")
@@ -22,7 +21,16 @@ def decode(data: bytes) -> str | None:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("latin-1")
-    return text.replace("\r\n", "\n")
+    text = text.replace("\r\n", "\n")
+    # Among LF line ends, a stray CR ends no line that git or an agent would count.
+    return text.replace("\r", "\n") if text.count("\r") >= text.count("\n") else text
+
+
+def is_unicode(data: bytes) -> bool:
+    """Whether `decode` knows the encoding, and does not fall back on Latin-1."""
+    return (
+        data.startswith((b"\xff\xfe", b"\xfe\xff")) or data.decode(errors="ignore").encode() == data
+    )
 
 
 def split_lines(text: str) -> list[str]:

@@ -5,14 +5,25 @@ from collections.abc import Iterable
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.syntax.plain_text import MAX_LINES
 from legendary_engine.anchors.verdicts import legacy_hashes
+from legendary_engine.anchors.verdicts.old_fingerprints import OldCode, recheck
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor, AnchorCheck, Excerpt
 
+READ_AS_TEXT = "it is watched as text, since the grammar cannot read all of it"
+_NEW_CONTEXT = "its own code is the same, but a condition, heading or directive has changed"
 
-def judge(file: str, data: bytes, anchors: Iterable[Anchor]) -> list[AnchorCheck]:
-    """Checks each anchor on one file. The result depends on nothing but the arguments."""
+
+def judge(
+    file: str, data: bytes, anchors: Iterable[Anchor], old_code: OldCode | None = None
+) -> list[AnchorCheck]:
+    """Checks each anchor on one file. Only those of release 1.0.0 may need the `old_code`."""
     outline = Outline(file, data)
-    return [check(outline, anchor) for anchor in anchors]
+    return [
+        recheck(outline, found, old_code or OldCode(), check)
+        if fingerprints.is_first_version(found.anchor.fingerprint)
+        else found
+        for found in (check(outline, anchor) for anchor in anchors)
+    ]
 
 
 def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
@@ -53,24 +64,28 @@ def _symbol_not_found(outline: Outline, anchor: Anchor) -> AnchorCheck:
     syntax = outline.syntax
     if outline.language and syntax is None:
         return AnchorCheck(anchor, "unverified", reason="the file is too large or odd to parse")
-    if outline.named(anchor.symbol or "") and syntax and not syntax.has_error:
+    name = (anchor.symbol or "").rpartition(".")[2]
+    is_damaged = syntax is not None and syntax.is_damaged_around(name)
+    if outline.named(anchor.symbol or "") and not is_damaged:
         return AnchorCheck(anchor, "orphaned", reason="only a namesake is left")
-    if syntax and syntax.is_damaged_around((anchor.symbol or "").rpartition(".")[2]):
+    if is_damaged:
         hashed, reason = anchor.fingerprint or anchor.content_hash, "the file has a syntax error"
         return AnchorCheck(anchor, "stale" if hashed else "unverified", reason=reason)
     return AnchorCheck(anchor, "orphaned", reason="the file does not define it")
 
 
 def _by_fingerprint(outline: Outline, anchor: Anchor) -> AnchorCheck:
-    if anchor.symbol:
-        definition = outline.locate(anchor)
-        if definition is None:
-            return _symbol_not_found(outline, anchor)
-        same = outline.matches(definition, anchor.fingerprint)
-        return AnchorCheck(anchor, "fresh" if same else "stale", definition.lines)
-    if anchor.lines is None:
-        same = outline.matches(None, anchor.fingerprint)
-        return AnchorCheck(anchor, "fresh" if same else "stale")
+    definition = outline.locate(anchor)
+    if anchor.symbol and definition is None:
+        return _symbol_not_found(outline, anchor)
+    if definition or anchor.lines is None:
+        lines = definition.lines if definition else None
+        note = READ_AS_TEXT if outline.is_read_as_text(definition) else ""
+        if not outline.has_code(definition, anchor.fingerprint):
+            return AnchorCheck(anchor, "stale", lines, note)
+        if not fingerprints.fits_context(anchor.fingerprint, outline.context(definition)):
+            return AnchorCheck(anchor, "stale", lines, _NEW_CONTEXT)
+        return AnchorCheck(anchor, "fresh", lines, note)
     if len(outline.lines) > MAX_LINES:
         return AnchorCheck(anchor, "unverified", reason="the file has too many lines to search")
     if found := outline.find_range(anchor):

@@ -6,29 +6,32 @@ from functools import cached_property
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.legacy import content_hash
-from legendary_engine.anchors.syntax.definitions import Definition
 from legendary_engine.anchors.syntax.languages import language_of
-from legendary_engine.anchors.syntax.plain_text import decode, split_lines, text_tokens
+from legendary_engine.anchors.syntax.plain_text import (
+    decode,
+    indent_of,
+    is_unicode,
+    split_lines,
+    text_tokens,
+)
+from legendary_engine.anchors.verdicts import namesakes
 from legendary_engine.model.memory import Anchor, Excerpt, Lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.anchors.legacy.python_layout import PythonLayout
     from legendary_engine.anchors.ranges.range_finder import RangeFinder
+    from legendary_engine.anchors.syntax.definitions import Definition
     from legendary_engine.anchors.syntax.parsed_file import ParsedFile
+    from legendary_engine.anchors.syntax.symbol_table import SymbolTable
+    from legendary_engine.anchors.verdicts.text_context import TextContext
 
-_ASSIGNED = "var"
-"""Marks an anchor on a variable. An anchor on a function never matches `old = new`."""
 _MEMBER_ACCESS = (".", "?.", "->", "::")
 _SELF = ("self", "cls", "this", "$this", "Self", "static")
 
 
 class Outline:
-    """One version of one file. It is parsed on first use, and once at most.
-
-    The fingerprint in an excerpt's anchor may end in hints that `fingerprint` leaves out: compare
-    the two with `fingerprints.same_code`, or ask `matches`.
-    """
+    """One version of one file. It is parsed on first use, and once at most."""
 
     def __init__(self, file: str, data: bytes) -> None:
         self.file = file
@@ -46,8 +49,28 @@ class Outline:
         if self.language is None:
             return None
         from legendary_engine.anchors.syntax.parsed_file import ParsedFile
+        from legendary_engine.anchors.syntax.parsing import TooMuch
 
-        return ParsedFile.parse(self.language, self.text, self.lines)
+        # Several grammars need a line break after the last line.
+        source = (self.text if self.text.endswith("\n") else self.text + "\n").encode()
+        try:
+            return ParsedFile(self.language, source, is_unicode(self.data))
+        except TooMuch:
+            return None
+
+    @cached_property
+    def symbols(self) -> SymbolTable | None:
+        if self.syntax is None:
+            return None
+        from legendary_engine.anchors.syntax.symbol_table import SymbolTable
+
+        return SymbolTable(self.syntax)
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether it has nothing that release 1.0.0 read in another way."""
+        has_plain_lines = self.data.count(b"\r") == self.data.count(b"\r\n")
+        return has_plain_lines and (self.syntax is None or self.syntax.is_regular)
 
     @cached_property
     def python_layout(self) -> PythonLayout:
@@ -57,14 +80,24 @@ class Outline:
 
     @property
     def definitions(self) -> list[Definition]:
-        return self.syntax.definitions if self.syntax else []
+        return self.symbols.definitions if self.symbols else []
 
     def named(self, symbol: str) -> list[Definition]:
-        return self.syntax.named(symbol) if self.syntax else []
+        return self.symbols.named(symbol) if self.symbols else []
+
+    def parts(self, symbol: str) -> list[Definition]:
+        return self.symbols.parts(symbol) if self.symbols else []
+
+    def is_part_of(self, part: Definition, whole: Definition) -> bool:
+        members = self.symbols.members if self.symbols else lambda _: []
+        return {site.node for site in members(part)} <= {site.node for site in members(whole)}
 
     def meant_by(self, symbol: str) -> list[Definition]:
         """Finds the definitions of a symbol, or else of every symbol that it is short for."""
-        return self.named(symbol) or [d for d in self.definitions if _abbreviates(symbol, d.symbol)]
+        return self.named(symbol) or self.abbreviated_by(symbol)
+
+    def abbreviated_by(self, symbol: str) -> list[Definition]:
+        return [d for d in self.definitions if _abbreviates(symbol, d.symbol)]
 
     def locate(self, anchor: Anchor) -> Definition | None:
         """Finds the definition that an anchor watches, changed or not. None if it is gone."""
@@ -78,25 +111,13 @@ class Outline:
             hashed = [
                 d for d in (self.definitions if line else ()) if d.lines[0] <= line <= d.lines[1]
             ]
-            return next((d for d in hashed[::-1] if d.name == name), _nearest(found, anchor.lines))
-        found = self.named(anchor.symbol)
-        own, *siblings = fingerprints.hints_of(anchor.fingerprint) or [""]
-        if not own:
-            found = [
-                d for d in found if not self._is_alias(d) or self.matches(d, anchor.fingerprint)
-            ]
-        elif own != _ASSIGNED and self.syntax:
-            # With one overload fewer, a new signature is as likely a sibling's as this one's.
-            all_remain = len(found) > len(siblings)
-            found = [d for d in found if self.syntax.signature(d) == own] or [
-                d for d in found if all_remain and self.syntax.signature(d) not in siblings
-            ]
-        if len(found) > 1:
-            found = [d for d in found if self.matches(d, anchor.fingerprint)] or found
-        return _nearest(found, anchor.lines)
+            return next(
+                (d for d in hashed[::-1] if d.name == name), namesakes.nearest(found, anchor.lines)
+            )
+        return namesakes.locate(self.symbols, anchor, self.matches) if self.symbols else None
 
     def tokens(self, definition: Definition) -> list[str]:
-        return self.syntax.tokens(definition) if self.syntax else []
+        return self.symbols.tokens(definition) if self.symbols else []
 
     def fingerprint(self, definition: Definition, renamed_from: str | None = None) -> str:
         """Fingerprints a definition; with `renamed_from`, as if it still had that symbol."""
@@ -107,42 +128,75 @@ class Outline:
             self._fingerprints[definition] = fingerprints.of_tokens(self.tokens(definition))
         return self._fingerprints[definition]
 
-    def matches(self, definition: Definition | None, fingerprint: str | None) -> bool:
-        """Whether a definition, or with None the whole file, is the code of that fingerprint."""
+    def is_read_as_text(self, definition: Definition | None) -> bool:
+        if definition and self.symbols:
+            return self.symbols.is_read_as_text(definition)
+        return self.syntax is not None and self.syntax.is_all_read_as_text
+
+    def context(self, definition: Definition | None) -> list[str]:
+        """Lists what else decides the meaning of a definition, or with None of the whole file."""
+        if definition and self.symbols:
+            return self.symbols.context(definition)
+        return self.context_at(None)
+
+    def context_at(self, lines: Lines | None) -> list[str]:
+        """Lists the directives in some lines, and the conditions and comments around them."""
+        return self._text_context.at(lines)
+
+    @cached_property
+    def _text_context(self) -> TextContext:
+        from legendary_engine.anchors.verdicts.text_context import TextContext
+
+        return TextContext(self.text, self.lines, self.language)
+
+    @property
+    def build_constraints(self) -> list[str]:
+        return self._text_context.build_constraints
+
+    def has_code(self, definition: Definition | None, fingerprint: str | None) -> bool:
+        """Whether a definition, or with None the whole file, has the tokens of that fingerprint."""
         current = self.fingerprint(definition) if definition else self._file_fingerprint
         if fingerprints.same_code(current, fingerprint):
             return True
         if self.syntax is None:
             return False
-        # Code that an older grammar could not read was fingerprinted as text.
-        text = self.syntax.text_tokens(definition) if definition else text_tokens(self.lines)
+        # Code that could not be read when it was anchored was fingerprinted as text.
+        first, last = definition.lines if definition else (1, len(self.lines))
+        rows = self.lines[first - 1 : last]
+        text = text_tokens(rows, indent_of(rows[0]) if definition else "")
         return fingerprints.same_code(fingerprints.of_tokens(text), fingerprint)
+
+    def matches(self, definition: Definition | None, fingerprint: str | None) -> bool:
+        """Whether it has both the tokens and the context of that fingerprint."""
+        return self.has_code(definition, fingerprint) and fingerprints.fits_context(
+            fingerprint, self.context(definition)
+        )
 
     def find_range(self, anchor: Anchor) -> Lines | None:
         """Finds where the unchanged code of a fingerprinted range stands today."""
         if not (anchor.lines and anchor.fingerprint):
             return None
-        found = self._ranges.find(anchor.fingerprint, anchor.lines)
-        return found and self._with_margins(found, anchor)
+        for copy in self._ranges.find(anchor.fingerprint, anchor.lines):
+            lines = self._with_margins(copy, anchor)
+            if fingerprints.fits_context(anchor.fingerprint, self.context_at(lines)):
+                return lines
+        return None
 
     def excerpt_of(self, definition: Definition) -> Excerpt:
-        fingerprint = self.fingerprint(definition)
-        if definition.signature:
-            siblings = [d.signature for d in self.named(definition.symbol) if d != definition]
-            fingerprint = fingerprints.with_hints(fingerprint, [definition.signature, *siblings])
-        elif self._is_alias(definition):
-            fingerprint = fingerprints.with_hints(fingerprint, [_ASSIGNED])
+        found = fingerprints.with_context(self.fingerprint(definition), self.context(definition))
+        if self.symbols:
+            hints = namesakes.hints(self.symbols, definition, lambda d: self.matches(d, found))
+            found = fingerprints.with_hints(found, hints)
         region = self.legacy_region(definition.symbol) or definition.lines
-        return self._excerpt(definition.symbol, definition.lines, region, fingerprint)
+        return self._excerpt(definition.symbol, definition.lines, region, found)
 
     def excerpt_at(self, lines: Lines | None) -> Excerpt | None:
         """Returns a range, or with None the whole file. None if the file has no such lines."""
-        if lines is None:
-            return self._excerpt(None, None, None, self._file_fingerprint)
-        if not 1 <= lines[0] <= lines[1] <= len(self.lines):
+        if lines and not 1 <= lines[0] <= lines[1] <= len(self.lines):
             return None
-        fingerprint = self._ranges.fingerprint(lines)
-        return self._excerpt(None, lines, lines, fingerprint) if fingerprint else None
+        found = self._ranges.fingerprint(lines) if lines else self._file_fingerprint
+        found = found and fingerprints.with_context(found, self.context_at(lines))
+        return self._excerpt(None, lines, lines, found) if found else None
 
     @cached_property
     def legacy_lines(self) -> list[str]:
@@ -152,9 +206,6 @@ class Outline:
         if not (self.file.endswith(content_hash.PARSED_SUFFIXES) and self.syntax):
             return None
         return content_hash.symbol_region(self.syntax.tree.root_node, self.syntax.source, symbol)
-
-    def _is_alias(self, definition: Definition) -> bool:
-        return definition.kind == "variable" and self.language is not None and self.language.aliases
 
     def _excerpt(
         self, symbol: str | None, lines: Lines | None, region: Lines | None, fingerprint: str
@@ -168,9 +219,8 @@ class Outline:
     def _file_fingerprint(self) -> str:
         if self.is_binary:
             return fingerprints.of_bytes(b"\xfe" + self.data)
-        if self.syntax and self.syntax.can_be_tokenised:
-            return fingerprints.of_tokens([token[0] for token in self.syntax.file_tokens()])
-        return fingerprints.of_tokens(text_tokens(self.lines))
+        tokens = self.syntax.whole_tokens() if self.syntax else text_tokens(self.lines)
+        return fingerprints.of_tokens(tokens)
 
     @cached_property
     def _ranges(self) -> RangeFinder:
@@ -197,11 +247,6 @@ def _abbreviates(short: str, symbol: str) -> bool:
         return True
     plain = symbol.replace('"', "").replace("`", "").replace(".$", ".")
     return f".{symbol}".endswith(f".{short}") or f".{plain}".endswith(f".{short}")
-
-
-def _nearest(found: list[Definition], lines: Lines | None) -> Definition | None:
-    first, last = lines or (0, 0)
-    return min(found, key=lambda d: abs(d.lines[0] - first) + abs(d.lines[1] - last), default=None)
 
 
 def _renamed(tokens: list[str], symbol: str, old_symbol: str) -> list[str]:

@@ -44,7 +44,7 @@ def offer(request: Request) -> Offer:
             for path, parts in seen.items()
             for check in checked.checks
             if covers(check.anchor.file, path)
-            or (check.certain_move and check.certain_move.file == path)
+            or (check.likely_move and check.likely_move.file == path)
         ]
         if not places:
             continue
@@ -85,7 +85,7 @@ def _entry(
 
 def _relevance(check: AnchorCheck, path: str, parts: list[Lines | None]) -> int:
     """Score an anchor: 3 for the lines shown, 2 the whole file, 1 other lines, 0 a folder."""
-    move = check.certain_move
+    move = check.likely_move
     if (move.file if move else check.anchor.file) != path:
         return 0
     if not check.anchor.symbol and not check.anchor.lines:

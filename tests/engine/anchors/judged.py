@@ -2,6 +2,7 @@
 
 import textwrap
 
+from legendary_engine.anchors.binding import bind_in
 from legendary_engine.anchors.verdicts.judging import current_excerpt, judge
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.anchor_syntax import parse_anchor
@@ -14,6 +15,12 @@ def encoded(source):
 def anchor_in(source, place):
     typed = parse_anchor(place)
     return current_excerpt(Outline(typed.file, encoded(source)), typed).anchor
+
+
+def bound_in(source, place):
+    """The anchor that `remember` would save."""
+    typed = parse_anchor(place)
+    return bind_in(Outline(typed.file, encoded(source)), typed).anchor
 
 
 def check_in(source, anchor):

@@ -31,7 +31,7 @@ def test_a_symbol_is_bound_with_its_text_lines_and_hashes(bind):
     assert excerpt.text == "class Pool:\n    def close(self): ..."
     assert (excerpt.first_line, excerpt.anchor.lines, excerpt.anchor.commit) == (6, (6, 7), None)
     assert excerpt.anchor.content_hash.startswith("sha256:")
-    assert excerpt.anchor.fingerprint.startswith("fp1:")
+    assert excerpt.anchor.fingerprint.startswith("fp2:")
 
 
 def test_exact_scope_wins_and_a_unique_short_name_is_completed(bind):

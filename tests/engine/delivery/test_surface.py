@@ -223,6 +223,20 @@ def test_a_known_move_surfaces_at_the_new_file_before_anyone_reanchors(shop, age
     assert "moved to" not in shop.told(replace(agent, session="later").read("basket.py"))
 
 
+def test_a_function_edited_after_its_package_was_renamed_surfaces_as_changed(shop, agent):
+    shop.write("old/cart.py", CART.replace("amount", "due"))
+    shop.commit()
+    memory = shop.remember("Add once", "old/cart.py::Cart.add")
+    shop.git("mv", "old", "new")
+    shop.commit()
+    shop.edit("new/cart.py", "add(self,", "add(self, count,")
+    shop.json("doctor")
+    told = shop.told(agent.read("new/cart.py"))
+    assert (
+        f"{memory.id} [orphaned - old/cart.py::Cart.add has changed, and is probably new/" in told
+    )
+
+
 def test_backslashes_in_a_payload_match(shop, agent):
     """U6"""
     shop.write("pkg/mod.py", CART)

@@ -27,6 +27,9 @@ _MACROS = re.compile(
       \b (?: class | struct ) [ ]+ ( [A-Z][A-Z\d]*+_\w++ ) [ ]+
           (?! final\b ) [\w:]++ \s*+ (?: final\b | [{:] )
     | ^ [ \t]*+ ( Q_OBJECT | (?= [A-Z_]{0,40} (?: BEGIN_ | END_ | _BEGIN | _END ) ) [A-Z_]++ ) $
+    | \b enum ( [ ]* : [\w :]+ ) \{
+    | \} [ ]* ( [A-Z_][A-Z\d_]++ ) (?= [ ]+ \*? \w )
+    | \( ( [A-Z_][A-Z\d_]++ ) (?= [ ]* \* [ ]* \w+ \) \s* \( )
     | (?<= \s ) ( (?: __THROW\w* | __wur | (?: __nonnull | __attr_\w+ | [A-Z_]{0,20}GUARDED_BY )
                       [ ]? \( (?: [^()\n] | \( [^()\n]*+ \) ){0,200}+ \) ) ) (?= \s*+ (?: ; | __ ) )
     """,
@@ -48,12 +51,11 @@ def _preprocess(source: bytes) -> bytes:
 
 
 def _lex(source: bytes, start: int, end: int) -> list[Token]:
-    """Lists tokens, going past `end` while a brace or directive is open: nodes may end early."""
     tokens: list[Token] = []
-    depth, in_directive, after_string = 0, False, False
+    in_directive = after_string = False
     for match in _TOKEN.finditer(source, start):
         first, last = match.span()
-        if first >= end and depth <= 0 and not in_directive:
+        if first >= end and not in_directive:
             break
         if match["space"]:
             continue
@@ -74,7 +76,6 @@ def _lex(source: bytes, start: int, end: int) -> list[Token]:
         tokens.append((text, first, last))
         after_string = bool(match["string"])
         in_directive |= text == "#"
-        depth += 0 if in_directive else (text == "{") - (text == "}")
     return tokens
 
 

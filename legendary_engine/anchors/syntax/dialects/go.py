@@ -81,6 +81,13 @@ def _spec(node: Node, kind: str) -> list[Name]:
     ]
 
 
+def _field(node: Node, kind: str) -> list[Name]:
+    """Names a struct's fields. An embedded one goes by its type."""
+    names = [text_of(name) for name in node.children_by_field_name("name") if name.is_named]
+    embedded = text_of(node.child_by_field_name("type")).partition("[")[0].rpartition(".")[2]
+    return [Name((name,), kind) for name in names or [embedded] if name != "_"]
+
+
 GO = Dialect(
     rules={
         **for_each("statement_list field_declaration_list interface_type", statements),
@@ -96,5 +103,6 @@ GO = Dialect(
     names={
         **for_each("const_spec var_spec type_spec type_alias", _spec),
         "method_declaration": _method,
+        "field_declaration": _field,
     },
 )

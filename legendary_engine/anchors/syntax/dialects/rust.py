@@ -10,6 +10,7 @@ from legendary_engine.anchors.syntax.rules import (
     comma_list,
     for_each,
     listed,
+    numbered,
     optional_parentheses,
     tuple_list,
 )
@@ -115,6 +116,13 @@ def _impl(node: Node, kind: str) -> list[Name]:
     return [Name((f"impl {trait} for {target}" if trait else f"impl {target}",), kind, (target,))]
 
 
+def _variant(node: Node, kind: str) -> list[Name]:
+    """Names an enum's variant. One that can be cast to a number includes what decides it."""
+    holds_data = node.parent and any(v.child_by_field_name("body") for v in operands(node.parent))
+    name = Name((text_of(node.child_by_field_name("name")),), kind)
+    return [name] if holds_data else numbered(node, kind)
+
+
 RUST = Dialect(
     rules={
         **for_each(_LISTS, comma_list),
@@ -129,5 +137,5 @@ RUST = Dialect(
         "or_pattern": _alternatives,
     },
     tolerant=("source_file", "declaration_list", "block"),
-    names={"impl_item": _impl},
+    names={"impl_item": _impl, "enum_variant": _variant},
 )

@@ -1,13 +1,12 @@
 """Rules for TypeScript: those of JavaScript, and a repair for its grammar."""
 
-from collections.abc import Callable
-
 from tree_sitter import Tree
 
+from legendary_engine.anchors.syntax.dialect import Parse
 from legendary_engine.anchors.syntax.dialects.javascript import JAVASCRIPT
 
 
-def _with_semicolons(source: bytes, parse: Callable[[bytes], Tree | None]) -> Tree | None:
+def _with_semicolons(source: bytes, parse: Parse) -> tuple[Tree, bytes] | None:
     """Parses again with a semicolon before members that begin with `<`, as the grammar needs.
 
     Each takes the place of a space, so nothing moves, and must turn out to part two members.
@@ -29,7 +28,7 @@ def _with_semicolons(source: bytes, parse: Callable[[bytes], Tree | None]) -> Tr
         parent = node.parent if node and node.type == ";" else None
         if parent is None or parent.type not in ("interface_body", "object_type"):
             return None
-    return tree
+    return tree, bytes(mended)
 
 
 TYPESCRIPT = JAVASCRIPT.replace(repair=_with_semicolons)

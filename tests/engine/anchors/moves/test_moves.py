@@ -473,3 +473,32 @@ def test_only_files_with_the_right_words_are_parsed(shop, total, monkeypatch):
 
     assert best(shop, total) == ("sums.py::total", True)
     assert len(opened) < 10
+
+
+def test_a_simplified_copy_in_a_test_comes_after_the_function_that_was_renamed_and_edited(repo):
+    real = (
+        "def parse_duration(text):\n    match = PATTERN.fullmatch(text.strip())\n"
+        "    if not match:\n        raise ValueError(text)\n"
+        "    amount, unit = match.groups()\n    return int(amount) * UNITS[unit]\n"
+    )
+    with Anchored(repo) as code:
+        repo.write("app/util.py", real)
+        repo.commit()
+        anchor = code.anchor("app/util.py::parse_duration")
+        repo.write("app/util.py", "")
+        edited = real.replace("parse_duration", "to_seconds").replace("int(", "float(")
+        repo.write("app/timing.py", edited.replace("(text)\n", '(f"bad duration: {text}")\n'))
+        copy = real.replace("    if not match:\n        raise ValueError(text)\n", "")
+        repo.write("tests/test_timing.py", copy)
+        assert code.follower.candidates([anchor])[0][0].symbol == "to_seconds"
+
+
+def test_a_move_out_from_under_a_condition_is_not_certain(repo):
+    with Anchored(repo) as code:
+        repo.write("a.py", f"if WINDOWS:\n{TOTAL}")
+        repo.commit()
+        anchor = code.anchor("a.py::total")
+        repo.write("a.py", "")
+        repo.write("b.py", f"if LINUX:\n{TOTAL}")
+        [best] = code.follower.candidates([anchor])[0]
+        assert (best.file, best.certain) == ("b.py", False)

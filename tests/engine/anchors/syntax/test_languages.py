@@ -5,8 +5,9 @@ import re
 import pytest
 
 from legendary_engine.anchors.syntax.languages import LANGUAGES, language_of
-from legendary_engine.anchors.verdicts.judging import judge
+from legendary_engine.anchors.verdicts.judging import check, judge
 from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.model.memory import Anchor
 from tests.support import FIXTURES
 
 SAMPLES = sorted((FIXTURES / "languages").glob("[Cc]art.*"))
@@ -28,7 +29,7 @@ def all_anchors(outline):
 
 
 def verdicts(outline, text, anchors):
-    return [check.verdict for check in judge(outline.file, text.encode(), anchors)]
+    return [found.verdict for found in judge(outline.file, text.encode(), anchors)]
 
 
 def line_of(outline, offset):
@@ -41,17 +42,33 @@ def test_every_language_has_a_fixture():
 
 @pytest.mark.parametrize("path", [*SAMPLES, *IDIOMS], ids=lambda path: path.name)
 def test_symbols_and_fingerprints_are_those_that_repositories_already_hold(path):
-    """N4: a line may be added to golden.tsv, but one that changes needs a new version."""
+    """N4: a line may be added to golden-fp2.tsv, but one that changes needs a new version."""
     outline = Outline(path.name, path.read_bytes())
-    rows = (FIXTURES / "languages/golden.tsv").read_text(encoding="utf-8").splitlines()
-    golden = [row.split("\t", 1)[1] for row in rows if row.startswith(f"{outline.file}\t")]
-    kinds = {definition.symbol: definition.kind for definition in outline.definitions}
-    count = len(outline.definitions)
     assert not outline.syntax.has_error
-    assert golden == [
+    assert golden_rows("golden-fp2.tsv", path) == rows_of(outline)
+
+
+@pytest.mark.parametrize("path", [*SAMPLES, *IDIOMS], ids=lambda path: path.name)
+def test_the_fingerprints_of_the_first_release_still_match(path):
+    outline = Outline(path.name, path.read_bytes())
+    for row in golden_rows("golden.tsv", path):
+        symbol, _, lines, fingerprint = (None if cell == "-" else cell for cell in row.split("\t"))
+        place = lines and tuple(map(int, lines.split("-")))
+        found = check(outline, Anchor(path.name, symbol, place, fingerprint=fingerprint))
+        assert (found.verdict, found.lines) == ("fresh", place), row
+
+
+def golden_rows(name, path):
+    rows = (FIXTURES / "languages" / name).read_text(encoding="utf-8").splitlines()
+    return [row.split("\t", 1)[1] for row in rows if row.startswith(f"{path.name}\t")]
+
+
+def rows_of(outline):
+    kinds = {definition.symbol: definition.kind for definition in outline.definitions}
+    return [
         f"{anchor.symbol or '-'}\t{kinds.get(anchor.symbol, '-')}\t"
         f"{'-'.join(map(str, anchor.lines or ())) or '-'}\t{anchor.fingerprint}"
-        for anchor in all_anchors(outline)[: count + 2]
+        for anchor in all_anchors(outline)[: len(outline.definitions) + 2]
     ]
 
 

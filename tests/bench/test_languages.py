@@ -1,0 +1,41 @@
+"""A small seeded run of the hunt for false verdicts, with the judges that need no installing."""
+
+from random import Random
+
+import pytest
+
+from bench import languages
+from bench.harness import Settings
+from bench.languages import judges
+from tests.support import FIXTURES
+
+GOLDEN = [
+    row.split("\t") for row in (FIXTURES / "languages/golden.tsv").read_text("utf-8").splitlines()
+]
+
+
+def fixture_source(language):
+    suffix = languages.SUFFIXES[language].split()
+    path = next(p for p in (FIXTURES / "languages").glob("[Cc]art.*") if p.suffix in suffix)
+    source = judges.lexed(language, path.name, path.read_text("utf-8"), None)
+    lines = source.text.split("\n")
+    for file, symbol, kind, place, _ in GOLDEN:
+        if file == path.name and kind in ("function", "method"):
+            name, (first, last) = symbol.rpartition(".")[2], map(int, place.split("-"))
+            own = [n for n in range(first, last + 1) if name in lines[n - 1]]
+            if len(own) == 1:
+                source.definitions.append(judges.Listed(name, True, own[0], last))
+    return source
+
+
+@pytest.mark.parametrize("language", languages.SUFFIXES)
+def test_no_verdict_is_false_in_any_language(language):
+    tally = languages.measure([fixture_source(language)], 40, Random(0))
+    assert (tally.misses, tally.tried["matters"]) == ([], 40)
+
+
+def test_no_verdict_is_false_on_the_standard_library(tmp_path):
+    [table] = languages.run(Settings(tmp_path, tmp_path, quick=True))
+    [[language, _, anchorable, false_fresh, _, not_fresh]] = table.rows
+    assert (language, false_fresh, not_fresh) == ("python", "0/40", "0/20 (0.0%)")
+    assert anchorable.endswith("(100.0%)")
