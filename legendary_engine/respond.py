@@ -8,7 +8,6 @@ from __future__ import annotations
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
 from legendary_engine.capture import observe
-from legendary_engine.commands.outcome import outcome
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, BRIEF_OWED, Ledger
 from legendary_engine.index.prefilter import Prefilter, id_hash
 from legendary_engine.model.events import Event
@@ -90,7 +89,11 @@ def respond(
     if event.kind == "compact":
         ledger.add([BRIEF_OWED])
         return ""
-    nudge, has_failed = "", event.run is not None and outcome(event.run) == "failed"
+    nudge, has_failed = "", False
+    if event.run:
+        from legendary_engine.commands.outcome import outcome
+
+        has_failed = outcome(event.run) == "failed"
     was_told_a_cure = has_failed and bool(ledger.delivered("learned"))
     if draft := observe(layout, event, has_failed, was_told_a_cure, last_remarks):
         from legendary_engine.delivery.nudge import announce
@@ -101,9 +104,9 @@ def respond(
     if not due or max_bytes <= 0:
         return nudge
     from legendary_engine.delivery.deliver import deliver
-    from legendary_engine.index.memory_source import MemorySource
+    from legendary_engine.index.memory_lookup import MemoryLookup
 
-    source = MemorySource.for_hook(layout, now.prefilter)
+    source = MemoryLookup.for_hook(layout, now.prefilter)
     try:
         source.update_prefilter()
         return deliver(source, event, due, ledger, max_bytes, nudge)

@@ -9,7 +9,8 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.base import files
+from legendary_engine.base import files, standins
+from legendary_engine.base.layout import CONFIG
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +26,10 @@ if TYPE_CHECKING:
 SESSION_LOGS = "trails"
 CUES_SUFFIX = ".cues"
 ROW_FORMAT = 2
+KEPT_LOG_FILES, KEPT_LOG_DAYS = 600, 14
 
 _MAX_CUE_BYTES = 100_000
+_MAX_QUICK_BYTES = 100_000
 _VIEWERS = (
     "cat ", "grep ", "rg ", "ls ", "nl ", "sed ", "head ", "tail ", "find ",
     "git diff", "git log", "git show",
@@ -45,8 +48,10 @@ def observe(
         if not cues:
             return None
         if _only_looks(command, cues):
-            _note_look(layout, event)
+            _note(layout, event, "look", "")
             return None
+    elif event.kind == "tool" and not (cues or event.run) and _note_paths(layout, event):
+        return None
     from legendary_engine.capture.live import follow
 
     # A failure ends nothing, but it may show that a learned cure has stopped working.
@@ -63,23 +68,38 @@ def _only_looks(command: str, cues: list[str]) -> bool:
     return not command or (is_viewer and set(programs).isdisjoint(cues))
 
 
-def _log_path(layout: Layout, event: Event) -> str:
-    return os.path.join(layout.local(SESSION_LOGS, create=False), event.agent_key)
-
-
 def _cues(layout: Layout, event: Event) -> list[str]:
     """Read the words that the agent's open failures await. There are none if none is open."""
     try:
-        data = files.read(_log_path(layout, event) + CUES_SUFFIX, _MAX_CUE_BYTES)
+        folder = layout.local(SESSION_LOGS, create=False)
+        data = files.read(os.path.join(folder, event.agent_key + CUES_SUFFIX), _MAX_CUE_BYTES)
     except OSError:
         return []
     return data.decode("utf-8", "replace").split()
 
 
-def _note_look(layout: Layout, event: Event) -> None:
-    """Add the row of a `look` to the session log, without loading the module that writes those."""
-    row = f'\n[{ROW_FORMAT},"look",{event.time or time.time()},"","","","","",""]'
+def _note_paths(layout: Layout, event: Event) -> bool:
+    """Log only which files were edited, as is enough while no failure is open.
+
+    Returns False where `live` has to decide: for tests, settings, or a log that needs trimming.
+    """
+    for edit in event.edits:
+        if "test" in edit.path.lower() or "spec" in edit.path.lower() or "#[test]" in edit.new:
+            return False
+    if os.path.lexists(layout.path(CONFIG)):
+        return False
+    return all(_note(layout, event, "edited", each.path) < _MAX_QUICK_BYTES for each in event.edits)
+
+
+def _note(layout: Layout, event: Event, kind: str, place: str) -> int:
+    """Add an action with no text to the session log, and return that log's size."""
+    row = standins.json_dumps(
+        [ROW_FORMAT, kind, float(event.time or time.time()), place, *[""] * 5]
+    )
     try:
-        files.append(_log_path(layout, event), row.encode())
+        folder = layout.local(SESSION_LOGS)
+        if not os.path.lexists(path := os.path.join(folder, event.agent_key)):
+            files.prune_hourly(folder, keep=KEPT_LOG_FILES, days=KEPT_LOG_DAYS)
+        return files.append(path, f"\n{row}".encode())
     except OSError:
-        pass
+        return 0

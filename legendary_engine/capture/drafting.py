@@ -11,7 +11,7 @@ from legendary_engine.capture import draft_wording, fix_anchors
 from legendary_engine.capture.draft_folder import FOR_GOOD, DraftFolder
 from legendary_engine.capture.edit_lessons import FIRST_TRY, OWN_WORK, EditLesson, lesson_of
 from legendary_engine.capture.failure_identity import causes_of, covering, draft_id
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.drafts import Draft
 from legendary_engine.secrets import redact
 
@@ -60,7 +60,7 @@ def judged(
     return lesson
 
 
-def why_not_drafted(source: MemorySource, ids: Sequence[str], output: str, time: float) -> str:
+def why_not_drafted(source: MemoryLookup, ids: Sequence[str], output: str, time: float) -> str:
     """Say what decision a failure from some time has had already. Empty if it has had none."""
     settled = max(map(DraftFolder(source.catalogue.layout).settled_until, ids))
     if settled == FOR_GOOD:
@@ -71,7 +71,7 @@ def why_not_drafted(source: MemorySource, ids: Sequence[str], output: str, time:
 
 
 def file_lesson(
-    source: MemorySource, lesson: EditLesson, event: Event, time: float, locate: fix_anchors.Locate
+    source: MemoryLookup, lesson: EditLesson, event: Event, time: float, locate: fix_anchors.Locate
 ) -> FilingResult:
     """Save a lesson as a draft. Of two fixes for a failure, the later stays. Raises OSError."""
     drafts, name = DraftFolder(source.catalogue.layout), draft_id(lesson.triggers[0])

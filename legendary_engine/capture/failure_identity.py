@@ -19,7 +19,7 @@ from legendary_engine.triggers.picking import pick_triggers
 from legendary_engine.triggers.signatures import signature
 
 if TYPE_CHECKING:
-    from legendary_engine.index.memory_source import MemorySource
+    from legendary_engine.index.memory_lookup import MemoryLookup
     from legendary_engine.model.memory import Memory
 
 
@@ -47,7 +47,7 @@ def persists(earlier: str, later: str) -> bool:
     return fires(before, later) or re.sub(r"\d+", "", before[0]) == re.sub(r"\d+", "", after[0])
 
 
-def covering(source: MemorySource, output: str) -> list[Memory]:
+def covering(source: MemoryLookup, output: str) -> list[Memory]:
     """Find the memories that guard would deliver for a failure's output."""
     run = Run(output, exit_code=1)
     found = firings(source.for_run(run), run)

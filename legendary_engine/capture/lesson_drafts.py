@@ -12,7 +12,7 @@ from legendary_engine.capture.drafting import MAX_CONVERSATIONS, why_not_drafted
 from legendary_engine.capture.evidence import Evidence
 from legendary_engine.capture.failure_identity import causes_of, draft_id
 from legendary_engine.capture.lessons import Lesson, lessons_of
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.drafts import Draft, Meeting
 from legendary_engine.store import learned
 from legendary_engine.triggers.signatures import key_words
@@ -23,7 +23,7 @@ _MEETINGS_SHOWN = 8
 _LEADING_WORDS = 2
 
 
-def update_drafts(source: MemorySource, evidence: Evidence, agents: Collection[str]) -> list[str]:
+def update_drafts(source: MemoryLookup, evidence: Evidence, agents: Collection[str]) -> list[str]:
     """Redraft the lessons that some agents have met, and return the new ids. Raises OSError."""
     layout = source.catalogue.layout
     folder, new_ids = DraftFolder(layout), []
@@ -72,7 +72,7 @@ def _usual_causes(lesson: Lesson) -> dict[str, str]:
     return {key: triggers[key] for key in (*lesson.keys, *usual)}
 
 
-def _save(source: MemorySource, draft: Draft, triggers: Collection[str]) -> bool:
+def _save(source: MemoryLookup, draft: Draft, triggers: Collection[str]) -> bool:
     """Save a draft, unless its failure has had its decision. Returns whether it is new."""
     folder = DraftFolder(source.catalogue.layout)
     if why_not_drafted(source, [draft.id, *map(draft_id, triggers)], draft.output, draft.time):

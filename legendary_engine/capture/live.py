@@ -87,9 +87,9 @@ def _draft_correction(layout: Layout, event: Event) -> None:
 
     if standing_rule(event.text):
         from legendary_engine.capture.correction_drafts import file_correction
-        from legendary_engine.index.memory_source import MemorySource
+        from legendary_engine.index.memory_lookup import MemoryLookup
 
-        source = MemorySource.for_hook(layout, None)
+        source = MemoryLookup.for_hook(layout, None)
         try:
             file_correction(source.catalogue, event)
         finally:

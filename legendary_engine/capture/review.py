@@ -13,7 +13,7 @@ from legendary_engine.capture.fix_detector import FixDetector
 from legendary_engine.capture.lesson_drafts import update_drafts
 from legendary_engine.capture.open_failures import awaited_by
 from legendary_engine.capture.session_log import SessionLog
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.drafts import Draft
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def review(
     told = sorted([*actions, *remarks], key=lambda action: action.time)
     found, open_failures = encounters_in(told, event)
     draft = None
-    source = MemorySource.for_hook(layout, None)
+    source = MemoryLookup.for_hook(layout, None)
     try:
         with evidence.changing(layout, _EVIDENCE_TIMEOUT_SECONDS) as known:
             known.replace_since(event.conversation, first_run_time(actions), found)

@@ -12,13 +12,18 @@ import os
 from legendary_engine.base import files, standins
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.locks import FileLock
-from legendary_engine.capture import CUES_SUFFIX, ROW_FORMAT, SESSION_LOGS
+from legendary_engine.capture import (
+    CUES_SUFFIX,
+    KEPT_LOG_DAYS,
+    KEPT_LOG_FILES,
+    ROW_FORMAT,
+    SESSION_LOGS,
+)
 from legendary_engine.capture.actions import Action
 from legendary_engine.model.events import Event
 
 _UNREVIEWED_SUFFIX = ".unreviewed"
 _MAX_BYTES = 8_000_000
-_KEPT_FILES, _KEPT_DAYS = 400, 14
 _TIMEOUT_SECONDS = 1.0
 _FIELD_TYPES = [int, str, float, str, str, str, str, str, str]
 
@@ -50,7 +55,7 @@ class SessionLog:
     def append(self, actions: list[Action], awaited: list[str]) -> int:
         """Add actions, and the words that their failures await. Returns the log's size."""
         if not os.path.lexists(self._path):
-            files.prune_hourly(os.path.dirname(self._path), keep=_KEPT_FILES, days=_KEPT_DAYS)
+            files.prune_hourly(os.path.dirname(self._path), keep=KEPT_LOG_FILES, days=KEPT_LOG_DAYS)
         if awaited:
             files.append(self._path + CUES_SUFFIX, _lines(awaited))
         if actions[-1].kind == "fail":

@@ -8,7 +8,7 @@ from legendary_engine.base.locks import FileLock
 from legendary_engine.delivery.channels import Request
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, Ledger
 from legendary_engine.delivery.reply import Offer, Reply, byte_size, compose
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.events import Event
 from legendary_engine.settings.loading import load_config
 from legendary_engine.store import logs
@@ -17,7 +17,7 @@ _LEDGER_TIMEOUT_SECONDS = 1.0
 
 
 def deliver(
-    source: MemorySource,
+    source: MemoryLookup,
     event: Event,
     channels: list[str],
     ledger: Ledger,

@@ -6,7 +6,7 @@ from legendary_engine.delivery.channels.guard import ranked_offer
 from legendary_engine.delivery.reply import compose
 from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.index.prefilter import Prefilter
 from legendary_engine.model.config import Config
 from legendary_engine.model.events import Run
@@ -16,7 +16,7 @@ from legendary_engine.triggers.near_misses import near_misses
 
 
 def explain(catalogue: Catalogue, checker: AnchorChecker, run: Run, config: Config) -> MatchResult:
-    source = MemorySource(catalogue, checker, Prefilter.open(catalogue.layout))
+    source = MemoryLookup(catalogue, checker, Prefilter.open(catalogue.layout))
     found = firings(source.for_run(run), run)
     offer = ranked_offer(source, found)
     context = compose(list(offer.entries), config.reply_budget, unranked=offer.unranked).text

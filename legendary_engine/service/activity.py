@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 from legendary_engine.capture.draft_folder import FOR_GOOD, DraftFolder
 from legendary_engine.capture.failure_identity import covering, draft_id, fires, triggers_of
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.activity import (
     DayTotal,
     Delivery,
@@ -98,7 +98,7 @@ def _recurring(checkout: Checkout, failed: list[LoggedFailure]) -> tuple[Recurri
         for trigger in triggers_of(failure.output)[:1]:
             groups.setdefault(draft_id(trigger), []).append(failure)
     source, drafts = (
-        MemorySource(checkout.catalogue, checkout.checker),
+        MemoryLookup(checkout.catalogue, checkout.checker),
         DraftFolder(checkout.layout),
     )
     waiting, found = drafts.ids(), []

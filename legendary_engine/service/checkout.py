@@ -170,10 +170,10 @@ class Checkout:
 
     def brief(self) -> Reply:
         from legendary_engine.delivery.channels.brief import brief
-        from legendary_engine.index.memory_source import MemorySource
+        from legendary_engine.index.memory_lookup import MemoryLookup
 
         self.require_present()
-        return brief(MemorySource(self.catalogue, self.checker), self.config)
+        return brief(MemoryLookup(self.catalogue, self.checker), self.config)
 
     def broken(self) -> list[BrokenFile]:
         """Lists what is wrong with the store's folder, files and settings, as last refreshed."""

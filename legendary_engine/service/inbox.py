@@ -9,7 +9,7 @@ from legendary_engine.base.errors import NotFound, Refused, StorageError
 from legendary_engine.capture import draft_wording
 from legendary_engine.capture.draft_folder import FOLDER, DraftFolder, settle
 from legendary_engine.capture.failure_identity import covering, draft_id
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.activity import RecurringFailure
 from legendary_engine.model.drafts import CODE_CHANGED, Draft, Waiting
 from legendary_engine.model.memory import Memory, NewMemory
@@ -109,7 +109,7 @@ class Inbox:
         if draft.kind == "correction":
             found = [hit.checked.memory for hit in checkout.search(draft.title)]
             return [memory for memory in found if memory.type != "episode"]
-        same_failure = covering(MemorySource(checkout.catalogue, checkout.checker), draft.output)
+        same_failure = covering(MemoryLookup(checkout.catalogue, checkout.checker), draft.output)
         files = [anchor.file for anchor in draft.anchors]
         hits = checkout.search(" ".join(draft.triggers), k=5, focus=files)
         episodes = [memory for memory in checkout.memories() if memory.type == "episode"]

@@ -21,7 +21,7 @@ from legendary_engine.capture.encounters import encounters_in, first_run_time, s
 from legendary_engine.capture.fix_detector import FixDetector, FixSequence
 from legendary_engine.capture.historical_locator import HistoricalLocator, path_here
 from legendary_engine.capture.lesson_drafts import count_meetings, update_drafts
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.drafts import Draft
 from legendary_engine.model.events import Event, FileEdit
 from legendary_engine.service.checkout import Checkout
@@ -71,7 +71,7 @@ class Miner:
         self._layout = checkout.layout
         self._everything = everything
         self._readings = self._load()
-        self._source = MemorySource(checkout.catalogue, checkout.checker)
+        self._source = MemoryLookup(checkout.catalogue, checkout.checker)
         self._evidence = evidence.load(self._layout)
         self._agents_read: set[str] = set()
         self._unpruned = 0

@@ -18,7 +18,7 @@ from textual.screen import Screen
 from legendary_engine.workspace import Workspace
 from legendary_tui.app import themes
 from legendary_tui.app.rendering.text import shortened
-from legendary_tui.app.screens.base import WorkbenchScreen
+from legendary_tui.app.screens.screen_frame import WorkbenchScreen
 from legendary_tui.app.state.jobs import Jobs
 from legendary_tui.app.state.live_store import LiveStore
 from legendary_tui.app.widgets.bars import Bar

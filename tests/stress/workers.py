@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from bench.payloads import Agent
-from legendary_engine.index.memory_source import HOOK_INDEXING_SECONDS
+from legendary_engine.index.memory_lookup import HOOK_INDEXING_SECONDS
 from tests.support import BIN, LOCKED
 
 

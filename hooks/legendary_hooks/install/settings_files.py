@@ -21,7 +21,7 @@ _EMPTY_FOLDER = "folder"
 
 
 @dataclass(frozen=True)
-class FileChange:
+class FileOutcome:
     path: str
     action: Literal["create", "update", "delete", "refuse"]
     reason: str = ""
@@ -106,7 +106,7 @@ class SettingsFiles:
         except UnsafeToEdit as problem:
             self._refusals[path] = str(problem)
 
-    def save(self, *, dry_run: bool) -> tuple[FileChange, ...]:
+    def save(self, *, dry_run: bool) -> tuple[FileOutcome, ...]:
         changed = [path for path, text in self._edited.items() if text != self._on_disk[path]]
         for path in changed:
             if reason := self._why_unwritable(path):
@@ -124,10 +124,10 @@ class SettingsFiles:
                 self._refusals[path] = f"it cannot be written ({error.strerror or error})"
             else:
                 kept: Literal["create", "update"] = "create" if before is None else "update"
-                changes.append(FileChange(path, "delete" if text is None else kept))
+                changes.append(FileOutcome(path, "delete" if text is None else kept))
         for path, reason in self._refusals.items():
             snippet = "".join(self._snippets.get(path, ()))
-            changes.append(FileChange(path, "refuse", reason, snippet))
+            changes.append(FileOutcome(path, "refuse", reason, snippet))
         return tuple(changes)
 
     def _absolute(self, path: str) -> str:

@@ -13,7 +13,7 @@ from legendary_hooks import hosts
 from legendary_hooks.hosts.payloads import file_end
 from legendary_hooks.install import launcher
 from legendary_hooks.install.presence import has_hooks, is_in_use
-from legendary_hooks.install.settings_files import FileChange, SettingsFiles
+from legendary_hooks.install.settings_files import FileOutcome, SettingsFiles
 from legendary_hooks.wiring.hook_lines import HOOK_PROGRAM
 
 DEFAULT_HOST = "claude"
@@ -33,7 +33,7 @@ _IGNORE_TEXT = "# Written by `legendary init --user`. `legendary init` shares th
 @dataclass(frozen=True)
 class InstallReport:
     hosts: tuple[str, ...]
-    changes: tuple[FileChange, ...]
+    changes: tuple[FileOutcome, ...]
     defaulted: bool = False
     """No host was named or detected, so `DEFAULT_HOST` was wired."""
     next_steps: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class InstallReport:
     """What is meant for the team, and that git ignores; each with the rule."""
 
     @property
-    def refused(self) -> tuple[FileChange, ...]:
+    def refused(self) -> tuple[FileOutcome, ...]:
         return tuple(change for change in self.changes if change.action == "refuse")
 
 
@@ -109,7 +109,7 @@ def uninstall(
     return InstallReport(chosen, settings.save(dry_run=dry_run))
 
 
-def _create_store(layout: Layout, *, hidden: bool, dry_run: bool) -> tuple[FileChange, ...]:
+def _create_store(layout: Layout, *, hidden: bool, dry_run: bool) -> tuple[FileOutcome, ...]:
     for folder in (layout.store, layout.memories):
         if os.path.lexists(folder) and not files.is_folder(folder):
             raise StorageError(f"{folder} must be a folder, not a link or a file. Move it away.")

@@ -10,7 +10,7 @@ from legendary_engine.base.standins import Record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.delivery.ledger import Ledger
-    from legendary_engine.index.memory_source import MemorySource
+    from legendary_engine.index.memory_lookup import MemoryLookup
     from legendary_engine.model.config import Config
     from legendary_engine.model.events import Event
 
@@ -19,7 +19,7 @@ class Request(Record):
     """All that a channel may use to answer an event."""
 
     event: Event
-    source: MemorySource
+    source: MemoryLookup
     ledger: Ledger
     config: Config
     max_bytes: int

@@ -9,7 +9,7 @@ from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import Request
 from legendary_engine.delivery.channels.learned import entries_for_brief
 from legendary_engine.delivery.reply import Entry, Offer, Reply, compose
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.config import Config
 
 _MAX_LISTED = 300
@@ -19,7 +19,7 @@ def offer(request: Request) -> Offer:
     return Offer(briefing=brief(request.source, request.config, request.max_bytes))
 
 
-def brief(source: MemorySource, config: Config, max_bytes: int | None = None) -> Reply:
+def brief(source: MemoryLookup, config: Config, max_bytes: int | None = None) -> Reply:
     source.catalogue.refresh()
     memories = source.catalogue.in_brief()
     memories.sort(key=lambda memory: (not memory.pinned, memory.created))

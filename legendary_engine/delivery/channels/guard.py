@@ -5,7 +5,7 @@ from __future__ import annotations
 from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import Request
 from legendary_engine.delivery.reply import Entry, Offer
-from legendary_engine.index.memory_source import MemorySource
+from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.matches import Firing
 from legendary_engine.triggers.firings import firings
 
@@ -22,7 +22,7 @@ def offer(request: Request) -> Offer:
     return ranked_offer(request.source, firings(untold, run))
 
 
-def ranked_offer(source: MemorySource, found: list[Firing]) -> Offer:
+def ranked_offer(source: MemoryLookup, found: list[Firing]) -> Offer:
     """Check and word the memories that fired, the closest match first."""
     fired = [firing for firing in found if not firing.match.held_back]
     ranked = fired[:_MAX_CHECKED]

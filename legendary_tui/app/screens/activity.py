@@ -16,9 +16,9 @@ from legendary_tui.app.rendering import activity_rows
 from legendary_tui.app.rendering.activity_rows import ACTIVITY_LISTS, ActivityItem
 from legendary_tui.app.rendering.day_chart import DayChart
 from legendary_tui.app.rendering.text import with_keys
-from legendary_tui.app.screens.base import WorkbenchScreen
 from legendary_tui.app.screens.inbox import InboxScreen
 from legendary_tui.app.screens.memory_browser import MemoryBrowser
+from legendary_tui.app.screens.screen_frame import WorkbenchScreen
 from legendary_tui.app.widgets.activity_tabs import ActivityTabs
 from legendary_tui.app.widgets.bars import key
 from legendary_tui.app.widgets.drawing import set_titles

@@ -16,8 +16,8 @@ from legendary_engine.model.memory import Memory
 from legendary_engine.model.results import Pair
 from legendary_tui.app.rendering.memory_text import describe
 from legendary_tui.app.rendering.text import line, spread, symbol, with_keys
-from legendary_tui.app.screens.base import WorkbenchScreen
 from legendary_tui.app.screens.dialogs import ConfirmDialog
+from legendary_tui.app.screens.screen_frame import WorkbenchScreen
 from legendary_tui.app.widgets.bars import key
 from legendary_tui.app.widgets.drawing import set_titles
 from legendary_tui.app.widgets.line_list import LineList

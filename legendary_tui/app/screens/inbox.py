@@ -19,9 +19,9 @@ from legendary_engine.model.results import Saved
 from legendary_tui.app.rendering.draft_text import Blocks, draft_row, panes
 from legendary_tui.app.rendering.memory_text import describe
 from legendary_tui.app.rendering.text import with_keys
-from legendary_tui.app.screens.base import WorkbenchScreen
 from legendary_tui.app.screens.memory_form import MemoryForm, form_fields
 from legendary_tui.app.screens.pickers import MemoryPicker
+from legendary_tui.app.screens.screen_frame import WorkbenchScreen
 from legendary_tui.app.widgets.bars import key
 from legendary_tui.app.widgets.drawing import set_titles
 from legendary_tui.app.widgets.line_list import LineList

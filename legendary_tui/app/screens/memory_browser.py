@@ -13,7 +13,7 @@ from textual.widgets import Input
 
 from legendary_engine.model.results import Confirmation
 from legendary_tui.app.rendering import empty_states
-from legendary_tui.app.screens.base import WorkbenchScreen
+from legendary_tui.app.screens.screen_frame import WorkbenchScreen
 from legendary_tui.app.state import row_filter
 from legendary_tui.app.state.certain_moves import CertainMoveSearch
 from legendary_tui.app.state.checked_store import ALWAYS_SHOWN, VIEWS, CheckedStore, MemoryRow

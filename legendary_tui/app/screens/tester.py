@@ -18,10 +18,10 @@ from legendary_engine.base.sanitize import visible
 from legendary_engine.model.matches import MatchResult
 from legendary_engine.model.memory import Memory, NewMemory
 from legendary_tui.app.rendering import match_text
-from legendary_tui.app.screens.base import WorkbenchScreen
 from legendary_tui.app.screens.dialogs import PromptDialog
 from legendary_tui.app.screens.memory_form import MemoryForm
 from legendary_tui.app.screens.pickers import MemoryPicker
+from legendary_tui.app.screens.screen_frame import WorkbenchScreen
 from legendary_tui.app.widgets.bars import StatusBar, key
 from legendary_tui.app.widgets.drawing import set_titles
 from legendary_tui.app.widgets.line_list import LineList

@@ -21,7 +21,7 @@ HOOK_INDEXING_SECONDS = 1.5
 _HOOK_TIMEOUT_SECONDS = 0.2
 
 
-class MemorySource:
+class MemoryLookup:
     """Looks memories up through the prefilter, and gives their verdicts."""
 
     def __init__(
@@ -33,7 +33,7 @@ class MemorySource:
         self._is_from_disk = prefilter is not None
 
     @classmethod
-    def for_hook(cls, layout: Layout, prefilter: Prefilter | None) -> MemorySource:
+    def for_hook(cls, layout: Layout, prefilter: Prefilter | None) -> MemoryLookup:
         """Open a source that gives up on waiting and indexing well within a hook's time."""
         catalogue = Catalogue(
             layout, _HOOK_TIMEOUT_SECONDS, time.monotonic() + HOOK_INDEXING_SECONDS
