@@ -71,9 +71,7 @@ def test_the_tour(tmp_path):
         press(terminal, pasted(b"WarehouseError: 429 client suspended"), "1 would fire")
         press(terminal, ESCAPE, "Stale 3")
         terminal.resize(80, 24)
-        terminal.until("╭─[^╮]*╮")
-        terminal.rest(0.5)
-        assert 80 in map(len, re.findall("╭[^╮]*╮", terminal.text))
+        terminal.until("╭[^╮]{78}╮")
         terminal.type("q")
         assert_ends(terminal)
 
