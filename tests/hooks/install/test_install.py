@@ -157,7 +157,7 @@ def test_what_was_added_since_init_survives_uninstall(repo):
         (SETTINGS, b'{"hooks": null}', '"hooks" should be an object'),
         (SETTINGS, b'{"hooks": {"PostToolUse": {}}}', '"PostToolUse" should be a list'),
         (SETTINGS, b'{"hooks": {}, "hooks": {}}', "twice"),
-        (SETTINGS, b"[" * 5000, "nested too deeply"),
+        (SETTINGS, b"[" * 5000 + b"]" * 5000, "nested too deeply"),
         (SETTINGS, "{}".encode("utf-16"), "not UTF-8"),
         (".codex/config.toml", b"model = ", "not valid TOML"),
         (".codex/config.toml", b"a = " + b"[" * 5000, "not valid TOML"),
