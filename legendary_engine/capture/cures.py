@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from legendary_engine.capture.actions import Action
+from legendary_engine.capture.cure_safety import risk_among
 from legendary_engine.capture.setup_steps import (
     is_everyday_git,
     may_prepare,
+    sets_environment,
     step_name,
     surely_prepares,
 )
@@ -16,6 +20,7 @@ from legendary_engine.model.encounters import Cure
 _MAX_STEPS = 3
 _AT_ONCE, _SOON = 3, 8
 """Numbers of calls between a failure and its next try."""
+_NOT_FOUND = re.compile(r"not ?found|no module|no such|n.t (?:find|load|resolve)|missing", re.I)
 
 SecondTry = tuple[Call, Call, Retry]
 """A call that failed, its next try, and how they differ."""
@@ -70,14 +75,21 @@ def ending_of(
     is_other_work = failure.is_short and not is_named and (retry.is_answer or calls_between > _SOON)
     if edited and not is_other_work:
         return "edit", None
+    if retry.change.startswith("cd ") and not (
+        failure.is_short or _NOT_FOUND.search(failure.output)
+    ):
+        return "left", None  # in another folder, other tests ran
+    settings = {step_name(step): step.shown() for step in steps if sets_environment(step)}
     steps = list(filter(surely_prepares, steps)) or steps
-    steps = [step for step in steps if step.program == failed.program] or steps
+    steps = _of_the_same_program(steps, failed)
     if retry.change and (retry.is_answer or not steps):
-        shown = f"{retry.change} && " * retry.change.startswith("cd ") + later.shown()
+        shown = "cd .. && " * (retry.change == "cd ..") + _step_shown(later, failed)
+        shown = " && ".join([*settings.values(), shown])
+        name = " ".join([retry.change, *settings])
         is_plain = retry.is_answer or (failure.is_short and calls_between <= _AT_ONCE)
         is_plain = is_plain and (retry.is_answer or not is_everyday_git(later))
         told = _is_suggested(failure, later, failed)
-        return "command", Cure((retry.change,), (shown,), failed.shown(), is_plain, told)
+        return "command", Cure((name,), (shown,), failed.shown(), is_plain, told)
     if steps:
         last = dict(list({step_name(step): step for step in steps}.items())[-_MAX_STEPS:])
         commands = tuple(_step_shown(step, later) for step in last.values())
@@ -85,6 +97,21 @@ def ending_of(
         told = any(_is_suggested(failure, step, failed) for step in last.values())
         return "setup", Cure(tuple(last), commands, failed.shown(), is_plain, told)
     return "edit" if edited else "rerun", None
+
+
+def _of_the_same_program(steps: list[Call], failed: Call) -> list[Call]:
+    """Prefer the steps of the program that failed, with the settings that they may need."""
+    if all(step.program != failed.program for step in steps):
+        return steps
+    return [step for step in steps if step.program == failed.program or sets_environment(step)]
+
+
+def risk_in(tried: SecondTry, steps: list[Call], ran: list[Call]) -> str:
+    """Judge what was new between a failure and its end: changed words, steps and other calls."""
+    failed, later, retry = tried
+    new = later.replace(typed=tuple(word for word in later.typed if word not in failed.typed))
+    own = [*filter(surely_prepares, steps), *[new] * bool(retry.change)]
+    return risk_among(own, [call for call in ran if not call.only_shows_text])
 
 
 def _is_suggested(failure: Action, cure: Call, failed: Call) -> bool:

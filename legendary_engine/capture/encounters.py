@@ -110,6 +110,7 @@ def _follow(actions: Sequence[Action], start: int, key: str, trigger: str) -> _C
     course = _Course([actions[start]], end=start)
     suspects = cures.suspects_in(actions[start], trigger)
     steps: list[Call] = []
+    ran: list[Call] = []
     edited: list[str] = []
     between = 0
     for at in range(start + 1, len(actions)):
@@ -130,6 +131,7 @@ def _follow(actions: Sequence[Action], start: int, key: str, trigger: str) -> _C
             if runs_without_the_edits(action.command)
             else cures.second_try(suspects, calls, trigger)
         )
+        ran += calls[: calls.index(tried[1])] if tried else calls
         if tried:
             steps += cures.steps_among(calls[: calls.index(tried[1])], suspects)
         if persists:
@@ -137,14 +139,17 @@ def _follow(actions: Sequence[Action], start: int, key: str, trigger: str) -> _C
             course.failed_cures += map(step_name, steps)
             course.failed_cures += [tried[2].change] if tried and tried[2].change else []
             course.effort, course.end = course.effort + between, at
-            suspects, steps, edited, between = cures.suspects_in(action, trigger), [], [], 0
+            suspects, between = cures.suspects_in(action, trigger), 0
+            steps, ran, edited = [], [], []
         elif tried and (
             action.kind == "pass" or cures.got_further(course.runs[-1], action, tried[2], edited)
         ):
             course.effort, course.end = course.effort + between, at
             course.files = list(dict.fromkeys(edited))
             course.ending, cure = cures.ending_of(course.runs[-1], tried, steps, edited, between)
-            course.cure = cure.replace(passed=action.kind == "pass") if cure else None
+            if cure:
+                risk = cures.risk_in(tried, steps, [call for call in ran if call not in suspects])
+                course.cure = cure.replace(passed=action.kind == "pass", risk=risk)
             return course
         elif action.kind == "pass":
             steps += cures.steps_among(calls, suspects)

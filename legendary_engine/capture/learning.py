@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from legendary_engine.capture.cure_safety import risk_of
 from legendary_engine.capture.lessons import Lesson, count_conversations
-from legendary_engine.commands.calls import ELIDED
+from legendary_engine.capture.setup_steps import surely_prepares
+from legendary_engine.commands.calls import ELIDED, calls_in
 from legendary_engine.model.encounters import Encounter
 
 PROVED_FROM = 2
@@ -17,6 +18,7 @@ LAPSES_AFTER_DAYS = 30
 _RECENT_CONVERSATIONS = 10
 _BRIEFED_FROM = 3
 _KNOWN_FROM = 3
+_UNCLEAR_STEP_FROM = 3
 _USUAL_ONE_IN = 3
 
 
@@ -40,16 +42,33 @@ def standing_of(lesson: Lesson) -> Standing:
         return Standing("", "its cure stands in the output of the failure")
     if not cure.is_repeatable or (cure.kind == "setup" and ELIDED in cure.example[1]):
         return Standing("", "its cure was different each time")
+    # `pip install` cures each missing module, but with another argument each time.
+    typed = {each.cure.commands for each in worked if each.cure}
+    if cure.kind == "setup" and len(lesson.keys) > 1 and len(typed) == len(worked):
+        return Standing("", "its cure was different each time")
     if risk := risk_of(cure.example[1]):
         return Standing("", risk)
+    risks = [(each, each.cure.risk) for each in worked if each.cure]
+    if count_conversations(each for each, risk in risks if not risk) < PROVED_FROM:
+        return Standing("", next(risk for _, risk in risks if risk))
+    if _may_be_chance(lesson, count_conversations(worked)):
+        return Standing("", "the failure may have gone by itself")
     failed = [
         each
         for each in lesson.encounters
-        if cure.name in each.failed_cures or each.command == cure.example[1]
+        if cure.names.issubset(each.failed_cures) or each.command == cure.example[1]
     ]
     if failed and failed[-1].times > worked[-1].times:
         return Standing("withdrawn", "its cure failed when it was last tried")
     return Standing("learned")
+
+
+def _may_be_chance(lesson: Lesson, worked: int) -> bool:
+    """Whether mere reruns do as well, or a step that is not named like setup has little proof."""
+    reruns = count_conversations(each for each in lesson.encounters if each.ending == "rerun")
+    steps = calls_in(lesson.cures[0].example[1], "")
+    is_unclear = lesson.kind == "setup" and not any(map(surely_prepares, steps))
+    return reruns >= worked or (is_unclear and worked < _UNCLEAR_STEP_FROM)
 
 
 def _standing_of_known(lesson: Lesson) -> Standing:

@@ -10,7 +10,7 @@ from legendary_engine.capture.lessons import Lesson, Support, count_conversation
 from legendary_engine.commands.calls import ELIDED, calls_in
 from legendary_engine.model.encounters import Encounter
 
-_WHOLE_IN_A_TITLE = 36
+_WHOLE_IN_A_TITLE = 56
 _COMMAND_CHARS = 240
 _OTHER_CURES = 2
 _ENDINGS = {
@@ -53,7 +53,8 @@ def body(lesson: Lesson) -> str:
     if is_known:
         command = min((each.command for each in lesson.encounters), key=len)
         lines[0] = f"Seen when running {as_code(command)}. {lines[0]}"
-    others = [cure for cure in lesson.cures[not is_known :] if cure.is_repeatable]
+    given = set() if is_known else lesson.cures[0].names
+    others = [cure for cure in lesson.cures if cure.is_repeatable and cure.name not in given]
     if shown := [as_code(cure.example[1]) for cure in others[:_OTHER_CURES]]:
         lines.append(f"It has also gone after: {', '.join(dict.fromkeys(shown))}.")
     if remark := _best_remark(lesson):
@@ -79,8 +80,8 @@ def _cure_title(cure: Support) -> str:
 def _outline(command: str, other: str) -> str:
     """Shorten a long command to its start, and the options in which it differs from the other."""
     calls = calls_in(command, "")
-    if len(command) <= _WHOLE_IN_A_TITLE or len(calls) != 1:
-        return as_code(command, 60)
+    if len(command) <= _WHOLE_IN_A_TITLE or len(calls) != 1 or "&&" in command:
+        return as_code(command, _COMMAND_CHARS // 2)
     words, others = calls[0].typed, other.split()
     start = next((at for at, word in enumerate(words) if at and word in others), 0)
 
@@ -88,7 +89,8 @@ def _outline(command: str, other: str) -> str:
         is_name = word.replace("-", "").replace(":", "").isalpha() and word[0] != "-"
         is_leading = all(before[0] != "-" for before in words[start + 1 : at]) and at <= start + 2
         is_new = word not in others and (word[0] == "-" or words[at - 1] not in others)
-        return at == 0 or (is_leading and is_name) or (is_new and len(word) < _WHOLE_IN_A_TITLE)
+        is_program = at == 0 or word == "-m" or "=" in words[at - 1].partition("-")[0]
+        return is_program or (is_leading and is_name) or (is_new and len(word) < _WHOLE_IN_A_TITLE)
 
     kept = (word if is_kept(at, word) else ELIDED for at, word in enumerate(words))
     return as_code(" ".join(word for word, _ in groupby(kept)), 70)

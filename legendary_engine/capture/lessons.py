@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from legendary_engine.model.encounters import Encounter
+from legendary_engine.model.encounters import Cure, Encounter
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.signatures import WILDCARD
 
@@ -27,10 +27,19 @@ class Support:
     encounters: tuple[Encounter, ...]
 
     @cached_property
+    def names(self) -> set[str]:
+        """Its own, and those of the steps that came with it each time, as one cure."""
+        each_time = [set(each.cure.names) for each in self.encounters if each.cure]
+        is_repeated = count_conversations(self.encounters) > 1
+        return set.intersection(*each_time) if is_repeated else {self.name}
+
+    @cached_property
     def weight(self) -> float:
         """A vote from each conversation, shared among the steps that may have been the cure."""
         shares = {
-            each.conversation: 1 / len(each.cure.names) for each in self.encounters if each.cure
+            each.conversation: len(self.names) / len(each.cure.names)
+            for each in self.encounters
+            if each.cure
         }
         return sum(shares.values())
 
@@ -47,12 +56,17 @@ class Support:
     def example(self) -> tuple[str, str]:
         """The command that failed and the cure, as they were typed most often and most briefly."""
         pairs = Counter(
-            (cure.instead_of, cure.commands[cure.names.index(self.name)])
+            (cure.instead_of, self._line_of(cure))
             for each in self.encounters
             if (cure := each.cure)
         )
         cures = Counter(cure for _, cure in pairs.elements())
         return max(pairs, key=lambda pair: (cures[pair[1]], pairs[pair], -len("".join(pair))))
+
+    def _line_of(self, cure: Cure) -> str:
+        steps = [c for name, c in zip(cure.names, cure.commands, strict=True) if name in self.names]
+        # One step's `cd` must not move the next.
+        return " && ".join(f"({s})" if s.startswith("cd ") and steps[1:] else s for s in steps)
 
 
 @dataclass(frozen=True)

@@ -36,9 +36,14 @@ def review(
     draft = None
     source = MemoryLookup.for_hook(layout, None)
     try:
-        with evidence.changing(layout, _EVIDENCE_TIMEOUT_SECONDS) as known:
-            known.replace_since(event.conversation, first_run_time(actions), found)
-            update_drafts(source, known, {event.conversation})
+        try:
+            with evidence.changing(layout, _EVIDENCE_TIMEOUT_SECONDS) as known:
+                known.replace_since(event.conversation, first_run_time(actions), found)
+                update_drafts(source, known, {event.conversation})
+        except TimeoutError:  # the log stays whole, for the next review
+            raise
+        except OSError:  # with no `.git` to write to, nothing is learned, but a fix is drafted
+            known = evidence.Evidence({event.conversation: found})
         if fix and is_own and not (lesson := drafting.judged(fix, actions, known, event)).noise:
             locate = partial(fix_anchors.in_work_tree, layout)
             filing = drafting.file_lesson(source, lesson, event, fix.time, locate)

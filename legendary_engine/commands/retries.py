@@ -15,16 +15,26 @@ _WORDS_FOR_NOT_FOUND = 5
 _SHARED_PIECES = 0.6
 _ABOUT_A_PROGRAM = word_set("install add i search show info list remove uninstall which whereis")
 _LAUNCHING_OPTIONS = word_set("-m -u -y --yes")
-_ASKING = word_set("-h --help help --version --dry-run --list --collect-only")
+_ASKING = word_set("-h --help help --version --dry-run --list --collect-only --co --no-run")
 _REPORTING = word_set("""
     -v -vv -vvv -q -qq -s -x -n --verbose --quiet --silent --debug --stacktrace --info --tb
-    --color --no-color --reporter -count --no-pager --nocapture --bail --maxfail
+    --color --no-color --reporter -count --no-pager --nocapture --bail --maxfail --durations -rA
+    --no-header --showlocals --show-output --console --batch-mode --verbosity --nologo --backtrace
 """)
 """Options that change what a run prints or when it stops, and cure nothing."""
 _SELECTING = word_set("""
     -k -t -m -run --grep --filter --tests --testNamePattern --test-name-pattern --deselect --ignore
     --exclude --skip -skip
 """)
+_NARROWING = word_set("""
+    -p -pl --projects --package --lib --bin --test --doc --lf --last-failed --only-failures
+    --onlyChanged --changed --shard -Dtest -Dit.test
+""")
+_REDIRECTING = word_set("-C --directory --dir --cwd --prefix --manifest-path --test-dir")
+_TASK_RUNNERS = word_set("make just task")
+_REPORTING_VARIABLES = ("BACKTRACE", "_LOG", "LOG_LEVEL", "DEBUG", "VERBOSE", "COLOR", "UNBUFFERED")
+_VERDICTS = ("assert", "expect", "--- fail", "panicked")
+_ASKS_WHICH = ("specify", "more than one", "could not determine which")
 _TEST_WORDS = ("test", "spec", "jest", "mocha", "tox")
 _NOT_PIECES = {ord(mark): " " for mark in "/\\=:,.?&'\"$()[]{}|\n"}
 
@@ -40,13 +50,17 @@ class Retry(Record):
 
 def compare(failed: Call, later: Call, complaint: str) -> Retry | None:
     """Compare two calls, given the failure's message. None if the later has another purpose."""
-    old, new = failed.words, later.words
+    old, new = _telling_words(failed), _telling_words(later)
     if later.only_shows_text and not failed.only_shows_text:
         return None
     if _ASKING.intersection(new) - set(old):
         return None
     if old == new:
         return _same_words(failed, later)
+    if later.program in _TASK_RUNNERS and new[1:] == ["test"] and failed.program != later.program:
+        # The project's own task may set up what is missing. It mends no assertion.
+        is_wrapped = _runs_tests(old) and not any(w in complaint.lower() for w in _VERDICTS)
+        return Retry(_change([], new)) if is_wrapped else None
     if (starts := _aligned(old, new)) is None:
         is_missing = len(old) == len(new) == 1 and _is_missing(complaint, old[0])
         is_renamed = is_missing and (old[0] in new[0] or new[0] in old[0])
@@ -54,7 +68,18 @@ def compare(failed: Call, later: Call, complaint: str) -> Retry | None:
     old_head, new_head = old[: starts[0]], new[: starts[1]]
     if old_head != new_head or old[starts[0]] != new[starts[1]]:
         return _other_launcher(old_head, old[starts[0] :], new_head, new[starts[1] :], complaint)
-    return _other_arguments(failed, later, complaint)
+    return _other_arguments(old, new, complaint)
+
+
+def _telling_words(call: Call) -> list[str]:
+    """List the words with paths from the folder, and no variable that only makes it print more."""
+    here = os.path.join(call.folder, "") if call.folder.strip("/") else ""
+    words = [
+        word.replace(here, "")
+        for word in call.words
+        if not ("=" in word and word.partition("=")[0].endswith(_REPORTING_VARIABLES))
+    ]
+    return words or call.words
 
 
 def _same_words(failed: Call, later: Call) -> Retry | None:
@@ -90,7 +115,8 @@ def _other_launcher(
         return None
     if old_head and new_head and not is_missing and not _is_verb(old[0]):
         return None  # two programs that are given the same file
-    if not is_missing and _operands(old[1:]) != _operands(new[1:]):
+    is_whole_suite = _runs_tests(old) and _operands(new[1:]) == _verbs(old)[:1] == _verbs(new)
+    if not (is_missing or is_whole_suite) and _operands(old[1:]) != _operands(new[1:]):
         return None
     if old_head == new_head:
         if old_head and not _names(complaint, old[0]):
@@ -99,14 +125,21 @@ def _other_launcher(
     return Retry(_change(old_head, new_head), is_missing or not (old_head and new_head))
 
 
-def _other_arguments(failed: Call, later: Call, complaint: str) -> Retry | None:
-    old, new = failed.words, later.words
+def _other_arguments(old: list[str], new: list[str], complaint: str) -> Retry | None:
     dropped = [word for word in old if word not in new]
     added = [word for word in _options(new) if word not in old and word not in _SELECTING]
     refused = [word for word in _options(dropped, every=True) if _names(complaint, word)]
     old_verbs, new_verbs = _verbs(old), _verbs(new)
     if refused and (old_verbs == new_verbs or not (old_verbs and new_verbs)):
         return Retry(_change(refused[:1], added), True)
+    if not dropped and not _REDIRECTING.isdisjoint(added):
+        return Retry(_change([], added))
+    if not dropped and any(phrase in complaint.lower() for phrase in _ASKS_WHICH):
+        return Retry(_change(old, new), len(new) > len(old))
+    if added and old[1:2] == _options(dropped)[:1] != [] and not old_verbs:
+        return None  # the first option chose the job, as in `cmake --build`
+    if not _NARROWING.isdisjoint(added) and old[0] != "mkdir":
+        return None
     if old_verbs[:1] != new_verbs[:1] or len({*old_verbs} ^ {*new_verbs}) > 1:
         return _other_verb(old, new, complaint)
     lost, gained = set(_operands(old)) - set(new), set(_operands(new)) - set(old)
@@ -116,11 +149,14 @@ def _other_arguments(failed: Call, later: Call, complaint: str) -> Retry | None:
         return None
     if not _SELECTING.isdisjoint(set(new) - set(old)) or (gained and not lost and not added):
         return None  # a part that passes says nothing of the rest
-    return Retry(_change([], added))
+    return Retry(_change([w for w in _options(dropped) if w.startswith("--no-")], added))
 
 
 def _other_verb(old: list[str], new: list[str], complaint: str) -> Retry | None:
     """Compare calls such as `go build X` and `go vet X`, which must share their subject."""
+    lost, gained = [word for word in old if word not in new], [w for w in new if w not in old]
+    if len(lost) == len(gained) == 1 and _is_renamed(lost[0], gained[0], complaint):
+        return Retry(_change(lost, gained), True)
     subject = [word for word in _operands(old)[1:] if word not in _verbs(old)]
     if not any(len(word) >= _LONG_OPERAND for word in subject):
         return None
@@ -131,6 +167,13 @@ def _other_verb(old: list[str], new: list[str], complaint: str) -> Retry | None:
         return None
     is_refused = any(_names(complaint, verb) for verb in set(_verbs(old)) - set(new))
     return Retry(_change(_verbs(old), _verbs(new)), is_refused and "unknown" in complaint.lower())
+
+
+def _is_renamed(old: str, new: str, complaint: str) -> bool:
+    """Whether a test task that does not exist was run under its real name, such as `check`."""
+    is_absent = any(sign in complaint.lower() for sign in ("no rule", "missing", "not found"))
+    is_alike = old == "test" and (new.startswith(old) or new == "check")
+    return is_absent and is_alike and _names(complaint, old)
 
 
 def _change(dropped: list[str], added: list[str]) -> str:
@@ -167,12 +210,13 @@ def _is_verb(word: str) -> bool:
 
 def _verbs(words: list[str]) -> list[str]:
     """The subcommands: the plain words that follow the program, up to its first other argument."""
-    rest = [word for word in words if word[:1] == "-" or "=" not in word][1:4]
+    plain = (word for word in words if word[:1] != "+" and word not in ("-q", "--quiet"))
+    rest = [word for word in plain if word[:1] == "-" or "=" not in word][1:4]
     return rest[: next((at for at, word in enumerate(rest) if not _is_verb(word)), len(rest))]
 
 
 def _options(words: list[str], *, every: bool = False) -> list[str]:
-    named = (word for word in words if word[:1] == "-" and word.strip("-")[:1].isalpha())
+    named = (word for word in words if word[:1] in "-+" and word.strip("-+")[:1].isalpha())
     return [word for word in named if every or word not in _REPORTING]
 
 

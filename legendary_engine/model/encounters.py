@@ -20,6 +20,8 @@ class Cure(Record):
     """Whether the failure's own output named it."""
     passed: bool = True
     """False if the run only got further, and then failed in another way."""
+    risk: str = ""
+    """Why it proves no safe cure, going by all that was run with it, before any shortening."""
 
 
 class Encounter(Record):

@@ -173,3 +173,89 @@ def test_a_cure_that_the_output_dictated_is_never_learned():
         "",
         "its cure stands in the output of the failure",
     )
+
+
+def learned_cures(*steps):
+    found = lessons(steps, steps)
+    return [one.cures[0].example[1] for one in found if standing_of(one).state == "learned"]
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "cure"),
+    [
+        ("pytest", NO_MODULE, "source .venv/bin/activate && python -m pytest"),
+        ("pytest", NO_MODULE, "cd api && uv run pytest"),
+        ("pytest tests/test_cart.py", NO_MODULE, "uv run pytest"),
+        ("pytest", NO_DATABASE, "docker compose run --rm web pytest"),
+        ("pytest", NO_DATABASE, "make test"),
+        ("make test", "make: *** No rule to make target 'test'.  Stop.", "make -C build test"),
+        ("make test", "make: *** No rule to make target 'test'.  Stop.", "make check"),
+        ("cargo build", "error[E0554]: not on the stable channel", "cargo +nightly build"),
+        ("dotnet build", "error MSB1011: Specify which project to use", "dotnet build Shop.sln"),
+        ("dotnet build --no-restore", "error NETSDK1004: Assets file not found", "dotnet build"),
+    ],
+)
+def test_a_changed_command_is_learned_whole(command, output, cure):
+    assert learned_cures(failed(command, output), ran(cure, "ok")) == [cure]
+
+
+@pytest.mark.parametrize(
+    ("command", "steps", "cure"),
+    [
+        ("pytest", ["pg_ctl start", "make seed"], "pg_ctl start && make seed"),
+        ("pytest", ["cd db && make up", "make seed"], "(cd db && make up) && make seed"),
+        ("cmake --build out", ["cmake -S . -B out"], "cmake -S . -B out"),
+        ("mvn -q test -pl api", ["mvn -q install -pl core"], "mvn -q install -pl core"),
+    ],
+)
+def test_steps_are_learned_together(command, steps, cure):
+    assert learned_cures(failed(command, NO_DATABASE), *map(ran, steps), ran(command)) == [cure]
+
+
+def test_a_cure_is_the_same_in_another_checkout():
+    def tried(root):
+        steps = [failed("pytest", NO_MODULE), ran(f"PYTHONPATH={root}/src pytest")]
+        return [{**step, "cwd": root} for step in steps]
+
+    assert standing_of(*lessons(tried("/one"), tried("/two"))).state == "learned"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pytest --lf",
+        "pytest --co",
+        "cd docs && pytest",
+        "APP_DEBUG=1 pytest",
+        "mypy . && pytest",
+        "./poke.sh && pytest",
+        "python /tmp/fix.py && pytest",
+        "dropdb shop; createdb shop; pytest",
+        "git stash && make gen && pytest",
+        "rm -rf .cache && uv run pytest",
+        "export SKIP_DB=1 && uv run pytest",
+        "npm install -f && pytest",
+        "cp .env.example .env && pytest",
+        "pytest -p no:warnings",
+        "UPDATE_GOLDEN=1 pytest",
+        "env -u CI pytest",
+        "FLAGS='--one-long-option --and-another-long-one --no-verify' pytest",
+    ],
+)
+def test_a_pass_by_chance_of_a_part_or_by_a_hidden_risk_is_not_learned(line):
+    failure = failed("pytest", f"cart.py:3: in total\n{WRONG_TOTAL}\n" * 5)
+    assert learned_cures(failure, ran(line, "3 passed")) == []
+
+
+def test_a_step_is_not_learned_while_mere_reruns_do_as_well():
+    rerun = [failed("pytest", NO_DATABASE), ran("pytest", "3 passed")]
+    built = [rerun[0], ran("make build"), rerun[1]]
+    assert standing_of(*lessons(rerun, built, rerun, built)).state == ""
+
+
+def test_installing_one_package_is_not_learned_as_the_cure_for_another():
+    def tried(name):
+        missing = failed("pytest", NO_MODULE.replace("shop_pb2", name))
+        return [missing, ran(f"pip install {name}"), ran("pytest", "3 passed")]
+
+    assert {standing_of(one).state for one in lessons(tried("httpx"), tried("redis"))} == {""}

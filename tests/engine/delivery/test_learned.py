@@ -7,7 +7,14 @@ import pytest
 
 from bench.payloads import Agent
 from legendary_engine.capture import evidence
-from tests.capture_support import drafts, everything_kept, play, write_transcript
+from tests.capture_support import (
+    drafts,
+    everything_kept,
+    play,
+    struggle,
+    with_app,
+    write_transcript,
+)
 
 MISSING = "ModuleNotFoundError: No module named 'shop_pb2'"
 MEETS = ("run", "pytest -q 2>&1 | tail -5", MISSING, 0)
@@ -156,3 +163,9 @@ def test_evidence_is_bounded_in_number_and_age(shop, learned):
         known.replace_since(other.agent, 0, [other.replace(recorded=1.0)])
     kept = evidence.load(shop.layout).encounters
     assert (len(kept), {each.agent for each in kept}) == (evidence.MAX_ENCOUNTERS, {one.agent})
+
+
+def test_a_fix_is_still_drafted_where_evidence_cannot_be_kept(shop):
+    with_app(shop).write(".git/legendary", "a file in the folder's place")
+    play(shop, struggle())
+    assert [draft.kind for draft in drafts(shop)] == ["edit"]
