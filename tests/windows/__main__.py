@@ -21,6 +21,13 @@ from tests.windows import git_client
 
 ROOT = Path(__file__).parents[2]
 KEY = secrets.token_hex()
+# Linux's git knows only drive Z, and Wine itself would misread TMPDIR if it were set earlier.
+RUN_PYTEST = """
+import os, sys
+os.environ["TMPDIR"] = sys.argv[1]
+import pytest
+sys.exit(pytest.main(["-p", "no:cacheprovider", *sys.argv[2:]]))
+"""
 MAKE_PROGRAMS = """
 import sys
 from distlib.scripts import ScriptMaker
@@ -104,12 +111,10 @@ def main():
     relay.daemon_threads = True
     threading.Thread(target=relay.serve_forever, daemon=True).start()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        options = ["-p", "no:cacheprovider", "--basetemp", on_windows(Path(scratch, "tests"))]
         return wine(
             folder,
-            *("-m", "pytest", *options, *sys.argv[2:]),
+            *("-c", RUN_PYTEST, on_windows(scratch), *sys.argv[2:]),
             RELAY_TO_GIT=f"{relay.server_address[1]} {KEY}",
-            TMPDIR=on_windows(scratch),
             TESTED_BIN=on_windows(programs),
             WINEPATH=on_windows(programs),
         )

@@ -130,7 +130,7 @@ def test_codex_exit_code_and_whole_output_come_from_its_transcript(tmp_path):
 )
 def test_the_end_of_saved_output_is_read(host, case, named, tmp_path):
     saved = tmp_path / "1-copilot-tool-output.txt"
-    saved.write_text("noise\n" * 500_000 + "TheRealError: at the end\n")
+    saved.write_bytes(b"noise\n" * 500_000 + b"TheRealError: at the end\n")
     payload, name = captured(host, f"*-{case}")
     payload = json.loads(json.dumps(payload).replace(named(payload), saved.as_posix()))
     output = hosts.load(host).to_event(payload, name).run.output
