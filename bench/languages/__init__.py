@@ -40,7 +40,7 @@ SUFFIXES = {
 FILES_PER_PROJECT = 40
 CHANGES = 2_000
 _MAX_BYTES_LISTED = 150_000
-_MAX_BYTES_CHANGED = 15_000
+_MAX_BYTES_CHANGED = 8_000
 _SHARE_DAMAGED = 0.15
 
 
@@ -57,7 +57,8 @@ def run(settings: Settings) -> list[Table]:
     columns = ["Language", "Projects", "Anchorable", "False fresh", "With parse errors"]
     method = (
         f"Up to {FILES_PER_PROJECT} files of each project. A definition is anchored by its name"
-        f" and line. Changes that matter: {', '.join(changes.MATTERING)}. Harmless ones:"
+        f" and line, and changed if its file has at most {_MAX_BYTES_CHANGED:,} bytes."
+        f" Changes that matter: {', '.join(changes.MATTERING)}. Harmless ones:"
         f" {', '.join(changes.HARMLESS | changes.NEIGHBOURLY)}. In {_SHARE_DAMAGED:.0%} of the"
         " changes that matter, another function was half-written before the anchor was made."
     )
@@ -106,7 +107,7 @@ class Tally:
 
 
 def measure(sources: list[Source], count: int, rng: Random) -> Tally:
-    """Anchors every definition, then makes `count` changes that matter and half as many others."""
+    """Anchors every definition, then makes `count` changes that matter and a quarter as many more."""
     tally = Tally()
     anchored: list[tuple[Source, Listed, Anchor]] = []
     for source in sources:
@@ -119,11 +120,11 @@ def measure(sources: list[Source], count: int, rng: Random) -> Tally:
             is_sure = is_alone and listed.last <= source.lexed_lines
             if anchor and is_sure and len(source.text) <= _MAX_BYTES_CHANGED:
                 anchored.append((source, listed, anchor))
-    for _ in range(20 * count):
+    while anchored and tally.tried["harmless"] < count // 4:
         source, listed, anchor = rng.choice(anchored)
         if tally.tried["matters"] < count:
             _change_what_matters(tally, source, listed, anchor, rng)
-        elif tally.tried["harmless"] < count // 2:
+        else:
             _change_harmlessly(tally, source, listed, anchor, rng)
     return tally
 

@@ -37,5 +37,5 @@ def test_no_verdict_is_false_in_any_language(language):
 def test_no_verdict_is_false_on_the_standard_library(tmp_path):
     [table] = languages.run(Settings(tmp_path, tmp_path, quick=True))
     [[language, _, anchorable, false_fresh, _, not_fresh]] = table.rows
-    assert (language, false_fresh, not_fresh) == ("python", "0/40", "0/20 (0.0%)")
+    assert (language, false_fresh, not_fresh) == ("python", "0/40", "0/10 (0.0%)")
     assert anchorable.endswith("(100.0%)")
