@@ -1,6 +1,6 @@
 """Hunts for false verdicts on real source, in every language, with independent judges.
 
-Projects are folders under `DATA/projects/LANGUAGE/`. bench/README.md lists those of the figures.
+Projects are folders under `DATA/projects/LANGUAGE/`.
 """
 
 import sys

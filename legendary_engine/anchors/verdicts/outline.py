@@ -141,7 +141,7 @@ class Outline:
 
     def context_at(self, lines: Lines | None) -> list[str]:
         """Lists the directives in some lines, and the conditions and comments around them."""
-        return self._text_context.at(lines)
+        return self._text_context.at(lines) if lines or self.language else []
 
     @cached_property
     def _text_context(self) -> TextContext:
