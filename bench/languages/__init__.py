@@ -107,7 +107,7 @@ class Tally:
 
 
 def measure(sources: list[Source], count: int, rng: Random) -> Tally:
-    """Anchors every definition, then makes `count` changes that matter and a quarter as many more."""
+    """Anchors every definition, then makes `count` changes that matter and some that do not."""
     tally = Tally()
     anchored: list[tuple[Source, Listed, Anchor]] = []
     for source in sources:

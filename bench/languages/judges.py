@@ -158,7 +158,11 @@ def _listed(source: Source, tags: list[Tag]) -> list[Listed]:
         pattern = _MISTAKES.get(source.language, "(?!)").replace("NAME", re.escape(name))
         if is_local or re.search(pattern, line):
             continue
-        if last := last or _last_line(source, name, first):
+        if (
+            last := last
+            or (first if kind == "enumerator" else 0)
+            or _last_line(source, name, first)
+        ):
             # ctags calls every `TEST(Cart, Adds)` by the name of the macro.
             test = re.match(_TEST.pattern + r"(?:\w+, *)?(\w+)\)", line)
             found.append(Listed(test[1] if test else name, kind in _FUNCTIONS, first, last))

@@ -100,9 +100,9 @@ def _is_split(group: Conditional, code: bytes, has_semicolons: bool) -> bool:
     before = code[max(group.span[0] - 2_000, 0) : group.span[0]].rstrip()
     edges = zip(group.lines, group.lines[1:], strict=False)
     branches = [code[start:end].strip() for (_, start), (end, _) in edges]
+    # One unbalanced branch alone is half-written code, and no reason to hide the others.
     is_unbalanced = any(
-        branch.count(left) != branch.count(right)
-        for branch in branches
+        sum(branch.count(left) != branch.count(right) for branch in branches) > 1
         for left, right in (b"{}", b"()")
     )
     is_unfinished = any(branch[-1:] not in b";},:" for branch in branches)

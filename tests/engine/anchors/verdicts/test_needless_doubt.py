@@ -145,6 +145,7 @@ def test_a_field_does_not_stand_in_for_a_method_of_its_name():
         ("a.rb::A.g", "class A\n  def f\n    a\n  end\n\n  def g; end\nend\n", " a\n", " if a\n"),
         ("a.py::A.g", "class A:\n  def f():\n    a()\n  def g(): pass\n", "a()", "a("),
         ("a.go::G", "package a\nfunc F() {\n\ta()\n}\n\nfunc G() {}\n", "a()", "if a {"),
+        ("a.c::g", "#if A\nint f() {\n  a();\n}\n#else\nint g() {}\n#endif\n", "a();", "a("),
         ("Makefile:3", "a:\n\techo\nb: c\n\tls x/*/y\n", "echo", "rm build/*"),
     ],
 )
