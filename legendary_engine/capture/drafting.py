@@ -10,7 +10,12 @@ from legendary_engine.base.standins import Record
 from legendary_engine.capture import draft_wording, fix_anchors
 from legendary_engine.capture.draft_folder import FOR_GOOD, DraftFolder
 from legendary_engine.capture.edit_lessons import FIRST_TRY, OWN_WORK, EditLesson, lesson_of
-from legendary_engine.capture.failure_identity import causes_of, covering, draft_id
+from legendary_engine.capture.failure_identity import (
+    causes_of,
+    covering,
+    draft_id,
+    ids_of_whole_lines,
+)
 from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.drafts import Draft
 from legendary_engine.secrets import redact
@@ -62,7 +67,9 @@ def judged(
 
 def why_not_drafted(source: MemoryLookup, ids: Sequence[str], output: str, time: float) -> str:
     """Say what decision a failure from some time has had already. Empty if it has had none."""
-    settled = max(map(DraftFolder(source.catalogue.layout).settled_until, ids))
+    settled = max(
+        map(DraftFolder(source.catalogue.layout).settled_until, [*ids, *ids_of_whole_lines(output)])
+    )
     if settled == FOR_GOOD:
         return DISMISSED
     if known := covering(source, output):

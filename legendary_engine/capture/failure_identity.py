@@ -35,6 +35,12 @@ def draft_id(trigger: str) -> str:
     return f"draft-{standins.digest(repr(parts))[:8]}"
 
 
+def ids_of_whole_lines(output: str) -> list[str]:
+    """Make the ids that release 1.0.0 gave a failure, keeping a runner's prefix on its line."""
+    found = match(triggers_of(output), Run(output, exit_code=1))
+    return [draft_id(output.split("\n")[each.line_number - 1].strip()) for each in found]
+
+
 def fires(triggers: Sequence[str], output: str) -> bool:
     return any(not found.held_back for found in match(triggers, Run(output, exit_code=1)))
 

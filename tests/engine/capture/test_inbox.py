@@ -137,3 +137,14 @@ def test_drafts_are_bounded_in_number_and_age(app, draft, monkeypatch):
     for number in range(5):
         DraftFolder(app.layout).save(draft.replace(id=f"draft-{number:08}"))
     assert len(list(folder.iterdir())) == 3
+
+
+def test_a_dismissal_by_the_first_release_holds_though_the_trigger_has_lost_its_prefix(app):
+    missing = ("run", "golangci-lint run", "(eval):1: command not found: golangci-lint", 127)
+    steps = [missing, ("run", "mise exec -- golangci-lint run", "0 issues.", 0)]
+    dismissal = app.write(".legendary/local/drafts/draft-4e05539a.settled", "inf")
+    play(app, steps, session="first")
+    assert drafts(app) == []
+    dismissal.unlink()
+    play(app, steps, session="second")
+    assert [draft.kind for draft in drafts(app)] == ["command"]
