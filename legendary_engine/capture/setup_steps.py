@@ -29,7 +29,7 @@ _EVERYDAY_GIT = word_set("""
 
 def may_prepare(call: Call) -> bool:
     """Whether a call could have changed the checkout or the machine."""
-    if call.only_shows_text or call.is_filter or call.has_script or is_everyday_git(call):
+    if call.only_shows_text or call.is_filter or call.is_redirected or is_everyday_git(call):
         return False
     if call.program in ("mkdir", "touch", "cp") and call.words[-1].startswith("/tmp/"):
         return False

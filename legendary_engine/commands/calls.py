@@ -29,8 +29,8 @@ class Call(Record):
     only_shows_text: bool = False
     is_filter: bool = False
     """Whether it reads from a pipe."""
-    has_script: bool = False
-    """Whether a here-document feeds it, so that its words do not tell what it does."""
+    is_redirected: bool = False
+    """Whether a here-document feeds it or it writes a file, so that its words do not tell all."""
 
     @property
     def words(self) -> list[str]:
@@ -65,8 +65,13 @@ def _calls_in(line: str, folder: str) -> list[Call]:
             elif stage.words and stage.program not in _GLUE:
                 typed = _without_timing(stage.typed)
                 is_viewer = shows_text(stage) and stage.program not in ("export", "unset")
-                found.append(Call(typed, folder, is_viewer, at > 0, bool(stage.heredoc)))
+                writes = [path for path in stage.writes if not _is_discarded(path)]
+                found.append(Call(typed, folder, is_viewer, at > 0, bool(stage.heredoc or writes)))
     return found
+
+
+def _is_discarded(path: str) -> bool:
+    return path.startswith(("/dev/", "/tmp/")) or path.endswith(".log")
 
 
 def _without_timing(typed: tuple[str, ...]) -> tuple[str, ...]:

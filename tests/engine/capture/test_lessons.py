@@ -259,3 +259,8 @@ def test_installing_one_package_is_not_learned_as_the_cure_for_another():
         return [missing, ran(f"pip install {name}"), ran("pytest", "3 passed")]
 
     assert {standing_of(one).state for one in lessons(tried("httpx"), tried("redis"))} == {""}
+
+
+def test_a_step_is_not_taught_without_the_file_that_it_was_sent_to():
+    steps = [failed("pytest", NO_MODULE), ran("make gen > shop_pb2.py"), ran("pytest", "3 passed")]
+    assert [lesson.cures for lesson in lessons(steps, steps) if lesson.cures] == []
