@@ -35,6 +35,10 @@ class Agent(ABC):
     def executable(self, programs: Path, name: str) -> Path:
         return programs / name
 
+    def left_running(self) -> list[int]:
+        """The ids of processes that a run started outside its own process group."""
+        return []
+
     @abstractmethod
     def launch(self, endpoint: Endpoint, prompt: str) -> Launch: ...
 
@@ -241,6 +245,14 @@ class Opencode(Agent):
 
 
 class Opencode2(Opencode):
+    def left_running(self) -> list[int]:
+        record = self.home / ".local/state/opencode/service.json"
+        if not record.exists():
+            return []
+        service = json.loads(record.read_bytes())["pid"]
+        record.unlink()  # so that a later run cannot take the id for its own
+        return [service]
+
     def to_tool(self, step: Step, offered: list[str]) -> Tool:
         match step:
             case Shell(command):

@@ -113,4 +113,7 @@ def _wait_for(task: Task, command: list[str], environment: dict[str, str]) -> Ou
         with suppress(ProcessLookupError):
             os.killpg(agent.pid, signal.SIGKILL)
         agent.wait()
+        for process in _agent(task).left_running():
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
     return Outcome(status, out.read_text("utf-8", "replace"), err.read_text("utf-8", "replace"))
