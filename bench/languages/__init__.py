@@ -117,6 +117,8 @@ def measure(sources: list[Source], count: int, rng: Random) -> Tally:
             tally.count("anchorable", anchor is not None, f"{source.name} {listed}")
             # Extents are in lines, so only a definition that has its own lines is changed.
             is_alone = sum(other.first == listed.first for other in source.definitions) == 1
+            lead = outline.lines[listed.first - 1].partition(listed.name)[0]
+            is_alone &= lead.count("(") == lead.count(")")
             is_sure = is_alone and listed.last <= source.lexed_lines
             if anchor and is_sure and len(source.text) <= _MAX_BYTES_CHANGED:
                 anchored.append((source, listed, anchor))
