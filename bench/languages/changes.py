@@ -90,7 +90,8 @@ def _put_under_a_condition(source: Source, listed: Listed, _rng: Random) -> str 
 
 
 def _comment_out_whole(source: Source, listed: Listed, _rng: Random) -> str | None:
-    if source.language in _HASH_COMMENTS:
+    heading = source.text[source.line_starts[listed.first - 1] : source.line_starts[listed.first]]
+    if source.language in _HASH_COMMENTS or "*/" in heading:
         return None
     return _wrapped(source, listed, "/*\n", "*/\n")
 

@@ -57,6 +57,13 @@ def blanked(source: bytes | bytearray) -> bytes:
     return bytes(source).translate(_SPACES)
 
 
+def is_faulty(root: Node) -> bool:
+    """Whether a tree has an error. Ruby's grammar takes one `end` too many for a variable."""
+    return root.has_error or any(
+        child.type == "identifier" and child.text == b"end" for child in root.children
+    )
+
+
 def error_spans(root: Node) -> list[Span]:
     """Lists where the grammar skipped something, or found something missing."""
     spans, pending = [], [root] * root.has_error

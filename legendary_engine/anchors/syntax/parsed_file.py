@@ -14,7 +14,14 @@ from legendary_engine.anchors.syntax.conditions import headings_around
 from legendary_engine.anchors.syntax.definitions import Declaration
 from legendary_engine.anchors.syntax.dialect import UNREADABLE, Token
 from legendary_engine.anchors.syntax.languages import Language
-from legendary_engine.anchors.syntax.nodes import Damage, Span, blanked, error_spans, overlap
+from legendary_engine.anchors.syntax.nodes import (
+    Damage,
+    Span,
+    blanked,
+    error_spans,
+    is_faulty,
+    overlap,
+)
 from legendary_engine.anchors.syntax.plain_text import indent_of, text_tokens
 from legendary_engine.anchors.syntax.tokens import NOWHERE, Tokeniser
 from legendary_engine.anchors.syntax.unclear_bytes import clarified
@@ -58,8 +65,9 @@ class ParsedFile:
             raise parsing.TooMuch
         if tree.root_node.has_error and self.dialect.repair:
             tree, shown = self.dialect.repair(shown, parse) or (tree, shown)
-        self.has_error = tree.root_node.has_error or bool(self.damage)
-        if tree.root_node.has_error and self.language.is_program:
+        has_fault = is_faulty(tree.root_node)
+        self.has_error = has_fault or bool(self.damage)
+        if has_fault and self.language.is_program:
             from legendary_engine.anchors.syntax.recovery import Recovery
 
             recovery = Recovery(self.language, shown, tree, parse)

@@ -13,7 +13,14 @@ from tree_sitter import Tree
 from legendary_engine.anchors.syntax import lexicons
 from legendary_engine.anchors.syntax.dialect import Parse
 from legendary_engine.anchors.syntax.languages import Language
-from legendary_engine.anchors.syntax.nodes import Damage, Span, blanked, error_spans, overlap
+from legendary_engine.anchors.syntax.nodes import (
+    Damage,
+    Span,
+    blanked,
+    error_spans,
+    is_faulty,
+    overlap,
+)
 from legendary_engine.anchors.syntax.statements import CodeLine, Statement, StatementSplitter
 from legendary_engine.anchors.syntax.stubs import stubs
 
@@ -21,6 +28,7 @@ _MAX_SECONDS = 1.5
 """Of processor time. The errors that are left after it are read as text where they stand."""
 _MAX_DEPTH = 40
 _MAX_HEADING_BYTES = 4_000
+_OPEN_CONDITION = re.compile(rb"\s*(?:if|unless|case)\b")
 _ROUNDS = 3
 
 
@@ -52,7 +60,7 @@ class Recovery:
             if len(self.damage) == known:
                 break
             tree = self._parse(bytes(self._shown)) or tree
-            if not tree.root_node.has_error:
+            if not is_faulty(tree.root_node):
                 break
         return tree
 
@@ -94,7 +102,10 @@ class Recovery:
         if self._stub(start, end, before, after, has_body=False):
             return
         if not bodies or self._lexicon.filler or depth >= _MAX_DEPTH:
-            self._replace(start, end, self._filler(start), governs=(start, end))
+            # With no indented body, nothing shows where a condition of Ruby or shell ends.
+            is_open = not bodies and not depth and _OPEN_CONDITION.match(self._masked, start, end)
+            reach = len(self._shown) if is_open and self._language.name in ("bash", "ruby") else end
+            self._replace(start, end, self._filler(start), governs=(start, reach))
             return
         for first, last in self._frame_spans(statement):
             self._replace(first, last, b"", governs=(start, end))
@@ -136,7 +147,7 @@ class Recovery:
 
     def _parses(self, source: bytes) -> bool:
         tree = self._parse(source)
-        return tree is not None and not tree.root_node.has_error
+        return tree is not None and not is_faulty(tree.root_node)
 
 
 def _without_prose_marks(source: bytes, tree: Tree) -> bytes:

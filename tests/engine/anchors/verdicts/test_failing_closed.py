@@ -45,6 +45,7 @@ def changed(place, source, old, new, encoding="utf-8"):
             "2",
         ),
         ("a.swift::x", "let x = a\n#if DEBUG\n  .b(1)\n#endif\n", "1", "2"),
+        ("a.rb::f", "def f\n  a do\n  end.b\nend\n", "  end.b\n", "  end.b\n  end.b\n"),
         ("a.kt::f", "context(log: Log)\nfun f() = 1\n", "Log", "Trace"),
         ("a.kt::f", 'fun f() {\n  g($$"""\n  // one\n  """)\n}\n', "one", "two"),
         ("a.ts::f", "const f = g<\n  A\n>(function () {\n  return @@ 1\n})\n", "1", "2"),
@@ -193,3 +194,9 @@ def test_one_side_of_a_merge_conflict_is_not_fresh_and_the_rest_of_the_file_is(f
     places = f"{file}::A.f", f"{file}:2", f"{file}::A.g"
     verdicts = [check_in(after, bound_in(before, place)).verdict for place in places]
     assert verdicts == ["stale", "stale", "fresh"]
+
+
+def test_an_unindented_condition_is_seen_in_a_file_with_an_error():
+    function = "f() {\n  a\n}\n"
+    source = function + "\ng() {\n  case $a\n  1) b ;;\n  esac\n}\n"
+    assert changed("a.sh::f", source, function, f"if c; then\n{function}fi\n").verdict == "stale"

@@ -146,6 +146,7 @@ def test_a_field_does_not_stand_in_for_a_method_of_its_name():
         ("a.py::A.g", "class A:\n  def f():\n    a()\n  def g(): pass\n", "a()", "a("),
         ("a.go::G", "package a\nfunc F() {\n\ta()\n}\n\nfunc G() {}\n", "a()", "if a {"),
         ("a.c::g", "#if A\nint f() {\n  a();\n}\n#else\nint g() {}\n#endif\n", "a();", "a("),
+        ("a.rb::A.g", "class A\n  def f\n    a do\n    end\n  end\n  def g; end\nend\n", " do", ""),
         ("Makefile:3", "a:\n\techo\nb: c\n\tls x/*/y\n", "echo", "rm build/*"),
     ],
 )
