@@ -53,9 +53,9 @@ class Workbench(App[None]):
     status: var[str] = var("", init=False)
     """What the last key did, for the status line. The next key clears it."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, page: str = "memories") -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace, self._first_page = workspace, page
         self.jobs = Jobs(self)
         self.has_had_a_key = False
         self.animation_level = "none"
@@ -76,7 +76,7 @@ class Workbench(App[None]):
         self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         # Not DEFAULT_MODE: from Python 3.12 tasks start eagerly, and Textual then mounts that
         # screen's fields before there is any screen on the stack.
-        await self.switch_mode("memories")
+        await self.switch_mode(self._first_page)
         self.jobs.spawn(self._open)
 
     async def _open(self) -> None:

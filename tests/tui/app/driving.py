@@ -92,11 +92,11 @@ class Driver:
 
 
 @asynccontextmanager
-async def opened(repo, size=(140, 40)):
+async def opened(repo, size=(140, 40), page="memories"):
     # App.run() starts tasks eagerly where Python can, and run_test() does not.
     asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     with Workspace(repo.path) as workspace:
-        async with Workbench(workspace).run_test(size=size, notifications=True) as pilot:
+        async with Workbench(workspace, page).run_test(size=size, notifications=True) as pilot:
             driver = Driver(pilot)
             await driver.until(lambda: driver.app.live.store.complete)
             yield driver

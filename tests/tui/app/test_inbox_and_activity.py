@@ -211,3 +211,11 @@ async def test_with_no_store_both_screens_say_what_would_fill_them(repo):
         await ui.press("4", "enter")
         assert "Nothing has been delivered" in ui.text
     assert not (repo.path / ".legendary").exists()
+
+
+async def test_the_workbench_can_open_on_the_inbox(demo):
+    async with opened(demo, page="inbox") as ui:
+        await ui.press("a")
+        assert len(added(demo)) == 1
+        await ui.press("1")
+        assert "Then and now" in ui.text
