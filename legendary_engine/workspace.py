@@ -157,9 +157,31 @@ class Workspace:
         """
         return self.editing.edit(memory_id, fields, seen)
 
-    def reanchor(self, ids: Ids, to: object = None, old: str | None = None) -> list[Memory]:
-        """Confirms that memories hold for today's code, or moves the anchor labelled `old`."""
-        return self.reanchoring.reanchor(ids, to, old)
+    def reanchor(
+        self, ids: Ids, to: object = None, old: str | None = None, *, note: str | None = None
+    ) -> list[Memory]:
+        """Confirms that memories hold for today's code, or moves the anchor labelled `old`.
+
+        `note` says why they still hold, for whoever reviews the change.
+        """
+        return self.reanchoring.reanchor(ids, to, old, note)
+
+    def set_focus(
+        self,
+        memory_id: str,
+        lines: Sequence[int] = (),
+        *,
+        old_lines: Sequence[int] = (),
+        anchor: int | str | None = None,
+    ) -> Memory:
+        """Says which lines of an anchor a memory is about. With none, its text decides again.
+
+        `lines` are numbered as the file is today, and `old_lines` as it was last confirmed.
+        `anchor` is a label or a position from 0, and is needed only if the lines do not tell.
+        """
+        from legendary_engine.service.focus import set_focus
+
+        return set_focus(self._checkout, self.get(memory_id), lines, old_lines, anchor)
 
     def deprecate(self, ids: Ids, reason: str) -> list[Memory]:
         return self.editing.deprecate(ids, reason)

@@ -37,7 +37,8 @@ CREATE INDEX IF NOT EXISTS files_without_keys ON files (number) WHERE keys IS NU
 CREATE VIEW IF NOT EXISTS memories AS SELECT * FROM files AS own WHERE document IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM files WHERE id = own.id AND number != own.number);
 CREATE TABLE IF NOT EXISTS verdicts (file TEXT, anchor TEXT, content TEXT,
-    verdict TEXT, first INTEGER, last INTEGER, reason TEXT,
+    verdict TEXT, first INTEGER, last INTEGER, reason TEXT, bearing TEXT, bearing_reason TEXT,
+    history TEXT,
     PRIMARY KEY (file, anchor)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS moves (id TEXT, anchor TEXT, target TEXT, PRIMARY KEY (id, anchor));
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value);

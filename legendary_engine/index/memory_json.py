@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ANCHORS, _WARNINGS = map(Memory._fields.index, ("anchors", "warnings"))
-_LISTS = tuple(map(Memory._fields.index, ("tags", "triggers", "distinct_from")))
+_LISTS = tuple(map(Memory._fields.index, ("tags", "triggers", "distinct_from", "focus")))
 
 
 def encode(memory: Memory) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
@@ -54,6 +56,13 @@ def unified_diff(change: Change) -> str:
         text.append(f"@@ -{old} +{new} @@")
         text += [line.sign + line.text for line in hunk]
     return "\n".join(text)
+
+
+def term_spans(text: str, terms: Sequence[str]) -> list[tuple[int, int]]:
+    """Finds the start and end of each of a change's `terms`, as a whole word, in a note or code."""
+    either = "|".join(map(re.escape, sorted(terms, key=len, reverse=True)))
+    found = re.finditer(rf"(?<!\w)(?:{either})(?!\w)", text, re.ASCII) if terms else ()
+    return [match.span() for match in found]
 
 
 def _span(numbers: list[int | None]) -> str:

@@ -33,9 +33,10 @@ def memory_json(checked: CheckedMemory) -> Json:
         "personal": memory.personal,
         "path": memory.path,
     }
-    for key in ("deprecated_reason", "superseded_by", "transcript"):
+    for key in ("deprecated_reason", "superseded_by", "transcript", "focus", "confirmed_reason"):
         if value := getattr(memory, key):
             shape[key] = value
+    shape |= _bearing_json(checked)
     if memory.warnings:
         shape["warnings"] = [
             {"line": warning.line, "problem": warning.problem} for warning in memory.warnings
@@ -49,8 +50,14 @@ def _check_json(check: AnchorCheck) -> Json:
         "staleness": check.verdict,
         "current_lines": check.lines,
         "candidates": [dict(vars(candidate)) for candidate in check.candidates],
+        **_bearing_json(check),
     }
     return {**shape, "reason": check.reason} if check.reason else shape
+
+
+def _bearing_json(judged: CheckedMemory | AnchorCheck) -> Json:
+    shape = {"bearing": judged.bearing, "bearing_reason": judged.bearing_reason}
+    return shape if judged.bearing else {}
 
 
 def anchor_json(anchor: Anchor) -> Json:
@@ -78,7 +85,21 @@ def _change_json(change: Change) -> Json:
     from legendary_engine.model.diffs import unified_diff
 
     shape = {"diff": unified_diff(change), "commits": [dict(vars(c)) for c in change.commits]}
-    return {**shape, "note": change.note} if change.note else shape
+    focus = {"before": change.focus_before, "after": change.focus_after}
+    extras = {
+        "note": change.note,
+        "focus_lines": focus if any(focus.values()) else None,
+        "related": [
+            {
+                "symbol": other.symbol,
+                "kind": other.kind,
+                "watched": other.is_watched,
+                **({"diff": unified_diff(other.change)} if other.is_watched else {}),
+            }
+            for other in change.related
+        ],
+    }
+    return shape | {key: value for key, value in extras.items() if value}
 
 
 def saved_json(saved: Saved) -> Json:

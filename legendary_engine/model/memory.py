@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     Progress = Callable[[str, int, int], None]
     """Told what is being done, how much of it is done, and of how much."""
     Verdict = Literal["fresh", "stale", "orphaned", "unverified"]
+    Bearing = Literal["direct", "unknown", "elsewhere"]
+    """Whether a change touches what a memory is about."""
     MemoryType = Literal["decision", "episode", "procedure"]
 
 Lines = tuple[int, int]
@@ -20,6 +22,7 @@ Lines = tuple[int, int]
 
 MEMORY_TYPES: tuple[MemoryType, ...] = ("decision", "episode", "procedure")
 WORST_FIRST: tuple[Verdict, ...] = ("orphaned", "stale", "fresh", "unverified")
+DIRECT_FIRST: tuple[Bearing, ...] = ("direct", "unknown", "elsewhere")
 
 
 class Anchor(Record):
@@ -68,6 +71,10 @@ class Memory(Record):
     path: str = ""
     """The memory's file, from the root of the repository. A personal one's may be absolute."""
     warnings: tuple[FileWarning, ...] = ()
+    focus: tuple[str, ...] = ()
+    """The lines of code that it is about, if someone has chosen them."""
+    confirmed_reason: str | None = None
+    """Why it still held when it was last re-anchored."""
 
     @property
     def active(self) -> bool:
@@ -130,10 +137,20 @@ class AnchorCheck(Record):
     reason: str = ""
     """A few words on why it is not fresh, where the verdict alone does not say."""
     candidates: tuple[Candidate, ...] = ()
+    bearing: Bearing | None = None
+    """Set if, and only if, the anchor of a memory is stale."""
+    bearing_reason: str = ""
 
     @property
     def in_doubt(self) -> bool:
         return self.verdict in ("stale", "orphaned")
+
+    @property
+    def diff_key(self) -> str:
+        """The same for anchors that show the same diff."""
+        anchor = self.anchor
+        code = anchor.fingerprint or anchor.content_hash or ""
+        return ascii((anchor.file, anchor.symbol, code.partition(":")[2], self.lines, self.reason))
 
     def noting(self, reason: str) -> AnchorCheck:
         """Returns a copy with one more reason."""
@@ -165,6 +182,29 @@ class CheckedMemory(Record):
     def in_doubt(self) -> bool:
         return any(check.in_doubt for check in self.checks)
 
+    @property
+    def decisive_check(self) -> AnchorCheck | None:
+        """The first of the checks with the worst verdict and, among stale ones, bearing."""
+        verdict = self.verdict
+        worst = (check for check in self.checks if check.verdict == verdict)
+        return min(worst, key=lambda c: DIRECT_FIRST.index(c.bearing or "unknown"), default=None)
+
+    @property
+    def bearing(self) -> Bearing | None:
+        """The worst among its anchors. None unless the memory is stale."""
+        check = self.decisive_check if self.verdict == "stale" else None
+        return (check.bearing or "unknown") if check else None
+
+    @property
+    def bearing_reason(self) -> str:
+        check = self.decisive_check
+        return check.bearing_reason if check else ""
+
+    @property
+    def diff_key(self) -> str:
+        """The same for memories whose anchors in doubt show the same diffs; empty if none is."""
+        return " ".join(sorted({check.diff_key for check in self.checks if check.in_doubt}))
+
 
 class Excerpt(Record):
     """The whole lines of code that an anchor covers."""
@@ -191,3 +231,19 @@ class Change(Record):
     """Those that changed the code, newest first."""
     note: str = ""
     """Why a side is missing."""
+    focus_before: tuple[int, ...] = ()
+    """The numbers, in the file as it was, of the lines that the memory is about."""
+    focus_after: tuple[int, ...] = ()
+    terms: tuple[str, ...] = ()
+    """The names and values that the memory shares with this code, in each one's spelling."""
+    related: tuple[RelatedChange, ...] = ()
+
+
+class RelatedChange(Record):
+    """A change to another definition in an anchor's file, which the code or the memory names."""
+
+    symbol: str
+    kind: Literal["constant", "callee"]
+    change: Change
+    is_watched: bool = False
+    """True for a constant that the memory states. The others are only context."""

@@ -66,6 +66,8 @@ class Confirmation(Record):
     memory: Memory
     shown: dict[int, Anchor]
     """By position among the memory's anchors, the `Excerpt.anchor` that is to take its place."""
+    note: str = ""
+    """Why it still holds."""
 
 
 class Reanchoring(Record):

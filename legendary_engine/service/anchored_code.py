@@ -20,7 +20,14 @@ from legendary_engine.index.database import Database
 from legendary_engine.index.known_moves import record_moves
 from legendary_engine.index.prefilter import Prefilter
 from legendary_engine.model.anchor_syntax import clean_path
-from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt
+from legendary_engine.model.memory import (
+    Anchor,
+    AnchorCheck,
+    Change,
+    CheckedMemory,
+    Excerpt,
+    Memory,
+)
 from legendary_engine.secrets import redact
 from legendary_engine.service.typed_paths import as_spelled, from_root
 
@@ -86,6 +93,15 @@ class AnchoredCode:
         for excerpt in excerpts:
             self.history.keep(excerpt)
         return [excerpt.anchor.replace(commit=commit) for excerpt in excerpts]
+
+    def change(self, memory: Memory, check: AnchorCheck, target: Anchor | None = None) -> Change:
+        """Compares an anchor's code with today's, in place or at `target`, and marks the focus."""
+        from legendary_engine.anchors.bearing.annotating import annotated
+
+        change = self.history.change(check, target)
+        origin = change.before and self.history.origins.find(change.before.anchor)
+        today = self.binder.outline(change.after.anchor.file) if change.after else None
+        return annotated(change, memory, origin.outline if origin else None, today)
 
     def follow(self, memories: Sequence[CheckedMemory]) -> list[CheckedMemory]:
         """Adds candidates to each orphaned anchor, and records the likely moves for hooks."""

@@ -23,6 +23,7 @@ _SYNONYMS = {"id": "memory_id", "anchor": "to", "from": "old", "pin": "pinned"}
 _PRINTED_ON_ANCHORS = (
     *("staleness", "changed_since", "current_lines", "reason", "candidates"),
     *("confidence", "certain", "diff", "commits", "note"),
+    *("bearing", "bearing_reason", "focus_lines", "related"),
 )
 _SOURCES = ("agent", "human", "auto-extract")
 _PLACE_NAME = (

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import Conflict, Refused
+from legendary_engine.base.text import plain
 from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt, Memory
 from legendary_engine.model.results import AutoResult, Confirmation, Reanchoring
+from legendary_engine.secrets import redact
 from legendary_engine.service import arguments
 from legendary_engine.service.anchor_conflicts import SettledFile, settle_all
 from legendary_engine.service.checkout import Checkout, undo_label
@@ -23,7 +25,9 @@ class Reanchorer:
         self._checkout = checkout
         self._codebase = checkout.codebase
 
-    def reanchor(self, ids: object, to: object, old: str | None) -> list[Memory]:
+    def reanchor(
+        self, ids: object, to: object, old: str | None, note: str | None = None
+    ) -> list[Memory]:
         if old and not to:
             raise Refused("say where that anchor is to move, with `to`")
         settled = {file.memory: file for file in settle_all(self._checkout)}
@@ -37,6 +41,8 @@ class Reanchorer:
             else self._in_place(checked)
             for checked in self._checkout.check(memories, follow=True)
         ]
+        if note is not None:
+            confirmations = [c.replace(note=arguments.text("note", note)) for c in confirmations]
         return self.confirm(confirmations, [settled[m] for m in memories if m in settled])
 
     def confirm(
@@ -55,7 +61,11 @@ class Reanchorer:
                     raise Conflict(f"{seen.id} was changed a moment ago; look at it again")
                 anchors = dict(enumerate(now.anchors))
                 anchors |= {position: next(bound) for position in confirmation.shown}
-                confirmed.append(transaction.replace(now.replace(anchors=(*anchors.values(),))))
+                # An earlier reason was given for other code.
+                earlier = None if confirmation.shown else now.confirmed_reason
+                reason = redact(plain(confirmation.note)).strip() or earlier
+                now = now.replace(anchors=(*anchors.values(),), confirmed_reason=reason)
+                confirmed.append(transaction.replace(now))
         return confirmed
 
     def auto(

@@ -14,7 +14,7 @@ from legendary_engine.service.checkout import Checkout
 def review(checkout: Checkout, memory: Memory) -> Review:
     [checked] = checkout.check([memory], follow=True)
     changes = tuple(
-        checkout.codebase.history.change(c, c.candidates[0].place if c.candidates else None)
+        checkout.codebase.change(memory, c, c.candidates[0].place if c.candidates else None)
         if checked.in_doubt or c.verdict != "fresh"
         else _todays_code(checkout.layout, c)
         for c in checked.checks

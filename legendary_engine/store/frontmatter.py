@@ -37,7 +37,7 @@ _DOUBLE_QUOTED = re.compile(r"""(symbol["']? *: *)?"(?:[^"\\]|\\.)*+"?""", re.I)
 _PATH_BACKSLASH = re.compile(r'\\(?!"|u[0-9a-fA-F]{4})')
 _MAY_NEST_DEEPLY = re.compile(r"[*{?]|- +- |^ {%d}" % (limits.MAX_YAML_DEPTH // 2), re.M)  # noqa: UP031
 
-_PROSE_KEYS = ("title", "deprecated_reason", "transcript", "triggers")
+_PROSE_KEYS = ("title", "deprecated_reason", "confirmed_reason", "transcript", "triggers")
 
 
 class Unreadable(Exception):

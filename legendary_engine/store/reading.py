@@ -62,7 +62,13 @@ def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
         for secret in found
     ]
     # YAML's quoting, escapes and folded lines can hide one from a search of the file's text.
-    values = (memory.title, memory.deprecated_reason, *memory.triggers)
+    values = (
+        memory.title,
+        memory.deprecated_reason,
+        memory.confirmed_reason,
+        *memory.focus,
+        *memory.triggers,
+    )
     if not secrets and any(v and v not in text and find_secrets(v) for v in values):
         secrets = [
             FileWarning(1, "holds a secret in its front matter; remove it and rotate it", True)
@@ -78,6 +84,8 @@ def redacted(memory: Memory) -> Memory:
         triggers=tuple(map(redact_trigger, memory.triggers)),
         transcript=memory.transcript and redact(memory.transcript),
         deprecated_reason=memory.deprecated_reason and redact(memory.deprecated_reason),
+        focus=tuple(map(redact, memory.focus)),
+        confirmed_reason=memory.confirmed_reason and redact(memory.confirmed_reason),
     )
 
 
@@ -133,6 +141,8 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         deprecated_reason=fields.text("deprecated_reason"),
         superseded_by=_clean_id(fields.text("superseded_by") or "") or None,
         distinct_from=tuple(map(_clean_id, fields.words("distinct_from", limits.MAX_YAML_VALUES))),
+        focus=tuple(filter(None, fields.texts("focus", limits.MAX_FOCUS_LINES))),
+        confirmed_reason=fields.text("confirmed_reason"),
         path=path,
         warnings=tuple(warnings[:_MAX_WARNINGS]),
     )

@@ -36,6 +36,7 @@ COMMANDS = {
     "undo": ("changing", "Take back the last change"),
     "doctor": ("doctor", "List stale, orphaned and broken memories"),
     "reanchor": ("reanchor", "Confirm that a memory still holds, or move it"),
+    "focus": ("focus", "Show or set the lines that a memory is about"),
     "duplicates": ("duplicates", "List and settle memories that look alike"),
     "match": ("previews", "Say what guard would deliver for the output on stdin"),
     "brief": ("previews", "Print what an agent is told when it starts"),

@@ -1,11 +1,10 @@
-"""Reads from git the files that anchors of release 1.0.0 were made on."""
+"""Reads from git the files that anchors were made on."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from io import BytesIO
 
-from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.verdicts.old_fingerprints import OldCode
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base import git
@@ -49,8 +48,7 @@ class CommittedCode(OldCode):
 
     @cached_property
     def _blobs(self) -> dict[str, bytes]:
-        old = (a for a in self._anchors if fingerprints.is_first_version(a.fingerprint))
-        names = sorted(set(map(_object_name, old)) - {""})
+        names = sorted(set(map(_object_name, self._anchors)) - {""})
         request = "".join(f"{name}\n" for name in names).encode(errors="replace")
         blobs: dict[str, bytes] = {}
         self.has_failed = bool(names)

@@ -17,7 +17,12 @@ def judge(
     file: str, data: bytes, anchors: Iterable[Anchor], old_code: OldCode | None = None
 ) -> list[AnchorCheck]:
     """Checks each anchor on one file. Only those of release 1.0.0 may need the `old_code`."""
-    outline = Outline(file, data)
+    return judge_outline(Outline(file, data), anchors, old_code)
+
+
+def judge_outline(
+    outline: Outline, anchors: Iterable[Anchor], old_code: OldCode | None
+) -> list[AnchorCheck]:
     return [
         recheck(outline, found, old_code or OldCode(), check)
         if fingerprints.is_first_version(found.anchor.fingerprint)

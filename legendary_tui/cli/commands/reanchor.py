@@ -18,6 +18,7 @@ def configure_reanchor(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--from", dest="old", metavar="ANCHOR", help="which of its anchors is to move"
     )
+    parser.add_argument("--note", metavar="TEXT", help="why it still holds, for the reviewer")
     parser.add_argument(
         "--auto",
         action="store_true",
@@ -27,8 +28,8 @@ def configure_reanchor(parser: argparse.ArgumentParser) -> None:
 
 
 def run_reanchor(workspace: Workspace, args: argparse.Namespace) -> None:
-    if bool(args.ids) == args.auto or (args.auto and args.to):
-        args.usage_error("give either an ID, perhaps with --to, or --auto")
+    if bool(args.ids) == args.auto or (args.auto and (args.to or args.note)):
+        args.usage_error("give either an ID, perhaps with --to and --note, or --auto")
     if (args.dry_run and not args.auto) or (args.old and not args.to):
         args.usage_error("--dry-run goes with --auto, and --from with --to")
     if args.auto:
@@ -37,7 +38,7 @@ def run_reanchor(workspace: Workspace, args: argparse.Namespace) -> None:
         (_print_json if args.json else _print_text)(result, args.dry_run)
     else:
         to = None if args.to is None else arguments.anchor(workspace, args.to)
-        memories = workspace.reanchor(args.ids, to, args.old)
+        memories = workspace.reanchor(args.ids, to, args.old, note=args.note)
         print_changed(workspace, "Re-anchored", memories, args.json)
 
 
