@@ -10,7 +10,7 @@ from legendary_engine.base.standins import Record
 from legendary_engine.capture import observe
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, BRIEF_OWED, Ledger
 from legendary_engine.index.prefilter import Prefilter, id_hash
-from legendary_engine.model.events import Event
+from legendary_engine.model.events import Answer, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +52,20 @@ def _may_be_a_learned_failure(now: Situation) -> bool:
     return any(lesson.id not in told for lesson in learned.candidates(now.layout, now.event.run))
 
 
+def _may_run_a_known_command(now: Situation) -> bool:
+    if not now.event.command or now.prefilter is None:
+        return bool(now.event.command)
+    return now.has_untold(now.prefilter.for_command(now.event.command), "command")
+
+
+def _may_add_avoided_text(now: Situation) -> bool:
+    edits = now.event.edits
+    return bool(edits and (now.prefilter is None or now.prefilter.for_edits(edits)))
+
+
 def _may_touch_anchored_code(now: Situation) -> bool:
+    if now.event.kind == "command":
+        return False
     if now.prefilter is None or now.prefilter.for_files([e.path for e in now.event.edits]):
         return True
     read = now.prefilter.for_files([read.path for read in now.event.reads])
@@ -60,6 +73,8 @@ def _may_touch_anchored_code(now: Situation) -> bool:
 
 
 def _is_brief_due(now: Situation) -> bool:
+    if now.event.kind == "command":
+        return False
     is_starting = now.event.kind in ("start", "restart")
     return (is_starting or BRIEF_OWED in now.ledger.lines) and BRIEF_GIVEN not in now.ledger.lines
 
@@ -67,6 +82,8 @@ def _is_brief_due(now: Situation) -> bool:
 CHANNELS: dict[str, Callable[[Situation], bool]] = {
     "guard": _may_be_a_known_failure,
     "learned": _may_be_a_learned_failure,
+    "command": _may_run_a_known_command,
+    "avoid": _may_add_avoided_text,
     "surface": _may_touch_anchored_code,
     "brief": _is_brief_due,
 }
@@ -81,14 +98,14 @@ def respond(
     event: Event,
     max_bytes: int,
     last_remarks: Callable[[Event], list[Event]] = lambda _: [],
-) -> str:
-    """Return the text for the agent, if any. The event's paths count from the layout's root."""
+) -> Answer:
+    """Return what the agent is told. The event's paths count from the layout's root."""
     ledger = Ledger(layout, event)
     if event.kind in ("restart", "compact"):
         ledger.reset()
     if event.kind == "compact":
         ledger.add([BRIEF_OWED])
-        return ""
+        return Answer()
     nudge, has_failed = "", False
     if event.run:
         from legendary_engine.commands.outcome import outcome
@@ -102,7 +119,7 @@ def respond(
     now = Situation(layout, event, has_failed, ledger, Prefilter.open(layout))
     due = [name for name, is_due in CHANNELS.items() if is_due(now)]
     if not due or max_bytes <= 0:
-        return nudge
+        return Answer(nudge)
     from legendary_engine.delivery.deliver import deliver
     from legendary_engine.index.memory_lookup import MemoryLookup
 

@@ -69,7 +69,7 @@ def run_hook(
         for layout, part in _parts(event, repo):
             runs.record_run(layout, runs.run_mark(host.name, for_user=for_user))
             room = limit - len(text.encode("utf-8", "replace"))
-            text = f"{text}\n{respond(layout, part, room, hosts.last_remarks)}".strip()
+            text = f"{text}\n{respond(layout, part, room, hosts.last_remarks).text}".strip()
         return host.to_reply(text, payload, event_name) if text else ""
     except Exception:
         if layout := layout or Layout.find_store("."):

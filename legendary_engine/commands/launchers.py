@@ -39,36 +39,42 @@ def unwrapped(command: ShellCommand) -> list[str]:
     A project's own program keeps its path, so that `./test` is not taken for the system's `test`.
     """
     words = list(command.words) or ["true"]
-    while True:
-        name = program_name(words[0])
-        if name == "python" and words[1:2] == ["-m"]:
-            rest = words[2:]
-        elif name == "find" and "-exec" in words:
-            rest = words[words.index("-exec") + 1 :]
-        else:
-            rest = after_options(words[1:]) if name in _WRAPPERS else []
-        if not rest:
-            is_local = "/" in words[0] and not words[0].startswith(("/bin/", "/usr/", "/opt/"))
-            return [words[0] if is_local else name, *words[1:]]
+    while rest := next_unwrapped(words):
         words = rest
+    is_local = "/" in words[0] and not words[0].startswith(("/bin/", "/usr/", "/opt/"))
+    return [words[0] if is_local else program_name(words[0]), *words[1:]]
+
+
+def next_unwrapped(words: list[str]) -> list[str]:
+    """The command behind one wrapper; empty if the words do not start with a wrapper."""
+    name = program_name(words[0])
+    if name == "python" and words[1:2] == ["-m"]:
+        return words[2:]
+    if name == "find" and "-exec" in words:
+        return words[words.index("-exec") + 1 :]
+    return after_options(words[1:]) if name in _WRAPPERS else []
 
 
 def launched(command: ShellCommand) -> list[str]:
     """The program or script behind `uv run`, `npx`, `npm run` or `node`, and its arguments."""
     words = unwrapped(command)
-    while True:
-        name, rest = program_name(words[0]), after_options(words[1:])
-        if name == "uv" and rest[:1] == ["tool"]:
-            rest = rest[1:]
-        if name in _LAUNCH_BY_VERB | PACKAGE_MANAGERS and rest and rest[0] in _VERBS:
-            rest = after_options(rest[1:])
-        elif name in PACKAGE_MANAGERS and rest[:1] == ["t"]:
-            rest = ["test", *rest[1:]]
-        elif name not in _LAUNCHERS or (name in _INTERPRETERS and _has_no_script(words)):
-            rest = []
-        if not rest:
-            return words
+    while rest := next_launched(words):
         words = rest
+    return words
+
+
+def next_launched(words: list[str]) -> list[str]:
+    """The command behind one launcher; empty if the words do not start with a launcher."""
+    name, rest = program_name(words[0]), after_options(words[1:])
+    if name == "uv" and rest[:1] == ["tool"]:
+        rest = rest[1:]
+    if name in _LAUNCH_BY_VERB | PACKAGE_MANAGERS and rest and rest[0] in _VERBS:
+        return after_options(rest[1:])
+    if name in PACKAGE_MANAGERS and rest[:1] == ["t"]:
+        return ["test", *rest[1:]]
+    if name not in _LAUNCHERS or (name in _INTERPRETERS and _has_no_script(words)):
+        return []
+    return rest
 
 
 def _has_no_script(words: list[str]) -> bool:

@@ -7,10 +7,10 @@ expands nothing, and accepts any text: what a shell would reject is read as far 
 from legendary_engine.base.standins import Record
 
 MAX_COMMAND_CHARS = 20_000
+SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
 
 _MAX_NESTING = 8
 _BREAKS = frozenset(" \t\r\n;&|()<>")
-_SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
 _KEYWORDS = frozenset(
     ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "{", "}", "!")
 )
@@ -56,11 +56,20 @@ def pipelines(line: str, scope: tuple[int, ...] = (), depth: int = 0) -> list[Pi
 
 def inline_script(words: tuple[str, ...]) -> str | None:
     """The script of `bash -c SCRIPT`, or None for any other command."""
-    if words and words[0].rpartition("/")[2] in _SHELLS:
+    if words and words[0].rpartition("/")[2] in SHELLS:
         for position, flag in enumerate(words[1:-1], 1):
             if flag.startswith("-") and not flag.startswith("--") and flag.endswith("c"):
                 return words[position + 1]
     return None
+
+
+def substitutions(line: str) -> list[str]:
+    """The scripts in a line's `$(...)` and backticks, outside single quotes and here-documents."""
+    if "$(" not in line and "`" not in line:
+        return []
+    scanner = _Scanner(line[:MAX_COMMAND_CHARS])
+    scanner.scan()
+    return scanner.substitutions
 
 
 def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]:
@@ -75,7 +84,7 @@ def _assemble(tokens: list[list[str]], outer: tuple[int, ...]) -> list[Pipeline]
         if kind == "word":
             if typed or text not in _KEYWORDS:
                 typed += as_typed
-            if words or not (text in _WRAPPERS or _is_assignment(text)):
+            if words or not (text in _WRAPPERS or is_assignment(text)):
                 words.append(text)
         elif kind == "<":
             stdin = text
@@ -120,7 +129,7 @@ def _without_rtk(words: list[str]) -> tuple[str, ...]:
     return tuple(rest) if is_wrapper else (verb, *rest)
 
 
-def _is_assignment(word: str) -> bool:
+def is_assignment(word: str) -> bool:
     name, equals, _ = word.partition("=")
     return bool(equals) and name.isidentifier()
 
@@ -131,14 +140,17 @@ class _Scanner:
     A word has a third item: how it was typed.
     """
 
-    def __init__(self, line: str) -> None:
+    def __init__(self, line: str, at: int = 0, depth: int = 0) -> None:
         self.line = line
-        self.at = 0
+        self.at = at
+        self.depth = depth
+        """How many `$(` are open. A scanner within one stops at its `)`."""
+        self.substitutions: list[str] = []
         self.tokens: list[list[str]] = []
         self.open_heredocs: list[list[str]] = []
 
     def scan(self) -> list[list[str]]:
-        line = self.line
+        line, opened = self.line, 0
         while self.at < len(line):
             char, pair = line[self.at], line[self.at : self.at + 2]
             if char in " \t\r" or pair == "\\\n":
@@ -149,6 +161,9 @@ class _Scanner:
                 self._redirection()
             elif char in _BREAKS:
                 operator = pair if pair in ("||", "&&", "|&") else char
+                opened += (char == "(") - (char == ")")
+                if self.depth and opened < 0:
+                    break
                 self.at += len(operator)
                 self.tokens.append(["|" if operator in ("|", "|&") else ";", operator])
                 if char == "\n":
@@ -211,17 +226,17 @@ class _Scanner:
                 # Before a letter it is kept: that is a Windows path far more often than an escape.
                 parts.append(following.strip("\n"))
                 self.at += 1
-            elif char == "$" and following == "(":
-                parts.append("$" + self._parenthesised())
+            elif char == "$" and following == "(" and self.depth < _MAX_NESTING:
+                inner = _Scanner(line, self.at + 1, self.depth + 1)
+                inner.scan()
+                parts.append(f"$({self._substitution(self.at + 1, inner.at)})")
+            elif char == "`" and (end := self._find("`")) < len(line):
+                parts.append(f"`{self._substitution(self.at, end)}`")
             else:
                 parts.append(char)
         return "".join(parts)
 
-    def _parenthesised(self) -> str:
-        start, depth = self.at, 0
-        while self.at < len(self.line):
-            depth += {"(": 1, ")": -1}.get(self.line[self.at], 0)
-            self.at += 1
-            if depth == 0:
-                break
-        return self.line[start : self.at]
+    def _substitution(self, start: int, end: int) -> str:
+        self.at = end + 1
+        self.substitutions.append(self.line[start:end])
+        return self.substitutions[-1]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 
+from legendary_engine.base.layout import Layout
 from legendary_engine.base.locks import FileLock
 from legendary_engine.delivery.channels import Request
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, Ledger
 from legendary_engine.delivery.reply import Offer, Reply, byte_size, compose
 from legendary_engine.index.memory_lookup import MemoryLookup
-from legendary_engine.model.events import Event
+from legendary_engine.model.events import Answer, Event
 from legendary_engine.settings.loading import load_config
 from legendary_engine.store import logs
 
@@ -23,57 +24,80 @@ def deliver(
     ledger: Ledger,
     max_bytes: int,
     nudge: str,
-) -> str:
+) -> Answer:
     """Return the channels' reply. The nudge comes first, and counts against the budget."""
     layout = source.catalogue.layout
     config, max_bytes = load_config(layout), max_bytes - byte_size(nudge) - 1
-    offers: list[Offer] = []
-    for name in channels:
-        offered = frozenset(entry.checked.memory.id for each in offers for entry in each.entries)
-        if getattr(config, name, True):
-            offers.append(_ask(name, Request(event, source, ledger, config, max_bytes, offered)))
-        elif name == "brief":  # or it would stay owed, and be asked for at every call
-            ledger.add([BRIEF_GIVEN])
+    if "brief" in channels and not config.brief:  # or it would be asked for at every call
+        ledger.add([BRIEF_GIVEN])
+    offers = offers_of(channels, Request(event, source, ledger, config, max_bytes))
     if not any(offer.entries or offer.briefing for offer in offers):
-        return nudge
+        return Answer(nudge)
     budget = config.reply_budget - (len(nudge) + 1 if nudge else 0)
+    stopping = [memory_id for offer in offers for memory_id in offer.stopping]
     try:
         with FileLock(ledger.lock_path(), _LEDGER_TIMEOUT_SECONDS):
+            if stopping and not _claim_stop(layout, event, stopping):
+                return Answer(nudge)
             replies = _claim(offers, ledger, budget, max_bytes)
-    except OSError:  # read-only or stuck: a repeat is better than silence
-        replies = _claim(offers, ledger, budget, max_bytes)
-    logs.append(layout, logs.DELIVERIES, event, _log_rows(replies))
-    return "\n".join(filter(None, [nudge, *(reply.text for reply in replies)]))
+    except OSError:  # read-only or stuck: a repeat is better than silence, but not a second stop
+        replies = [] if stopping else _claim(offers, ledger, budget, max_bytes)
+    text = "\n".join(filter(None, [nudge, *(reply.text for reply in replies)]))
+    logs.append(layout, logs.DELIVERIES, event, _log_rows(replies, stopping))
+    return Answer(text, refuses=bool(stopping) and any(reply.entries for reply in replies))
 
 
-def _ask(channel: str, request: Request) -> Offer:
-    """Load a channel's module, only now that it is needed, and take its offer."""
-    module = f"legendary_engine.delivery.channels.{channel}"
-    __import__(module)  # `importlib` would cost a millisecond
-    offer: Offer = sys.modules[module].offer(request)
-    return offer
+def offers_of(channels: list[str], request: Request) -> list[Offer]:
+    """Ask each channel that is switched on. Its module is loaded only now that it is needed."""
+    offers: list[Offer] = []
+    for name in channels:
+        if getattr(request.config, name, True):
+            module = f"legendary_engine.delivery.channels.{name}"
+            __import__(module)  # `importlib` would cost a millisecond
+            offered = frozenset(e.checked.memory.id for each in offers for e in each.entries)
+            offers.append(sys.modules[module].offer(request.replace(offered=offered)))
+    return offers
+
+
+def replies_of(offers: list[Offer], told: set[str], budget: int, max_bytes: int) -> list[Reply]:
+    """Compose what is not among the ledger's lines: a reply for each budget."""
+    replies = [o.briefing for o in offers if o.briefing and BRIEF_GIVEN not in told]
+    sharing = [offer for offer in offers if offer.budget is None]
+    apart = [([offer], offer.budget) for offer in offers if offer.budget is not None]
+    for group, its_budget in [(sharing, budget), *apart]:
+        room = max_bytes - sum(byte_size(reply.text) + 1 for reply in replies)
+        news = [e for offer in group for e in offer.entries if e.ledger_lines[0] not in told]
+        if news:
+            replies.append(compose(news, its_budget, room, unranked=sum(o.unranked for o in group)))
+    return replies
+
+
+def _claim_stop(layout: Layout, event: Event, ids: list[str]) -> bool:
+    from legendary_engine.delivery.stops import Stops
+
+    return Stops(layout, event).claim(ids)
 
 
 def _claim(offers: list[Offer], ledger: Ledger, budget: int, max_bytes: int) -> list[Reply]:
     """Compose what a parallel hook has not said meanwhile, and note it in the ledger."""
     ledger.reload()
-    briefs = [o.briefing for o in offers if o.briefing and BRIEF_GIVEN not in ledger.lines]
-    room = max_bytes - sum(byte_size(brief.text) + 1 for brief in briefs)
-    news = [e for offer in offers for e in offer.entries if e.ledger_lines[0] not in ledger.lines]
-    reply = compose(news, budget, room, unranked=sum(offer.unranked for offer in offers))
-    told = [line for entry in reply.covered for line in entry.ledger_lines]
-    ledger.add(told + [BRIEF_GIVEN] * len(briefs))
-    return [*briefs, reply]
+    replies = replies_of(offers, ledger.lines, budget, max_bytes)
+    briefs = [offer.briefing for offer in offers if offer.briefing in replies]
+    entries = [entry for reply in replies if reply not in briefs for entry in reply.covered]
+    ledger.add([line for e in entries for line in e.ledger_lines] + [BRIEF_GIVEN] * len(briefs))
+    return replies
 
 
-def _log_rows(replies: list[Reply]) -> list[dict[str, object]]:
+def _log_rows(replies: list[Reply], stopping: list[str]) -> list[dict[str, object]]:
     """Make a row for each memory. The first of a reply also bears the cost of its frame."""
     rows: list[dict[str, object]] = []
     for reply in replies:
         frame = len(reply.text) - sum(len(entry.text) for entry in reply.entries)
         for entry in reply.entries:
             checked = entry.checked
-            row = {"channel": entry.channel, "memory": checked.memory.id, "cue": entry.cue}
+            row: dict[str, object] = {"channel": entry.channel, "memory": checked.memory.id}
+            row["cue"] = entry.cue
+            row |= {"stopped": True} if checked.memory.id in stopping else {}
             rows.append({**row, "verdict": checked.verdict, "chars": len(entry.text) + frame})
             frame = 0
         if frame:

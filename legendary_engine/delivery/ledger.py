@@ -46,6 +46,11 @@ class Ledger:
         prefix = channel + " "
         return {line[len(prefix) :] for line in self.lines if line.startswith(prefix)}
 
+    def has_whole(self, memory_id: str) -> bool:
+        """Whether any channel has given this agent the memory's body."""
+        channels = ("guard", "surface", "command", "avoid")
+        return any(f"{channel} {memory_id}" in self.lines for channel in channels)
+
     def add(self, lines: list[str]) -> None:
         try:
             path = self._path(create=True)

@@ -7,6 +7,10 @@ from legendary_engine.delivery import wording
 from legendary_engine.delivery.ledger import doubt_line
 from legendary_engine.model.memory import CheckedMemory
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from legendary_engine.model.matches import TriggerMatch
+
 _SHORTEST_CUT = 120
 
 
@@ -21,6 +25,10 @@ class Entry(Record):
     """The trigger or file that called for it."""
     listing: str = "list"
     """The command that shows it, should it be left out."""
+    match: TriggerMatch | None = None
+    """What its cue met, for people who test a rule."""
+    occasion: str = ""
+    """Tells apart the times at which one channel may give one memory."""
 
     @property
     def ledger_lines(self) -> list[str]:
@@ -28,7 +36,9 @@ class Entry(Record):
         memory = self.checked.memory
         if self.channel == "stale":
             return [doubt_line(memory), f"surface {memory.id}"]
-        return [f"{self.channel} {memory.id}", *[doubt_line(memory)] * self.checked.in_doubt]
+        told = f"{self.channel} {memory.id}"
+        occasion = [f"{self.channel}:{memory.id} {self.occasion}"] if self.occasion else []
+        return [*occasion, told, *[doubt_line(memory)] * self.checked.in_doubt]
 
 
 class Reply(Record):
@@ -45,11 +55,15 @@ class Offer(Record):
     """What one channel has for an event."""
 
     entries: tuple[Entry, ...] = ()
-    """Best first. They share one budget with the entries of other channels."""
+    """Best first. Those of guard, learned and surface share one budget."""
     unranked: int = 0
     """How many more memories apply."""
     briefing: Reply | None = None
     """The brief, which has a budget of its own."""
+    budget: int | None = None
+    """If given, the entries have this budget to themselves."""
+    stopping: tuple[str, ...] = ()
+    """The ids of the memories that would have the command refused."""
 
 
 def byte_size(text: str) -> int:

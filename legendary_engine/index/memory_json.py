@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ANCHORS, _WARNINGS = map(Memory._fields.index, ("anchors", "warnings"))
-_LISTS = tuple(map(Memory._fields.index, ("tags", "triggers", "distinct_from", "focus")))
+_LIST_FIELDS = ("tags", "triggers", "distinct_from", "focus", "commands", "avoid")
+_LISTS = tuple(map(Memory._fields.index, _LIST_FIELDS))
 
 
 def encode(memory: Memory) -> str:
@@ -43,4 +44,5 @@ def gist(memory: Memory) -> str:
     """Digest what a memory says and is about, whatever its id, date and spacing."""
     words = f"{memory.title}\0{memory.body}".split()
     places = sorted(anchor.label for anchor in memory.anchors)
-    return standins.digest(repr((memory.type, words, places, sorted(memory.triggers))))
+    rules = [sorted(memory.triggers), sorted(memory.commands), sorted(memory.avoid), memory.stop]
+    return standins.digest(repr((memory.type, words, places, rules)))

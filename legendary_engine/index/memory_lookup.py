@@ -8,12 +8,12 @@ from legendary_engine.base.layout import Layout
 from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.prefilter import Prefilter
-from legendary_engine.model.events import Run
+from legendary_engine.model.events import FileEdit, Run
 from legendary_engine.model.memory import AnchorCheck, Candidate, CheckedMemory, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
 HOOK_INDEXING_SECONDS = 1.5
 """Hosts give a hook five seconds or more. The next call goes on with what is not indexed."""
@@ -54,6 +54,14 @@ class MemoryLookup:
     def for_files(self, paths: list[str]) -> list[Memory]:
         """Find the active memories whose anchors could cover the files."""
         return self._fetch(lambda prefilter: prefilter.for_files(paths))
+
+    def for_command(self, line: str) -> list[Memory]:
+        """Find the active memories whose `commands` the line could run."""
+        return self._fetch(lambda prefilter: prefilter.for_command(line))
+
+    def for_edits(self, edits: Sequence[FileEdit]) -> list[Memory]:
+        """Find the active memories whose `avoid` the edits could add."""
+        return self._fetch(lambda prefilter: prefilter.for_edits(edits))
 
     def _fetch(self, hashes_from: Callable[[Prefilter], set[int]]) -> list[Memory]:
         """Load the memories that the prefilter names, rebuilding it if their files changed."""

@@ -2,9 +2,9 @@
 
 Nearly every hook call has nothing to say, and must find that out without SQLite. So each reason
 to deliver a memory is reduced to a key of three hashed words, all of which the event must have:
-a trigger's rarest words, or the path of an anchor. Keys are sorted by their first word and
-searched in place through `mmap`, so a lookup costs the same for ten memories as for ten thousand.
-A key that matches proves nothing; the real matching follows.
+a trigger's rarest words, a rule's longest, or the path of an anchor. Keys are sorted by their first
+word and searched in place through `mmap`, so a lookup costs the same for ten memories as for ten
+thousand. A key that matches proves nothing; the real matching follows.
 
     first line   the listing of the memory files that the keys were built from, as JSON
     then         4 columns of uint32: first, second and third word, and the hash of the memory's id
@@ -26,12 +26,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from legendary_engine.model.events import Run
+    from legendary_engine.model.events import FileEdit, Run
 
 Key = tuple[int, ...]
 
 NAME = f"prefilter-{__version__}-{CACHE_FORMAT}"
-ANY_COMMAND = b"\0command"
+ANY_OUTPUT = b"\0output"
+IN_COMMAND, IN_EDIT = b"\0$", b"\0+"
+"""Marks that set a rule's words apart from those of triggers. Alone, each stands for any text."""
 
 
 def id_hash(memory_id: str) -> int:
@@ -40,6 +42,11 @@ def id_hash(memory_id: str) -> int:
 
 def key(words: Sequence[bytes], memory_id: str) -> Key:
     return *map(crc32, [*words, *words, *words][:3]), id_hash(memory_id)
+
+
+def rule_keys(mark: bytes, words: list[bytes], memory_id: str) -> list[Key]:
+    """Give a rule's key, and one that tells a hook that there are such rules at all."""
+    return [key([mark + word for word in words or [b""]], memory_id), key([mark * 2], memory_id)]
 
 
 def anchor_words(file: str) -> list[bytes]:
@@ -119,7 +126,27 @@ class Prefilter:
     def for_run(self, run: Run) -> set[int]:
         from legendary_engine.triggers.output_words import words
 
-        return self._lookup([ANY_COMMAND, *words(run.output)]) if run.output else set()
+        return self._lookup([ANY_OUTPUT, *words(run.output)]) if run.output else set()
+
+    def for_command(self, line: str) -> set[int]:
+        if not (line and self._has(IN_COMMAND * 2)):
+            return set()
+        from legendary_engine.rules.key_words import words_in_command
+
+        return self._lookup(IN_COMMAND + word for word in (b"", *words_in_command(line)))
+
+    def for_edits(self, edits: Sequence[FileEdit]) -> set[int]:
+        """Find the memories whose `avoid` the new text may hold."""
+        if not (edits and self._has(IN_EDIT * 2)):
+            return set()
+        from legendary_engine.rules.key_words import words_in
+
+        written = words_in("\n".join(edit.new for edit in edits))
+        return self._lookup(IN_EDIT + word for word in (b"", *written))
+
+    def _has(self, first_word: bytes) -> bool:
+        row = bisect_left(self._numbers, crc32(first_word), 0, self._count)
+        return row < self._count and self._numbers[row] == crc32(first_word)
 
     def _lookup(self, words: Iterable[bytes]) -> set[int]:
         """Find the memories that have a key whose words are all among these."""

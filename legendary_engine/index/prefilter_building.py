@@ -8,7 +8,17 @@ from legendary_engine.index import memory_json
 from legendary_engine.index.catalogue import Catalogue, indexed_signature
 from legendary_engine.index.database import Connection
 from legendary_engine.index.known_moves import moved_files
-from legendary_engine.index.prefilter import ANY_COMMAND, Prefilter, anchor_words, key
+from legendary_engine.index.prefilter import (
+    ANY_OUTPUT,
+    IN_COMMAND,
+    IN_EDIT,
+    Prefilter,
+    anchor_words,
+    key,
+    rule_keys,
+)
+from legendary_engine.rules import command_matching
+from legendary_engine.rules.key_words import needed_by
 from legendary_engine.triggers.signatures import key_words
 
 _BATCH = 500
@@ -62,6 +72,10 @@ def _add_keys(db: Connection) -> bool:
 def _keys(document: str) -> bytes:
     memory = memory_json.decode(document)
     places = [anchor_words(anchor.file) for anchor in memory.anchors]
-    failures = [key_words(trigger) or [ANY_COMMAND] for trigger in memory.triggers]
+    failures = [key_words(trigger) or [ANY_OUTPUT] for trigger in memory.triggers]
     keys = {key(words, memory.id) for words in [*places, *failures]}
+    for rule in memory.commands:
+        keys.update(rule_keys(IN_COMMAND, command_matching.key_words(rule), memory.id))
+    for rule in memory.avoid:
+        keys.update(rule_keys(IN_EDIT, needed_by(rule), memory.id))
     return array("I", [number for each in keys for number in each]).tobytes()

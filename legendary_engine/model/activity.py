@@ -24,6 +24,8 @@ class Delivery(Record):
     """The trigger or file that called for it."""
     verdict: str = ""
     chars: int = 0
+    stopped: bool = False
+    """Whether it had a command refused."""
 
     @property
     def tokens(self) -> int:

@@ -16,3 +16,9 @@ class Config(Record):
     capture: bool = True
     brief: bool = True
     learned: bool = True
+    command: bool = True
+    avoid: bool = True
+    prompt: bool = True
+    command_budget: int = 2_000
+    avoid_budget: int = 2_000
+    prompt_budget: int = 1_000

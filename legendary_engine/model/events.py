@@ -36,10 +36,11 @@ class Run(Record):
 
 
 class Event(Record):
-    kind: Literal["tool", "start", "restart", "compact", "prompt", "remark"]
+    kind: Literal["tool", "start", "restart", "compact", "prompt", "remark", "command"]
     """`restart` is a start after the context was dropped; `compact` drops it and takes no reply.
 
     A `prompt` is what the user typed. A `remark` is the agent's own prose, from a transcript.
+    A `command` is about to run, and can still be refused; once it has run, it is a `tool`.
     """
     host: str
     cwd: str
@@ -53,7 +54,14 @@ class Event(Record):
     time: float = 0.0
     """Seconds since the epoch for an event from a transcript; 0 for one happening now."""
     text: str = ""
-    """The words of a prompt or a remark."""
+    """The words of a prompt, a remark or a command."""
+    takes_context: bool = True
+    """False before a command, in a host that passes on nothing there but a refusal."""
+
+    @property
+    def command(self) -> str:
+        """The shell command that is about to run, or has run."""
+        return self.text if self.kind == "command" else self.run.command if self.run else ""
 
     @property
     def agent_key(self) -> str:
@@ -64,3 +72,11 @@ class Event(Record):
     def conversation(self) -> str:
         """The short form of `agent_key` that logs and drafts keep."""
         return self.agent_key[:12]
+
+
+class Answer(Record):
+    """What an agent is told about an event."""
+
+    text: str = ""
+    refuses: bool = False
+    """Whether the command must not run this time. The text is then the reason."""

@@ -75,6 +75,12 @@ class Memory(Record):
     """The lines of code that it is about, if someone has chosen them."""
     confirmed_reason: str | None = None
     """Why it still held when it was last re-anchored."""
+    commands: tuple[str, ...] = ()
+    """The shell commands that it is about, by their leading words."""
+    avoid: tuple[str, ...] = ()
+    """Text that should not be written in its anchored files, or anywhere if it has none."""
+    stop: bool = False
+    """Whether one of `commands` is refused once, with this memory as the reason."""
 
     @property
     def active(self) -> bool:
@@ -101,6 +107,9 @@ class NewMemory(Record):
     created: str | None = None
     transcript: str | None = None
     personal: bool = False
+    commands: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
+    stop: bool = False
 
 
 class BrokenFile(Record):

@@ -146,6 +146,9 @@ _READERS: dict[str, Callable[[str, object], object]] = {
     "anchors": lambda _, value: tuple(map(anchor, items(value))),
     "tags": texts,
     "triggers": texts,
+    "commands": texts,
+    "avoid": texts,
+    "stop": switch,
     "pinned": switch,
     "personal": switch,
 }

@@ -20,7 +20,10 @@ from legendary_engine.service import arguments, validation
 from legendary_engine.service.checkout import Checkout, undo_label
 from legendary_engine.store.transaction import Transaction
 
-_EDITABLE = ("type", "title", "body", "anchors", "tags", "triggers", "pinned")
+_EDITABLE = (
+    *("type", "title", "body", "anchors", "tags", "triggers", "pinned"),
+    *("commands", "avoid", "stop"),
+)
 
 
 class Editing:

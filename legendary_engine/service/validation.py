@@ -10,6 +10,7 @@ from legendary_engine.base.layout import MEMORIES, Layout
 from legendary_engine.base.text import plain
 from legendary_engine.model import limits
 from legendary_engine.model.memory import MEMORY_TYPES, Memory, NewMemory
+from legendary_engine.rules.lint import problems
 from legendary_engine.secrets import redact
 from legendary_engine.store import dates, merge_conflicts
 from legendary_engine.store.frontmatter import trim_body
@@ -41,6 +42,9 @@ def compose(request: NewMemory, layout: Layout, memory_id: str = "") -> Memory:
         pinned=request.pinned,
         tags=request.tags,
         triggers=request.triggers,
+        commands=request.commands,
+        avoid=request.avoid,
+        stop=request.stop,
         transcript=request.transcript,
         path=f"{layout.personal if request.personal else MEMORIES}/{memory_id}.md",
     )
@@ -65,6 +69,8 @@ def validate(memory: Memory, before: Memory | None = None) -> tuple[Memory, list
         body=trim_body(plain(memory.body)),
         tags=tuple(filter(None, _unique(memory.tags))),
         triggers=_unique(memory.triggers),
+        commands=_unique(memory.commands),
+        avoid=_unique(memory.avoid),
         transcript=plain(memory.transcript or "").strip() or None,
         deprecated_reason=plain(memory.deprecated_reason or "").strip() or None,
     )
@@ -74,6 +80,9 @@ def validate(memory: Memory, before: Memory | None = None) -> tuple[Memory, list
     for trigger in set(safe.triggers) - set(before.triggers if before else ()):
         if refusal := lint(trigger).refusal:
             raise Refused(refusal)
+    for problem in problems(safe):
+        if not before or problem not in problems(before):
+            raise Refused(problem[1])
     return safe, [SECRET_REMOVED] if safe != tidy else []
 
 
@@ -95,6 +104,9 @@ def merged(other: Memory, into: Memory) -> Memory:
         anchors=(*into.anchors, *(a for a in other.anchors if a.label not in places)),
         tags=_unique((*into.tags, *other.tags)),
         triggers=_unique((*into.triggers, *other.triggers)),
+        commands=_unique((*into.commands, *other.commands)),
+        avoid=_unique((*into.avoid, *other.avoid)),
+        stop=into.stop or other.stop,
         pinned=into.pinned or other.pinned,
     )
 
@@ -117,8 +129,7 @@ def _unique(texts: Iterable[str]) -> tuple[str, ...]:
 def _require_complete(memory: Memory, before: Memory | None) -> None:
     if not memory.title:
         raise Refused("a memory needs a title: one line that states the point")
-    already_lacked = before and before.type == "episode" and not before.triggers
-    if memory.type == "episode" and not memory.triggers and not already_lacked:
+    if _lacks_a_moment(memory) and not (before and _lacks_a_moment(before)):
         raise Refused(_NEEDS_TRIGGER)
     if line := merge_conflicts.first_marker(memory.body):
         raise Refused(f"line {line} of the body looks like a merge conflict's marker; indent it")
@@ -127,6 +138,14 @@ def _require_complete(memory: Memory, before: Memory | None) -> None:
     _require_at_most(limits.MAX_ANCHORS, "anchors", memory.anchors)
     for trigger in memory.triggers:
         _require_at_most(limits.MAX_TRIGGER_CHARS, "characters in a trigger", trigger)
+    for rules in (memory.commands, memory.avoid):
+        _require_at_most(limits.MAX_RULES, "rules", rules)
+        _require_at_most(limits.MAX_RULE_CHARS, "characters in a rule", max(("", *rules), key=len))
+
+
+def _lacks_a_moment(memory: Memory) -> bool:
+    """Whether it is an episode that nothing would call for."""
+    return memory.type == "episode" and not (memory.triggers or memory.commands or memory.avoid)
 
 
 def _require_at_most(limit: int, what: str, items: tuple[object, ...] | str) -> None:

@@ -37,7 +37,8 @@ _DOUBLE_QUOTED = re.compile(r"""(symbol["']? *: *)?"(?:[^"\\]|\\.)*+"?""", re.I)
 _PATH_BACKSLASH = re.compile(r'\\(?!"|u[0-9a-fA-F]{4})')
 _MAY_NEST_DEEPLY = re.compile(r"[*{?]|- +- |^ {%d}" % (limits.MAX_YAML_DEPTH // 2), re.M)  # noqa: UP031
 
-_PROSE_KEYS = ("title", "deprecated_reason", "confirmed_reason", "transcript", "triggers")
+_PATTERN_LISTS = ("triggers", "commands", "avoid")
+_PROSE_KEYS = ("title", "deprecated_reason", "confirmed_reason", "transcript", *_PATTERN_LISTS)
 
 
 class Unreadable(Exception):
@@ -147,7 +148,7 @@ def _quote_prose(lines: list[str], offset: int) -> list[FileWarning]:
         lead = None
         if line[margin : margin + 1].isalpha() and (lead := _KEY.match(line)):
             key = key_name(lead[2])
-        elif key == "triggers" or (key == "tags" and "#" in line):
+        elif key in _PATTERN_LISTS or (key == "tags" and "#" in line):
             lead = _ITEM.match(line)
         if key == "anchors" and ("*" in line or "\\" in line or "`" in line):
             lines[number] = _with_literal_paths(line)
@@ -157,13 +158,13 @@ def _quote_prose(lines: list[str], offset: int) -> list[FileWarning]:
             continue
         end = _end_of_value(lines, number, len(lead[1]))
         value = "\n".join(lines[number:end])[lead.end() :]
-        may_be_list = key in ("triggers", "tags") and lead.re is _KEY
+        may_be_list = key in (*_PATTERN_LISTS, "tags") and lead.re is _KEY
         is_list = may_be_list and value.startswith("[") and not _BRACKETED_LEAD.match(value)
         has_items = may_be_list and any(map(_ITEM.match, lines[number + 1 : number + 2]))
         if value.startswith("#") and (has_items or _OTHER_YAML.match(value)):
             end = number + 1  # only a comment: the value is on the lines below
         elif not is_list and _is_loose_prose(value):
-            quoted, unclear = _quoted(value, keep_unclear=key not in ("triggers", "tags"))
+            quoted, unclear = _quoted(value, keep_unclear=key not in (*_PATTERN_LISTS, "tags"))
             lines[number:end] = (line[: lead.end()] + quoted).split("\n")
             if unclear and key != "tags":
                 problem = f"` # ` in {key} may be text or a comment; put the text in quotes"

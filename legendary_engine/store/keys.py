@@ -8,13 +8,13 @@ from legendary_engine.model.memory import Anchor
 
 MEMORY_KEYS = (
     *("id", "type", "title", "created", "source", "status", "deprecated_reason", "superseded_by"),
-    *("pinned", "anchors", "tags", "triggers", "distinct_from", "transcript"),
-    *("focus", "confirmed_reason"),
+    *("pinned", "anchors", "tags", "triggers", "commands", "avoid", "stop"),
+    *("distinct_from", "transcript", "focus", "confirmed_reason"),
 )
 ANCHOR_KEYS = Anchor._fields
 
 _BY_LETTERS = {key.replace("_", ""): key for key in (*MEMORY_KEYS, *ANCHOR_KEYS)}
-_BY_LETTERS |= {"anchor": "anchors", "tag": "tags", "trigger": "triggers"}
+_BY_LETTERS |= {"anchor": "anchors", "tag": "tags", "trigger": "triggers", "command": "commands"}
 _SEPARATORS = str.maketrans("", "", "-_ ")
 _MISTAKEN_FOR = {"files": "anchors", "paths": "anchors", "symbols": "anchors"}
 _HARMLESS_ANYWHERE = ("id", "type", "title", "created", "source", "status", "commit")

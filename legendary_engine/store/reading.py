@@ -20,6 +20,7 @@ from legendary_engine.model.memory import (
     Lines,
     Memory,
 )
+from legendary_engine.rules.lint import problems
 from legendary_engine.secrets import find_secrets, redact, redact_trigger
 from legendary_engine.store import dates, frontmatter, merge_conflicts
 from legendary_engine.store.frontmatter import FrontMatter, Unreadable
@@ -62,14 +63,9 @@ def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
         for secret in found
     ]
     # YAML's quoting, escapes and folded lines can hide one from a search of the file's text.
-    values = (
-        memory.title,
-        memory.deprecated_reason,
-        memory.confirmed_reason,
-        *memory.focus,
-        *memory.triggers,
-    )
-    if not secrets and any(v and v not in text and find_secrets(v) for v in values):
+    values = (memory.title, memory.deprecated_reason, memory.confirmed_reason)
+    patterns = memory.focus + memory.triggers + memory.commands + memory.avoid
+    if not secrets and any(v and v not in text and find_secrets(v) for v in values + patterns):
         secrets = [
             FileWarning(1, "holds a secret in its front matter; remove it and rotate it", True)
         ]
@@ -82,6 +78,8 @@ def redacted(memory: Memory) -> Memory:
         body=redact(memory.body),
         tags=tuple(map(redact, memory.tags)),
         triggers=tuple(map(redact_trigger, memory.triggers)),
+        commands=tuple(map(redact_trigger, memory.commands)),
+        avoid=tuple(map(redact_trigger, memory.avoid)),
         transcript=memory.transcript and redact(memory.transcript),
         deprecated_reason=memory.deprecated_reason and redact(memory.deprecated_reason),
         focus=tuple(map(redact, memory.focus)),
@@ -125,7 +123,7 @@ def _memory(path: str, front: FrontMatter) -> Memory:
     title = fields.text("title") or front.body.strip().partition("\n")[0].lstrip("# ")
     if not title:
         raise Unreadable("there is no title; add `title: ...`", front.offset + 1)
-    return Memory(
+    memory = Memory(
         id=_clean_id(fields.text("id") or "") or id_from_name(path),
         type=fields.choice("type", TYPE_NAMES, "episode" if triggers else "decision"),  # type: ignore[arg-type]
         title=title,
@@ -144,8 +142,24 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         focus=tuple(filter(None, fields.texts("focus", limits.MAX_FOCUS_LINES))),
         confirmed_reason=fields.text("confirmed_reason"),
         path=path,
-        warnings=tuple(warnings[:_MAX_WARNINGS]),
     )
+    return _with_rules(memory, fields, warnings).replace(warnings=tuple(warnings[:_MAX_WARNINGS]))
+
+
+def _with_rules(memory: Memory, fields: _Fields, warnings: list[FileWarning]) -> Memory:
+    """Adds `commands`, `avoid` and `stop`. A fault in them is only a warning.
+
+    In a file of release 1.0.0, these keys may be someone's own, with any value.
+    """
+    for key in filter(fields.has, ("commands", "avoid", "stop")):
+        try:
+            value = fields.choice(key, SWITCH_WORDS, False) if key == "stop" else fields.rules(key)
+        except Unreadable as error:
+            warnings.append(FileWarning(error.line, redact(f"{error.problem}; it is ignored")))
+        else:
+            memory = memory.replace(**{key: value})
+    warnings += [FileWarning(fields.line(key), problem) for key, problem in problems(memory)]
+    return memory
 
 
 def _anchor(front: FrontMatter, node: yaml.Node, warnings: list[FileWarning]) -> Anchor:
@@ -199,6 +213,9 @@ class _Fields:
                 if problem := key_problem(name, missing):
                     warnings.append(FileWarning(self.line(name), f"`{name[:40]}` {problem}"))
 
+    def has(self, key: str) -> bool:
+        return key in self._nodes
+
     def line(self, key: str) -> int:
         return self._front.line_of(self._repeated.get(key) or self._nodes[key])
 
@@ -231,6 +248,12 @@ class _Fields:
 
     def texts(self, key: str, limit: int) -> list[str]:
         return [self._scalar(key, node) for node in self.items(key, limit)]
+
+    def rules(self, key: str) -> tuple[str, ...]:
+        found = self.texts(key, limits.MAX_RULES)
+        if any(len(rule) > limits.MAX_RULE_CHARS for rule in found):
+            self.refuse(key, f"a rule is past the limit of {limits.MAX_RULE_CHARS} characters")
+        return tuple(filter(None, found))
 
     def words(self, key: str, limit: int) -> tuple[str, ...]:
         """Reads a list, or one string of items between commas, semicolons or else spaces."""

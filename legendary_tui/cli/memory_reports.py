@@ -85,6 +85,10 @@ def print_saved(verb: str, saved: Saved, as_json: bool) -> None:
         output.say(("  anchor   ", "dim"), anchor.label)
     for trigger in memory.triggers:
         output.say(("  trigger  ", "dim"), trigger)
+    for rule in memory.commands:
+        output.say(("  stops    " if memory.stop else "  command  ", "dim"), rule)
+    for rule in memory.avoid:
+        output.say(("  avoid    ", "dim"), rule)
     for note in (*saved.notes, *saved.trigger_warnings):
         output.warn(note)
     for other in saved.similar:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from legendary_engine.model.config import Config
     from legendary_engine.model.events import Event
 
+MAX_CHECKED = 60
+"""More than a reply can hold. Beyond this many, memories are counted but not checked."""
+
 
 class Request(Record):
     """All that a channel may use to answer an event."""

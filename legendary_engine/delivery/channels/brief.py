@@ -29,8 +29,7 @@ def brief(source: MemoryLookup, config: Config, max_bytes: int | None = None) ->
             "brief",
             checked,
             wording.PINS_HEADING,
-            wording.headline(checked)
-            + wording.indented_body(wording.delivered_body(checked.memory)),
+            wording.whole(checked),
             listing="list --pinned",
         )
         if checked.memory.pinned

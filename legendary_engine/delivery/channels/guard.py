@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from legendary_engine.delivery import wording
-from legendary_engine.delivery.channels import Request
+from legendary_engine.delivery.channels import MAX_CHECKED, Request
 from legendary_engine.delivery.reply import Entry, Offer
 from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.matches import Firing
 from legendary_engine.triggers.firings import firings
-
-_MAX_CHECKED = 60
-"""More than a reply can hold. Beyond this many, memories are counted but not checked."""
 
 
 def offer(request: Request) -> Offer:
@@ -19,23 +16,29 @@ def offer(request: Request) -> Offer:
         return Offer()
     told = request.ledger.delivered("guard")
     untold = [memory for memory in request.source.for_run(run) if memory.id not in told]
-    return ranked_offer(request.source, firings(untold, run))
+    forewarned = frozenset(request.ledger.delivered("command"))
+    return ranked_offer(request.source, firings(untold, run), forewarned)
 
 
-def ranked_offer(source: MemoryLookup, found: list[Firing]) -> Offer:
-    """Check and word the memories that fired, the closest match first."""
+def ranked_offer(
+    source: MemoryLookup, found: list[Firing], forewarned: frozenset[str] = frozenset()
+) -> Offer:
+    """Check and word the memories that fired, the closest match first.
+
+    One that came with the command itself is only named again.
+    """
     fired = [firing for firing in found if not firing.match.held_back]
-    ranked = fired[:_MAX_CHECKED]
+    ranked = fired[:MAX_CHECKED]
     pairs = zip(ranked, source.check([firing.memory for firing in ranked]), strict=True)
     entries = [
         Entry(
             "guard",
             checked,
             wording.GUARD_HEADING,
-            wording.headline(checked)
-            + wording.indented_body(wording.delivered_body(checked.memory)),
+            wording.headline(checked) if firing.memory.id in forewarned else wording.whole(checked),
             firing.match.trigger,
             "match < OUTPUT",
+            firing.match,
         )
         for firing, checked in sorted(
             pairs, key=lambda pair: (-pair[0].match.rank, pair[1].in_doubt)

@@ -39,6 +39,7 @@ def entries_for(layout: Layout, run: Run) -> tuple[Entry, ...]:
             wording.learned_line(firing.memory) + wording.indented_body(firing.memory.body),
             firing.match.trigger,
             "inbox",
+            firing.match,
         )
         for firing in fired[:_MAX_AT_ONCE]
     )

@@ -47,6 +47,8 @@ def _print_memory(review: Review) -> None:
         *(("supersedes", f"{old.id} {old.title}") for old in review.supersedes),
         ("tags", ", ".join(memory.tags)),
         *(("trigger", trigger) for trigger in memory.triggers),
+        *(("stops" if memory.stop else "command", rule) for rule in memory.commands),
+        *(("avoid", rule) for rule in memory.avoid),
         ("transcript", memory.transcript),
         *(
             ("warning", f"{memory.path}:{warning.line}: {warning.problem}")

@@ -56,11 +56,24 @@ def _add_fields(parser: argparse.ArgumentParser) -> None:
         "--anchor", action="append", help="file, file::Class.method, file:10-20, a folder or a glob"
     )
     parser.add_argument("--trigger", action="append", help="a line of the error that it answers")
+    parser.add_argument(
+        "--command",
+        action="append",
+        dest="commands",
+        help="the start of a command that it is about",
+    )
+    parser.add_argument(
+        "--stop", action=argparse.BooleanOptionalAction, help="refuse that command once"
+    )
+    parser.add_argument(
+        "--avoid", action="append", metavar="TEXT", help="text that should not be written"
+    )
     parser.add_argument("--tag", action="append")
 
 
 def run_remember(workspace: Workspace, args: argparse.Namespace) -> int:
-    flags = ("type", "title", "body", "anchor", "trigger", "tag", "pin", "personal", "supersedes")
+    flags = ["type", "title", "body", "anchor", "trigger", "tag", "pin", "personal", "supersedes"]
+    flags += ["commands", "avoid", "stop"]
     if args.jsonl and (args.from_output or any(getattr(args, flag) for flag in flags)):
         args.usage_error("--jsonl takes the fields from its input; drop the other flags")
     if not args.jsonl and args.title is None:
@@ -89,6 +102,9 @@ def _request(workspace: Workspace, args: argparse.Namespace) -> NewMemory:
         anchors=tuple(arguments.anchor(workspace, typed) for typed in args.anchor or ()),
         tags=tuple(args.tag or ()),
         triggers=tuple(triggers),
+        commands=tuple(args.commands or ()),
+        avoid=tuple(args.avoid or ()),
+        stop=bool(args.stop),
         supersedes=args.supersedes,
         pinned=args.pin,
         personal=args.personal,
@@ -135,12 +151,16 @@ def configure_edit(parser: argparse.ArgumentParser) -> None:
     _add_fields(parser)
     parser.add_argument("--add-anchor", action="append", metavar="ANCHOR")
     parser.add_argument("--add-trigger", action="append", metavar="TRIGGER")
-    parser.epilog = "--anchor, --trigger and --tag replace the list. With no flag, opens $EDITOR."
+    parser.epilog = (
+        "--anchor, --trigger, --command, --avoid and --tag replace the list."
+        " With no flag, opens $EDITOR."
+    )
 
 
 def run_edit(workspace: Workspace, args: argparse.Namespace) -> None:
     memory = workspace.get(args.id)
     fields = {"type": args.type, "title": args.title, "tags": args.tag}
+    fields |= {"commands": args.commands, "avoid": args.avoid, "stop": args.stop}
     fields["body"] = arguments.text_or_stdin(args.body)
     if args.trigger or args.add_trigger:
         fields["triggers"] = [*(args.trigger or memory.triggers), *(args.add_trigger or ())]

@@ -48,7 +48,7 @@ async def go_to(ui, words):
 def told_at_a_missing_ruff(demo, conversation):
     run = Run("bash: ruff: command not found", "ruff check .", 127)
     event = Event("tool", "claude", str(demo.path), conversation, run=run, time=NOW)
-    return str(respond(demo.layout, event, 4_000))
+    return respond(demo.layout, event, 4_000).text
 
 
 async def test_each_kind_of_lesson_shows_its_cure_its_evidence_and_whether_it_is_learned(demo):

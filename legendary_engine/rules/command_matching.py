@@ -1,0 +1,99 @@
+"""Tells whether a command line runs what a memory's `commands` name, or only mentions it."""
+
+from __future__ import annotations
+
+from legendary_engine.base.word_sets import word_set
+from legendary_engine.commands.launchers import program_name
+from legendary_engine.commands.readings import readings_of, simple_commands, unquoted
+from legendary_engine.commands.shell_syntax import ShellCommand, pipelines
+from legendary_engine.model.matches import TriggerMatch
+from legendary_engine.rules import WILDCARD
+from legendary_engine.rules.key_words import needed_by
+from legendary_engine.rules.wildcards import end_of_match, has_text
+
+_WILDCARD_AS_WORD = "\ue000"
+"""Stands for `<*>` while a rule is parsed, since a shell would take that for redirections."""
+_WORD_START, _WORD_END = "\x02", "\x03"
+_TAKE_PROSE = word_set("git hg jj svn gh glab echo printf grep egrep rg ag sed awk legendary")
+
+
+class CommandLine:
+    """A command line, parsed once for any number of rules."""
+
+    def __init__(self, line: str) -> None:
+        self._commands = [(each, readings_of(each)) for each in simple_commands(line)]
+
+    def first_match(self, rules: tuple[str, ...]) -> TriggerMatch | None:
+        """Give the first rule that it runs, with the simple command in which that was found."""
+        for rule in rules:
+            if command := self._running(steps_of(rule)):
+                return TriggerMatch(rule, " ".join(command.typed), 1, "exact")
+        return None
+
+    def _running(self, steps: list[list[str]]) -> ShellCommand | None:
+        """Find each step after the one before, as for `curl <*> | sh`, and give the last."""
+        remaining, found = iter(self._commands), None
+        for step in steps:
+            runs = (each for each, ways in remaining if any(_leads(step, way) for way in ways))
+            if (found := next(runs, None)) is None:
+                break
+        return found
+
+
+def steps_of(rule: str) -> list[list[str]]:
+    """Give the words of each simple command in a rule; none if it would match everything."""
+    found = pipelines(rule.replace(WILDCARD, _WILDCARD_AS_WORD))
+    steps = [
+        [unquoted(word).replace(_WILDCARD_AS_WORD, WILDCARD) for word in stage.typed]
+        for stages in found
+        for stage in stages
+        if stage.typed
+    ]
+    return steps if any(has_text(word) for step in steps for word in step) else []
+
+
+def key_words(rule: str) -> list[bytes]:
+    """Give the words that any line which runs a rule must hold. Folders and `run` may be absent."""
+    names = (program_name(word.rstrip("/")) for step in steps_of(rule) for word in step)
+    return [word for word in needed_by(" ".join(names)) if word not in (b"run", b"script")]
+
+
+def _leads(step: list[str], words: list[str]) -> bool:
+    """Whether a command's words begin with those of a rule."""
+    takes_prose = program_name(words[0]) in _TAKE_PROSE
+    if step[0].startswith(WILDCARD) and "/" not in step[0]:
+        if takes_prose:
+            return False
+    elif _is_same_program(step[0], words[0]):
+        step, words = step[1:], words[1:]
+    else:
+        return False
+    # A wildcard that stands alone is any number of words, even none.
+    pattern = _joined(step).replace(f"{_WORD_START}{WILDCARD}{_WORD_END}", WILDCARD)
+    if takes_prose and WILDCARD in pattern:  # or it would reach into a commit message
+        words = [word if len(word.split()) < 2 else "…" for word in words]
+    return end_of_match(pattern, _joined(words), 0, lambda _: True) >= 0
+
+
+def _joined(arguments: list[str]) -> str:
+    """Write arguments in one way, each between two marks: `--to=./a/` is `--to a`."""
+    parts = (part for word in arguments for part in word.split("=", word[:1] == "-"))
+    plain = (part.removeprefix("./").rstrip("/") or part for part in parts)
+    return "".join(f"{_WORD_START}{word}{_WORD_END}" for part in plain for word in part.split())
+
+
+def _is_same_program(wanted: str, found: str) -> bool:
+    """Whether two words name one program. Either may leave out the folders above it."""
+    if "=" in wanted or WILDCARD in wanted:
+        return end_of_match(wanted, found, 0, lambda at: at == len(found)) >= 0
+    if program_name(wanted) != program_name(found):
+        return False
+    if "/" in wanted and "/" not in found and "." not in found:
+        return wanted.startswith("/")  # `./test` is not the system's `test`
+    return all(one == other for one, other in zip(_folders(wanted), _folders(found), strict=False))
+
+
+def _folders(program: str) -> list[str]:
+    """List the named folders of a path, innermost first."""
+    parts = program.replace("\\", "/").split("/")[:-1]
+    return [part for part in reversed(parts) if part.strip(".~") and part[0] != "$"]
