@@ -11,8 +11,8 @@ from legendary_engine.index import memory_json
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.database import fact, set_fact
 from legendary_engine.model.memory import Memory
-from legendary_engine.search.stems import stems
-from legendary_engine.search.word_splitting import names, whole, words
+from legendary_engine.words.stems import stems
+from legendary_engine.words.word_splitting import names, whole, words
 
 if TYPE_CHECKING:
     from legendary_engine.model.memory import Progress

@@ -10,9 +10,9 @@ from legendary_engine.model.events import Run
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.search.full_text import ITEM_END
 from legendary_engine.search.rough_ranking import IndexedMemory
-from legendary_engine.search.stems import identifiers, stems, stop_stems
-from legendary_engine.search.stop_words import STOP_WORDS
-from legendary_engine.search.word_splitting import words
+from legendary_engine.words.stems import identifiers, stems, stop_stems
+from legendary_engine.words.stop_words import STOP_WORDS
+from legendary_engine.words.word_splitting import words
 
 _NEAR_COPY = 0.62
 _NEAR_COPY_IF_TIED = 0.5

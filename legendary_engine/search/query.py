@@ -8,9 +8,9 @@ from sqlite3 import Connection
 
 from legendary_engine.base.standins import Record
 from legendary_engine.search.full_text import any_of
-from legendary_engine.search.stems import identifiers, stems, vague_stems
-from legendary_engine.search.stop_words import CHINESE_STOP_WORDS, STOP_WORDS
-from legendary_engine.search.word_splitting import (
+from legendary_engine.words.stems import identifiers, stems, vague_stems
+from legendary_engine.words.stop_words import CHINESE_STOP_WORDS, STOP_WORDS
+from legendary_engine.words.word_splitting import (
     HIRAGANA,
     is_code,
     is_unspaced,

@@ -6,7 +6,7 @@ from legendary_engine.base.standins import Record
 from legendary_engine.search.full_text import ITEM_END
 from legendary_engine.search.query import Query, Term
 from legendary_engine.search.rough_ranking import FIELD_WEIGHTS, IndexedMemory
-from legendary_engine.search.stems import stop_stems
+from legendary_engine.words.stems import stop_stems
 
 FLOOR = 0.28
 """The `relevance` that one memory must reach for a query to be answered."""

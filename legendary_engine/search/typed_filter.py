@@ -7,8 +7,8 @@ from sqlite3 import Connection
 
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.search import full_text
-from legendary_engine.search.stems import stems
-from legendary_engine.search.word_splitting import is_unspaced, names, parts, whole
+from legendary_engine.words.stems import stems
+from legendary_engine.words.word_splitting import is_unspaced, names, parts, whole
 
 _MAX_NAMES = 32
 _MAX_PARTS = 32

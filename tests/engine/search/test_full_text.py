@@ -9,7 +9,7 @@ from legendary_engine.index.database import NAME
 from legendary_engine.model.memory import Anchor
 from legendary_engine.search import full_text
 from legendary_engine.search.look_alikes import similar
-from legendary_engine.search.word_splitting import words
+from legendary_engine.words.word_splitting import words
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import threading
 from collections.abc import Collection
 from functools import cache
 
-from legendary_engine.search.stop_words import STOP_WORDS, VAGUE_WORDS
-from legendary_engine.search.word_splitting import is_code, names, whole
+from legendary_engine.words.stop_words import STOP_WORDS, VAGUE_WORDS
+from legendary_engine.words.word_splitting import is_code, names, whole
 
 _MAX_KNOWN = 200_000
 

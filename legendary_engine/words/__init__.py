@@ -1,0 +1,1 @@
+"""Cuts prose and code into words and stems, for search and for bearing."""
