@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from legendary_engine.base import git
 from legendary_engine.base.errors import NotFound, Refused
+from legendary_engine.model.matches import MOMENTS
 from legendary_engine.model.memory import BrokenFile, CheckedMemory, Memory, NewMemory
 from legendary_engine.service import arguments
 from legendary_engine.service.checkout import Checkout
@@ -18,6 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Self
 
+    from legendary_engine.delivery.preview import Preview
     from legendary_engine.delivery.reply import Reply
     from legendary_engine.model.config import Config
     from legendary_engine.model.matches import MatchResult
@@ -122,12 +124,44 @@ class Workspace:
 
     def match(self, output: str, command: str = "", exit_code: int | None = None) -> MatchResult:
         """Says what guard would deliver for this output, and why. Nothing is recorded."""
-        from legendary_engine.delivery.guard_preview import explain
         from legendary_engine.model.events import Run
 
         run = Run(arguments.text("output", output), arguments.text("command", command), exit_code)
+        return self._preview().of_output(run)
+
+    def preview(self, moment: str, text: str, file: str = "") -> MatchResult:
+        """Does as `match` for any of `output`, `command`, `prompt`, or `code` added to a file."""
+        text, file = arguments.text("text", text), arguments.text("file", file)
+        if moment not in MOMENTS:
+            raise Refused(f"`moment` must be one of {', '.join(MOMENTS)}")
+        if moment == "output":
+            return self.match(text)
+        preview = self._preview()
+        if moment == "code":
+            return preview.of_code(text, file and (self.layout.relative(file) or file))
+        return preview.of_command(text) if moment == "command" else preview.of_prompt(text)
+
+    def _preview(self) -> Preview:
+        from legendary_engine.delivery.preview import Preview
+        from legendary_engine.index.memory_lookup import MemoryLookup
+        from legendary_engine.index.prefilter import Prefilter
+
         self._checkout.refresh(thorough=True)
-        return explain(self.catalogue, self._checkout.checker, run, self.config)
+        source = MemoryLookup(self.catalogue, self._checkout.checker, Prefilter.open(self.layout))
+        return Preview(source, self.config)
+
+    def rule_warnings(
+        self,
+        commands: Sequence[str] = (),
+        avoid: Sequence[str] = (),
+        anchors: Sequence[object] = (),
+        past_commands: Sequence[str] = (),
+    ) -> list[str]:
+        """Names the rules that would fire on much of this repository's history or code."""
+        from legendary_engine.service.rule_breadth import warnings
+
+        fields = arguments.memory_fields({"commands": commands, "avoid": avoid, "anchors": anchors})
+        return warnings(self.layout, Memory("", "decision", "", **fields), past_commands)
 
     def brief(self) -> Reply:
         """Returns what an agent is told when it starts."""

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     Json = dict[str, Any]
 
+_MATCH_KEYS = ("trigger", "line", "line_number", "tier", "differences")
+
 
 def memory_json(checked: CheckedMemory) -> Json:
     memory = checked.memory
@@ -122,9 +124,17 @@ def match_json(result: MatchResult) -> Json:
         {
             "id": firing.memory.id,
             "title": firing.memory.title,
-            **{k: v for k, v in vars(firing.match).items() if k not in ("held_back", "rank")},
+            **{key: getattr(firing.match, key) for key in _MATCH_KEYS},
+            "channel": firing.channel,
+            "why": firing.why,
+            "stops": firing.stops,
         }
         for firing in result.fired
     ]
     near = [{"id": m.id, "title": m.title, **vars(miss)} for m, miss in result.near_misses]
-    return {"fired": fired, "near_misses": near, "context": result.context}
+    return {
+        "fired": fired,
+        "near_misses": near,
+        "context": result.context,
+        "refuses": result.refuses,
+    }

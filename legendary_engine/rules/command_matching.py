@@ -8,7 +8,7 @@ from legendary_engine.commands.readings import readings_of, simple_commands, unq
 from legendary_engine.commands.shell_syntax import ShellCommand, pipelines
 from legendary_engine.model.matches import TriggerMatch
 from legendary_engine.rules import WILDCARD
-from legendary_engine.rules.key_words import needed_by
+from legendary_engine.rules.key_words import needed_by, words_in_command
 from legendary_engine.rules.wildcards import end_of_match, has_text
 
 _WILDCARD_AS_WORD = "\ue000"
@@ -56,6 +56,11 @@ def key_words(rule: str) -> list[bytes]:
     """Give the words that any line which runs a rule must hold. Folders and `run` may be absent."""
     names = (program_name(word.rstrip("/")) for step in steps_of(rule) for word in step)
     return [word for word in needed_by(" ".join(names)) if word not in (b"run", b"script")]
+
+
+def may_be_in(rule: str, line: str) -> bool:
+    """Whether a line holds a rule's words at all, be it only as a mention."""
+    return words_in_command(line).issuperset(key_words(rule))
 
 
 def _leads(step: list[str], words: list[str]) -> bool:

@@ -42,7 +42,15 @@ class Editing:
             if failures and os.path.exists(self._checkout.layout.path(".git")):
                 notes.append(f"Its anchors record no commit; {failures[0]}")
         added = [t for t in memory.triggers if not old or t not in old.triggers]
-        return Saved(memory, trigger_warnings=validation.trigger_advice(added), notes=tuple(notes))
+        advice = (*validation.trigger_advice(added), *self._breadth_warnings(memory, old))
+        return Saved(memory, trigger_warnings=advice, notes=tuple(notes))
+
+    def _breadth_warnings(self, memory: Memory, old: Memory | None) -> list[str]:
+        if (memory.commands, memory.avoid) in (((), ()), old and (old.commands, old.avoid)):
+            return []
+        from legendary_engine.service.rule_breadth import warnings
+
+        return warnings(self._checkout.layout, memory)
 
     def remember(self, given: object, *, joined: bool = False) -> Saved:
         """Saves a new memory, or adds its tags and pin to one that it repeats exactly."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from legendary_engine.anchors.sources import read_source
 from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout
-from legendary_engine.base.standins import digest
+from legendary_engine.base.standins import Record, digest
 from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import MAX_CHECKED, Request
 from legendary_engine.delivery.reply import Entry, Offer
@@ -19,10 +19,18 @@ _MAX_FILES_TOLD = 3
 """An agent that goes on after this many reminders has its reasons."""
 
 
+class _Breach(Record):
+    memory: Memory
+    path: str
+    match: TriggerMatch
+    """Its line counts within the new text."""
+    line_in_file: int
+
+
 def offer(request: Request) -> Offer:
     event, source, told = request.event, request.source, request.ledger
     memories = source.for_edits(event.edits)
-    found: dict[str, tuple[Memory, str, TriggerMatch]] = {}
+    found: dict[str, _Breach] = {}
     for path in dict.fromkeys(edit.path for edit in event.edits):
         edits = [edit for edit in event.edits if edit.path == path]
         for memory in memories:
@@ -30,30 +38,30 @@ def offer(request: Request) -> Offer:
             is_due = digest(path) not in files_told and len(files_told) < _MAX_FILES_TOLD
             if memory.id in found or not (is_due and avoided_text.applies_to(memory, path)):
                 continue
-            if match := _added(source.catalogue.layout, memory, edits):
-                found[memory.id] = memory, path, match
+            if breach := _breach(source.catalogue.layout, memory, edits):
+                found[memory.id] = breach
     ranked = list(found.values())[:MAX_CHECKED]
+    checks = source.check([breach.memory for breach in ranked])
     entries = [
         Entry(
             "avoid",
             checked,
             wording.AVOID_HEADING,
-            (wording.headline(checked) if told.has_whole(memory.id) else wording.whole(checked))
-            + wording.added_line(path, match.line_number, match.line),
-            match.trigger,
-            match=match,
-            occasion=digest(path),
+            (wording.headline if told.has_whole(breach.memory.id) else wording.whole)(checked)
+            + wording.added_line(breach.path, breach.line_in_file, breach.match.line),
+            breach.match.trigger,
+            "match --as code --file FILE < CODE",
+            breach.match,
+            occasion=digest(breach.path),
         )
-        for (memory, path, match), checked in zip(
-            ranked, source.check([memory for memory, _, _ in ranked]), strict=True
-        )
+        for breach, checked in zip(ranked, checks, strict=True)
     ]
     return Offer(tuple(entries), len(found) - len(ranked), budget=request.config.avoid_budget)
 
 
-def _added(layout: Layout, memory: Memory, edits: list[FileEdit]) -> TriggerMatch | None:
+def _breach(layout: Layout, memory: Memory, edits: list[FileEdit]) -> _Breach | None:
     """Match the edits of one file together, since text that moves within it is not new."""
-    old, new = ("\n".join(texts) for texts in zip(*((e.old, e.new) for e in edits), strict=True))
+    old, new = "\n".join(edit.old for edit in edits), "\n".join(edit.new for edit in edits)
     if not (match := avoided_text.added(memory.avoid, old, new)):
         return None
     path = edits[0].path
@@ -62,8 +70,9 @@ def _added(layout: Layout, memory: Memory, edits: list[FileEdit]) -> TriggerMatc
         match = avoided_text.added(memory.avoid, _committed(layout, path), new)
     if not match:
         return None
-    match = _located(match, now, [edit.new for edit in edits])
-    return match.replace(line=redact(match.line))
+    number = _line_in_file(now, edits, match.line_number)
+    line = now.split("\n")[number - 1].strip() if number else match.line
+    return _Breach(memory, path, match.replace(line=redact(line)), number)
 
 
 def _committed(layout: Layout, path: str) -> str:
@@ -76,14 +85,12 @@ def _committed(layout: Layout, path: str) -> str:
     return data.decode("utf-8", "replace")
 
 
-def _located(match: TriggerMatch, file: str, written: list[str]) -> TriggerMatch:
-    """Number a line by its file and not by the edits; 0 if its edit is not there as given."""
-    file, within = file.replace("\r\n", "\n"), match.line_number
-    for new in written:
-        if within <= new.count("\n") + 1:
+def _line_in_file(file: str, edits: list[FileEdit], within: int) -> int:
+    """Turn a line of the edits' new texts into one of the file; 0 if its edit is not there."""
+    for edit in edits:
+        if within <= (length := edit.new.count("\n") + 1):
             break
-        within -= new.count("\n") + 1
-    if (start := file.find(new.replace("\r\n", "\n").rstrip())) < 0:
-        return match.replace(line_number=0)
-    number = file.count("\n", 0, start) + within
-    return match.replace(line=file.split("\n")[number - 1].strip(), line_number=number)
+        within -= length
+    file = file.replace("\r\n", "\n")
+    start = file.find(edit.new.replace("\r\n", "\n").rstrip())
+    return file.count("\n", 0, start) + within if start >= 0 else 0

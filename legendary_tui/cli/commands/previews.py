@@ -6,47 +6,92 @@ import argparse
 import sys
 
 from legendary_engine.model.json_shapes import match_json
-from legendary_engine.model.matches import MatchResult
+from legendary_engine.model.matches import MOMENTS, MatchResult
 from legendary_engine.workspace import Workspace
-from legendary_tui.cli import output
+from legendary_tui.cli import arguments, output
 from legendary_tui.text_input import read_text
 
 
 def configure_match(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--command", default="", metavar="CMD", help="the command that printed it")
+    parser.add_argument(
+        "--as", dest="moment", choices=MOMENTS, help="what stdin holds (default: output)"
+    )
+    parser.add_argument(
+        "--command",
+        default="",
+        metavar="CMD",
+        help="the command that printed it; with no output, a command about to run",
+    )
     parser.add_argument("--exit", type=int, metavar="N", help="its exit status")
+    parser.add_argument("--file", default="", help="with --as code: the file that it is added to")
 
 
 def run_match(workspace: Workspace, args: argparse.Namespace) -> None:
-    if sys.stdin.isatty():
-        output.warn("Paste the output, then press Ctrl-D.")
-    result = workspace.match(read_text("-"), args.command, args.exit)
-    if args.json:
-        output.print_json(match_json(result))
+    moment = args.moment or ("code" if args.file else "output")
+    if args.file and moment != "code":
+        args.usage_error("--file goes with --as code")
+    if moment != "output" and (args.exit is not None or (args.command and moment != "command")):
+        args.usage_error("--command and --exit describe output; drop them, or --as")
+    text = args.command if args.command and moment == "command" else _pasted(moment)
+    if not args.moment and args.command and not text.strip() and args.exit is None:
+        moment, text = "command", args.command
+    if moment == "output":
+        result = workspace.match(text, args.command, args.exit)
     else:
-        _print(result)
+        file = args.file and arguments.path_from_root(workspace, args.file)
+        result = workspace.preview(moment, text, file)
+    warnings = _breadth_warnings(workspace, result)
+    if args.json:
+        output.print_json({**match_json(result), "warnings": warnings})
+        return
+    _print(result, moment)
+    for warning in warnings:
+        output.warn(warning)
 
 
-def _print(result: MatchResult) -> None:
+def _pasted(moment: str) -> str:
+    if sys.stdin.isatty():
+        output.warn(f"Paste the {moment}, then press Ctrl-D.")
+    return read_text("-")
+
+
+def _breadth_warnings(workspace: Workspace, result: MatchResult) -> list[str]:
+    """Say which of the rules that fired would also fire on much else."""
+    from legendary_hooks.hosts.past_commands import past_commands
+
+    has_commands = any(firing.channel == "command" for firing in result.fired)
+    past = past_commands(workspace.root) if has_commands else []
+    warnings = []
     for firing in result.fired:
-        match = firing.match
-        differed = f"; may differ: {', '.join(match.differences)}" if match.differences else ""
-        output.say(("fires ", "green"), (firing.memory.id, "cyan"), f" {firing.memory.title}")
-        _print_meeting(
-            match.trigger, match.line_number, match.line, f"{match.tier} match{differed}"
-        )
+        rule, anchors = [firing.match.trigger], firing.memory.anchors
+        if firing.channel == "command":
+            warnings += workspace.rule_warnings(commands=rule, past_commands=past)
+        elif firing.channel == "avoid":
+            warnings += workspace.rule_warnings(avoid=rule, anchors=anchors)
+    return list(dict.fromkeys(warnings))
+
+
+def _print(result: MatchResult, moment: str) -> None:
+    label = "trigger" if moment == "output" else "rule"
+    for firing in result.fired:
+        match, verb = firing.match, ("stops ", "red") if firing.stops else ("fires ", "green")
+        output.say(verb, (firing.memory.id, "cyan"), f" {firing.memory.title}")
+        _print_meeting(label, match.trigger, match.line_number, match.line, firing.why)
     for memory, miss in result.near_misses:
         output.say(("near miss ", "yellow"), (memory.id, "cyan"), f" {memory.title}")
-        _print_meeting(miss.trigger, miss.line_number, miss.line, miss.reason)
+        _print_meeting(label, miss.trigger, miss.line_number, miss.line, miss.reason)
     if result.context:
-        output.say((f"\nThe agent would read ({len(result.context):,} characters):", "bold"))
+        lead = (
+            "The command would be refused once, with" if result.refuses else "The agent would read"
+        )
+        output.say((f"\n{lead} ({len(result.context):,} characters):", "bold"))
         output.say(result.context)
     else:
-        output.say("Guard would say nothing.")
+        output.say("Guard would say nothing." if moment == "output" else "Nothing would be said.")
 
 
-def _print_meeting(trigger: str, number: int, line: str, why: str) -> None:
-    for name, text in (("trigger", trigger), (f"line {number}", line), ("why", why)):
+def _print_meeting(label: str, rule: str, number: int, line: str, why: str) -> None:
+    for name, text in ((label, rule), (f"line {number or ''}", line), ("why", why)):
         output.say((f"  {name:9}", "dim"), text)
 
 
