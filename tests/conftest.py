@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -12,6 +13,12 @@ settings.load_profile("seeded")
 
 # Textual reads this when it is imported, and it would change every snapshot.
 os.environ.pop("NO_COLOR", None)
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from walking every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

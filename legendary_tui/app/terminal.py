@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import codecs
+import gc
 import os
 import signal
 from functools import partial
@@ -13,12 +14,15 @@ if TYPE_CHECKING:
     from textual.app import App
 
 _QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_OBJECTS_PER_COLLECTION = 20_000
+"""At Python's default, the garbage collector runs many times in each frame."""
 
 
 def run_in_terminal(app: App[None]) -> int:
     """Runs the app until it quits or is told to by a signal. Returns the exit status."""
     if os.name == "posix":
         _tolerate_invalid_input()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     with asyncio.Runner() as runner:  # on leaving, it waits for the workers' threads
         loop = runner.get_loop()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 from collections.abc import Callable, Collection
 from functools import partial
 
@@ -14,6 +15,8 @@ from legendary_engine.model.results import HEAD, LOCAL
 from legendary_engine.workspace import Workspace
 from legendary_tui.app.state.checked_store import CheckedStore
 from legendary_tui.app.state.jobs import WATCHING, Jobs, Result
+
+_MANY_ROWS = 1_000
 
 
 class LiveStore:
@@ -55,6 +58,8 @@ class LiveStore:
         await self._jobs.call(self._watcher.take_stock, "store")
         self._jobs.spawn(self._watch, WATCHING)
         await self.refresh({HEAD, LOCAL})
+        if len(self.store.rows) > _MANY_ROWS:
+            gc.freeze()  # or each full collection would walk every memory, between two frames
         if self._workspace.layout.has_store:
             await self._jobs.call(partial(self._workspace.warm_up, self.progress), "warm-up")
             self._show_progress("")

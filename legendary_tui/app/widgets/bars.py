@@ -53,7 +53,7 @@ class Bar(StateAccess, Widget):
 
     def render_line(self, y: int) -> Strip:
         width = self.size.width
-        return Strip(as_line(self.app.console, self.draw(width), width, self.rich_style), width)
+        return as_line(self.app.console, self.draw(width), width, self.rich_style)
 
 
 class TitleBar(Bar):

@@ -1,4 +1,4 @@
-"""Hands Rich text to Textual, as a line of segments or as the title of a border."""
+"""Hands Rich text to Textual, as a line of the screen or as the title of a border."""
 
 from __future__ import annotations
 
@@ -7,16 +7,17 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.content import Content
+from textual.strip import Strip
 from textual.widget import Widget
 
 from legendary_engine.base.sanitize import one_line
 
 
-def as_line(console: Console, text: Text, width: int, style: Style) -> list[Segment]:
+def as_line(console: Console, text: Text, width: int, style: Style) -> Strip:
     """Renders text to exactly `width` cells."""
     fitted = Text.assemble(text)
     fitted.truncate(width, overflow="ellipsis", pad=True)
-    return list(Segment.apply_style(fitted.render(console), style))
+    return Strip(Segment.apply_style(fitted.render(console), style), width)
 
 
 def set_titles(widget: Widget, title: str, subtitle: str | None = None) -> None:

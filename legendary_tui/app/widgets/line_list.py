@@ -11,9 +11,10 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.strip import Strip
 
 from legendary_tui.app.widgets.drawing import as_line
-from legendary_tui.app.widgets.scroll_pane import Line, ScrollPane
+from legendary_tui.app.widgets.scroll_pane import ScrollPane
 
 Item = TypeVar("Item")
 
@@ -56,7 +57,7 @@ class LineList(ScrollPane, Generic[Item], can_focus=True):
     ) -> None:
         super().__init__(id=id, classes=classes)
         self._draw, self._key, self._is_heading = draw, key, is_heading
-        self._drawn: dict[tuple[int, int, str], tuple[Item, list[Line]]] = {}
+        self._drawn: dict[tuple[int, int, str], tuple[Item, list[Strip]]] = {}
         self.lines_each = lines_each
         self.items: Sequence[Item] = ()
         self.cursor = 0
@@ -136,10 +137,10 @@ class LineList(ScrollPane, Generic[Item], can_focus=True):
         super().notify_style_update()
         self._drawn.clear()
 
-    def line_at(self, index: int, width: int) -> Line:
+    def line_at(self, index: int, width: int) -> Strip:
         index, part = divmod(index, self.lines_each)
         if index >= len(self.items):
-            return []
+            return Strip.blank(width, self.ground)
         in_use = self.has_focus or not self.can_focus
         look = "none" if index != self.cursor else "cursor" if in_use else "cursor.idle"
         item = self.items[index]
@@ -147,7 +148,7 @@ class LineList(ScrollPane, Generic[Item], can_focus=True):
             if len(self._drawn) > 500:
                 self._drawn.clear()
             console = self.app.console
-            style = console.get_style(look)
+            style = self.ground + console.get_style(look)
             lines = [*self._draw(item, width - 2), *[Text()] * self.lines_each]
             edge = ("▌" if index == self.cursor else " ", "accent" if in_use else "faint")
             edged = (Text.assemble(edge, text) for text in lines[: self.lines_each])

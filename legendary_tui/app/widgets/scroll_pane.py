@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from rich.segment import Segment
+from rich.style import Style
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-
-Line = list[Segment]
 
 
 class ScrollPane(ScrollView):
@@ -14,10 +12,23 @@ class ScrollPane(ScrollView):
 
     ALLOW_SELECT = False
 
-    def line_at(self, index: int, width: int) -> Line:
+    def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._ground: Style | None = None
+
+    @property
+    def ground(self) -> Style:
+        """The style beneath every line. `rich_style` walks all the widget's ancestors each time."""
+        self._ground = self._ground or self.rich_style
+        return self._ground
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._ground = None
+
+    def line_at(self, index: int, width: int) -> Strip:
+        """Returns a line of exactly that width, drawn on `ground`."""
         raise NotImplementedError
 
     def render_line(self, y: int) -> Strip:
-        width, style = self.scrollable_content_region.width, self.rich_style
-        line = Segment.apply_style(self.line_at(self.scroll_offset.y + y, width), style)
-        return Strip(line).adjust_cell_length(width, style)
+        return self.line_at(self.scroll_offset.y + y, self.scrollable_content_region.width)

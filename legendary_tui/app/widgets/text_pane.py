@@ -11,10 +11,11 @@ from rich.segment import Segment
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Size
+from textual.strip import Strip
 
 from legendary_tui.app.rendering.text import prose
 from legendary_tui.app.widgets.drawing import set_titles
-from legendary_tui.app.widgets.scroll_pane import Line, ScrollPane
+from legendary_tui.app.widgets.scroll_pane import ScrollPane
 
 _LINES_AHEAD = 20
 
@@ -37,8 +38,8 @@ class TextPane(ScrollPane, can_focus=True):
         self.lines_seen = 0
         """How many lines from the top have been in view so far."""
         self._blocks = blocks
-        self._lines: list[Line] = []
-        self._unread: Iterator[Line] = iter(())
+        self._lines: list[list[Segment]] = []
+        self._unread: Iterator[list[Segment]] = iter(())
         self._laid_out_for: tuple[Size, str] | None = None
         set_titles(self, title)
 
@@ -77,8 +78,10 @@ class TextPane(ScrollPane, can_focus=True):
         super().watch_scroll_y(old_value, new_value)
         self._read_ahead()
 
-    def line_at(self, index: int, width: int) -> Line:
-        return self._lines[index] if index < len(self._lines) else []
+    def line_at(self, index: int, width: int) -> Strip:
+        line = self._lines[index] if index < len(self._lines) else []
+        styled = list(Segment.apply_style(line, self.ground))
+        return Strip(Segment.adjust_line_length(styled, width, self.ground), width)
 
     def _lay_out_if_outdated(self) -> None:
         if self._laid_out_for != (self.scrollable_content_region.size, self.app.theme):

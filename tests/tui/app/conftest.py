@@ -35,7 +35,7 @@ def looks_right(snapshot):
     """Compares the screen with a snapshot at each size. `--snapshot-update` writes them."""
 
     async def compare(driver, name, sizes=SIZES):
-        for width, height in sizes:
+        for width, height in sorted(sizes, key=lambda size: size != driver.app.size):
             await driver.resize(width, height)
             picture = driver.app.export_screenshot(simplify=True)
             expected = snapshot(name=f"{name}-{width}x{height}", extension_class=SVGImageExtension)

@@ -50,7 +50,8 @@ class Driver:
         await self.settle()
 
     async def resize(self, width, height):
-        await self.pilot.resize_terminal(width, height)
+        if self.app.size != (width, height):
+            await self.pilot.resize_terminal(width, height)
         await self.until(lambda: self.app.screen.size == (width, height))
 
     async def until(self, condition):
