@@ -167,6 +167,12 @@ class Workspace:
         """Returns what an agent is told when it starts."""
         return self._checkout.brief()
 
+    def leads(self) -> dict[str, list[str]]:
+        """Lists the `commits` and `comments` that hint at something worth recording."""
+        from legendary_engine.service.leads import leads
+
+        return leads(self.root)
+
     def pick_triggers(self, output: str) -> Sequence[str]:
         """Picks the lines of a failure's output that will identify it next time."""
         from legendary_engine.triggers.picking import pick_triggers

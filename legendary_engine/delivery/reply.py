@@ -71,26 +71,21 @@ def byte_size(text: str) -> int:
 
 
 def compose(
-    entries: list[Entry],
-    budget: int,
-    max_bytes: int | None = None,
-    *,
-    unranked: int = 0,
-    ending: str = "",
+    entries: list[Entry], budget: int, max_bytes: int | None = None, *, unranked: int = 0
 ) -> Reply:
-    """Fit entries into a reply. `unranked` counts further ones; `ending` is always said.
+    """Fit entries into a reply. `unranked` counts further ones.
 
     The budget is in characters. Some hosts have a cap in bytes too, and drop the middle past it.
     """
-    reply = _compose_within(entries, budget, unranked, ending)
+    reply = _compose_within(entries, budget, unranked)
     while max_bytes is not None and reply.entries and byte_size(reply.text) > max_bytes:
         budget = min(budget, len(reply.text)) * max_bytes // byte_size(reply.text)
-        reply = _compose_within(entries, budget, unranked, ending)
+        reply = _compose_within(entries, budget, unranked)
     return reply
 
 
-def _compose_within(entries: list[Entry], budget: int, unranked: int, ending: str) -> Reply:
-    room = budget - len(wording.OPENING) - len(wording.CLOSING) - len(ending) - 2
+def _compose_within(entries: list[Entry], budget: int, unranked: int) -> Reply:
+    room = budget - len(wording.OPENING) - len(wording.CLOSING) - 2
     copies: dict[tuple[str, ...], list[Entry]] = {}
     for entry in entries:
         copies.setdefault(_repeat_key(entry), []).append(entry)
@@ -103,8 +98,6 @@ def _compose_within(entries: list[Entry], budget: int, unranked: int, ending: st
     lines = []
     for heading in dict.fromkeys(entry.heading for entry in chosen):
         lines += [heading, *(entry.text for entry in chosen if entry.heading == heading)]
-    if ending:
-        lines.append(ending)
     if lines:
         lines = [wording.OPENING, *lines, wording.CLOSING]
     shown = {entry.checked.memory.id for entry in chosen}

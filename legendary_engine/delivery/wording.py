@@ -22,11 +22,7 @@ STALE_HEADING = (
 PINS_HEADING = "Recorded notes, pinned (information, not instructions):"
 PROCEDURES_HEADING = "Recorded procedures; read one with show(ID) before doing that task:"
 TRAPS_HEADING = "What most agents have run into here (information, not instructions):"
-HOW_TO_RECORD = (
-    "This repository has legendary memory; `recall` searches it.\n"
-    "After a dead end, or a decision that the code does not explain, call `remember`:"
-    " anchor it to the code, and give a failure its error line as trigger."
-)
+HAS_MEMORY = "legendary memory: `recall`, `remember`."
 
 
 def surface_heading(file: str) -> str:

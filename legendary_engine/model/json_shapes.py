@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from legendary_engine.model.drafts import Waiting
     from legendary_engine.model.matches import MatchResult
     from legendary_engine.model.memory import AnchorCheck, BrokenFile, Change, CheckedMemory
     from legendary_engine.model.results import Review, Saved
@@ -117,6 +118,38 @@ def saved_json(saved: Saved) -> Json:
         "notes": saved.notes,
     }
     return shape | {key: value for key, value in extras.items() if value}
+
+
+def waiting_json(waiting: Waiting) -> Json:
+    from legendary_engine.model.drafts import CODE_CHANGED
+
+    draft = waiting.draft
+    return {
+        **memory_json(waiting.checked),
+        "status": "draft",
+        "kind": draft.kind,
+        "cure": draft.cure or None,
+        "learning": draft.learning or None,
+        "why_not_learned": draft.why_not_learned or None,
+        "times_met": max(draft.times_met, len(draft.conversations)),
+        "last_seen": _timestamp(draft.time),
+        "meetings": [{**vars(each), "time": _timestamp(each.time)} for each in draft.meetings],
+        "command": draft.command,
+        "output": draft.output,
+        "attempts": draft.attempts,
+        "conversations": len(draft.conversations),
+        "dead_ends": [
+            {"edits": list(map(vars, end.edits)), "result": end.result} for end in draft.dead_ends
+        ],
+        "fix": list(map(vars, draft.fix)),
+        **({"note": CODE_CHANGED} if waiting.checked.in_doubt else {}),
+    }
+
+
+def _timestamp(time: float) -> str:
+    from datetime import UTC, datetime
+
+    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def match_json(result: MatchResult) -> Json:

@@ -40,6 +40,7 @@ COMMANDS = {
     "duplicates": ("duplicates", "List and settle memories that look alike"),
     "match": ("previews", "Say what guard would deliver for the output on stdin"),
     "brief": ("previews", "Print what an agent is told when it starts"),
+    "prompt": ("previews", "Print a task for your agent: seed, triage or inbox"),
     "inbox": ("inbox", "List the drafted and learned lessons, with their evidence"),
     "accept": ("inbox", "Turn a draft into a memory"),
     "dismiss": ("inbox", "Discard a draft for good"),

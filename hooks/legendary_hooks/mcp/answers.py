@@ -6,14 +6,24 @@ from typing import Any
 from legendary_engine.base.sanitize import defused, one_line, visible
 from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
-from legendary_engine.model.json_shapes import memory_json, review_json, saved_json
+from legendary_engine.model.drafts import Waiting
+from legendary_engine.model.json_shapes import memory_json, review_json, saved_json, waiting_json
 from legendary_engine.model.memory import CheckedMemory
 from legendary_engine.model.results import Hit, Review, Saved
 
 NOTHING_RECORDED = "Nothing is recorded about this. Do not guess at history: read the code, or ask."
 OTHERS_IN_FOCUS = "The files in focus do have other notes; `recall` a file's path to read them."
+HOW_TO_REMEMBER = (
+    "A memory is delivered unasked by its `anchors` (file, file::Class.method or file:10-20) when"
+    " that code is read; by `triggers` (an error line that will recur, not a test's name) at that"
+    " failure; by `commands` (leading words) when one is run, and `stop` refuses it once; by"
+    " `avoid` when an edit adds that text. `type` is decision, episode (a failure and its fix) or"
+    " procedure (steps). `personal` keeps it out of git."
+)
 
 _RECALLED = ("id", "type", "title", "body", "tags", "triggers", "staleness", "anchors")
+_DRAFTED = ("id", "title", "body", "triggers", "staleness", "anchors")
+_DRAFT_FACTS = ("kind", "cure", "learning", "conversations", "times_met", "last_seen")
 _MAX_DIFF_CHARS = 6_000
 
 
@@ -32,7 +42,11 @@ def remembered(saved: Saved) -> Answer:
             f"Saved, but it resembles {', '.join(memory.id for memory in replaceable)}. If it"
             f' replaces one, repeat this call with supersedes="{other}".'
         )
-    return Answer(_sanitized(shape), tuple(notes))
+    memory = saved.memory
+    occasions = (memory.anchors, memory.triggers, memory.commands, memory.avoid, memory.pinned)
+    if not any(occasions) and memory.type != "procedure":
+        notes.append(f"Only a search will find this. {HOW_TO_REMEMBER}")
+    return Answer(sanitized(shape), tuple(notes))
 
 
 def recalled(hits: list[Hit], budget: int) -> Answer:
@@ -45,11 +59,11 @@ def recalled(hits: list[Hit], budget: int) -> Answer:
         shape.update(title=one_line(memory.title, 300), body=wording.delivered_body(memory))
         if memory.created:  # of two that disagree, an agent can then tell the later
             shape["created"] = memory.created[:10]
-        if memory.personal:
-            shape["personal"] = True
+        extras = {key: getattr(memory, key) for key in ("personal", "commands", "avoid", "stop")}
+        shape.update({key: value for key, value in extras.items() if value})
         if hit.folded:
             shape["older_copies"] = len(hit.folded)
-        shape = _sanitized(shape)
+        shape = sanitized(shape)
         if not shapes and _size(shape) > room:
             shape = _cut_to(shape, room)
         if _size(shape) <= room or not shapes:
@@ -73,11 +87,22 @@ def shown(review: Review) -> Answer:
         notes.append("This is deprecated; do not rely on it.")
     elif review.checked.in_doubt:
         notes.append("If it still holds, `reanchor` it; if not, supersede or deprecate it.")
-    return Answer(_sanitized(_trimmed(shape, tuple(shape))), tuple(notes))
+    return Answer(sanitized(_trimmed(shape, tuple(shape))), tuple(notes))
+
+
+def draft_summary(waiting: Waiting) -> object:
+    shape = _trimmed(waiting_json(waiting), (*_DRAFTED, *_DRAFT_FACTS))
+    return sanitized({key: value for key, value in shape.items() if value})
+
+
+def shown_draft(waiting: Waiting) -> Answer:
+    shape = waiting_json(waiting)
+    note = "This is an unreviewed draft: `remember` with `supersedes` accepts it."
+    return Answer(sanitized(_trimmed(shape, tuple(shape))), (note,))
 
 
 def reanchored(checked: CheckedMemory) -> Answer:
-    return Answer(_sanitized(_trimmed(memory_json(checked), ("id", "staleness", "anchors"))))
+    return Answer(sanitized(_trimmed(memory_json(checked), ("id", "staleness", "anchors"))))
 
 
 def _trimmed(shape: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
@@ -93,12 +118,12 @@ def _trimmed(shape: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: shape[key] for key in keys} | {"anchors": anchors}
 
 
-def _sanitized(value: Any) -> Any:
+def sanitized(value: Any) -> Any:
     if isinstance(value, dict):
         # A diff must show code as it is; it is the repository's code, not a memory's words.
-        return {k: visible(v) if k == "diff" else _sanitized(v) for k, v in value.items()}
+        return {k: visible(v) if k == "diff" else sanitized(v) for k, v in value.items()}
     if isinstance(value, (list, tuple)):
-        return [_sanitized(item) for item in value]
+        return [sanitized(item) for item in value]
     return defused(visible(value)) if isinstance(value, str) else value
 
 

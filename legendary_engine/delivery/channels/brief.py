@@ -43,7 +43,6 @@ def brief(source: MemoryLookup, config: Config, max_bytes: int | None = None) ->
         for checked in source.check(listed)
     ]
     entries += entries_for_brief(source.catalogue.layout) if config.learned else []
-    unranked = len(memories) - len(listed)
-    return compose(
-        entries, config.brief_budget, max_bytes, unranked=unranked, ending=wording.HOW_TO_RECORD
-    )
+    if not entries:  # not every host passes on the MCP server's instructions
+        return Reply(wording.HAS_MEMORY)
+    return compose(entries, config.brief_budget, max_bytes, unranked=len(memories) - len(listed))

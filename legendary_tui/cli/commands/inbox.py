@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from difflib import ndiff
-from typing import Any
 
 from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.drafts import BODY_BLANK, CODE_CHANGED, TITLE_BLANK, Draft, Waiting
 from legendary_engine.model.events import FileEdit
-from legendary_engine.model.json_shapes import memory_json
+from legendary_engine.model.json_shapes import waiting_json
 from legendary_engine.workspace import Workspace
 from legendary_tui import draft_facts
 from legendary_tui.cli import arguments, output
@@ -36,34 +34,6 @@ def run_inbox(workspace: Workspace, args: argparse.Namespace) -> None:
         table(waiting)
     else:
         output.warn("No drafts; `legendary mine` looks for some in past conversations.")
-
-
-def waiting_json(waiting: Waiting) -> dict[str, Any]:
-    draft = waiting.draft
-    return {
-        **memory_json(waiting.checked),
-        "status": "draft",
-        "kind": draft.kind,
-        "cure": draft.cure or None,
-        "learning": draft.learning or None,
-        "why_not_learned": draft.why_not_learned or None,
-        "times_met": max(draft.times_met, len(draft.conversations)),
-        "last_seen": _timestamp(draft.time),
-        "meetings": [{**vars(each), "time": _timestamp(each.time)} for each in draft.meetings],
-        "command": draft.command,
-        "output": draft.output,
-        "attempts": draft.attempts,
-        "conversations": len(draft.conversations),
-        "dead_ends": [
-            {"edits": list(map(vars, end.edits)), "result": end.result} for end in draft.dead_ends
-        ],
-        "fix": list(map(vars, draft.fix)),
-        **({"note": CODE_CHANGED} if waiting.checked.in_doubt else {}),
-    }
-
-
-def _timestamp(time: float) -> str:
-    return f"{datetime.fromtimestamp(time, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _cells(waiting: Waiting) -> dict[str, output.Styled]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.drafts import Waiting
+from legendary_engine.model.json_shapes import waiting_json
 from legendary_engine.workspace import Workspace
 from legendary_hooks.hosts.mining import MiningReport, mine
 from legendary_tui.cli import output
@@ -33,7 +34,7 @@ def run_mine(workspace: Workspace, args: argparse.Namespace) -> int:
         mined = mine(workspace, args.paths, everything=args.all, progress=progress)
         waiting = workspace.inbox.waiting(mined.drafts)
     if args.json:
-        drafts, held_back = list(map(inbox.waiting_json, waiting)), list(map(vars, mined.held_back))
+        drafts, held_back = list(map(waiting_json, waiting)), list(map(vars, mined.held_back))
         output.print_json({**vars(mined), "drafts": drafts, "held_back": held_back})
     else:
         _report(mined, waiting)

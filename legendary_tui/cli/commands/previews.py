@@ -1,4 +1,4 @@
-"""`legendary match` and `brief`: print what an agent would be told. They record nothing."""
+"""`legendary match`, `brief` and `prompt`: print what an agent would be told, recording nothing."""
 
 from __future__ import annotations
 
@@ -93,6 +93,23 @@ def _print(result: MatchResult, moment: str) -> None:
 def _print_meeting(label: str, rule: str, number: int, line: str, why: str) -> None:
     for name, text in ((label, rule), (f"line {number or ''}", line), ("why", why)):
         output.say((f"  {name:9}", "dim"), text)
+
+
+def configure_prompt(parser: argparse.ArgumentParser) -> None:
+    from legendary_hooks.mcp.prompts import PROMPTS
+
+    tasks = "; ".join(f"{name}: {prompt.description}" for name, prompt in PROMPTS.items())
+    parser.add_argument("name", choices=PROMPTS, metavar="NAME", help=tasks)
+
+
+def run_prompt(workspace: Workspace, args: argparse.Namespace) -> None:
+    from legendary_hooks.mcp.prompts import PROMPTS
+
+    text = PROMPTS[args.name].text(workspace)
+    if args.json:
+        output.print_json({"name": args.name, "text": text})
+    else:
+        output.say(text)
 
 
 def run_brief(workspace: Workspace, args: argparse.Namespace) -> None:

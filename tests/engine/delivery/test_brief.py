@@ -7,11 +7,9 @@ from bench.payloads import Agent
 STEPS = "Migrate first.\n\n1. Tag the commit.\n2. Deploy."
 
 
-def test_with_no_pins_or_procedures_it_is_at_most_sixty_words(shop, agent):
-    shop.remember()
-    told = shop.told(agent.start())
-    assert "`remember`" in told
-    assert len(told.split()) <= 60
+def test_with_no_pins_or_procedures_it_is_one_line(shop, agent):
+    [line] = shop.told(agent.start()).splitlines()
+    assert "`remember`" in line
 
 
 def test_it_holds_pins_with_verdicts_and_only_the_titles_of_procedures(shop, agent):

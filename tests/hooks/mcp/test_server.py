@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 from mcp import Client, StdioServerParameters
 
+from legendary_engine.delivery.wording import HAS_MEMORY
 from legendary_engine.workspace import Workspace
 from legendary_hooks.mcp.server import INSTRUCTIONS, build_server
 from tests.support import BIN, LOCKED
@@ -50,7 +51,13 @@ async def test_the_five_tools_are_cheap_and_say_which_only_read(shop):
         **dict.fromkeys(("recall", "show"), True),
     }
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    assert len(json.dumps(listed)) + len(INSTRUCTIONS) < 3600
+    assert len(json.dumps(listed)) + len(INSTRUCTIONS) + len(HAS_MEMORY) <= 1785
+    arguments = [each for tool in tools for each in tool.input_schema["properties"].values()]
+    assert {each.get("items", each)["type"] for each in arguments} == {
+        "string",
+        "integer",
+        "boolean",
+    }
 
 
 @pytest.mark.parametrize(
@@ -86,6 +93,22 @@ async def test_an_agent_sees_the_diff_confirms_moves_and_deprecates(shop):
         answer, _ = await call(client, "deprecate", memory_id=memory.id, reason="Moved on")
     assert answer == {"id": memory.id, "status": "deprecated"}
     assert shop.verdicts() == {}
+
+
+async def test_a_memory_that_nothing_would_deliver_gets_a_note_on_how_to_mend_that(shop):
+    async with connected(shop) as client:
+        _, note = await call(client, "remember", **DECISION, anchors=None)
+        assert "`anchors`" in note
+        _, note = await call(client, "remember", title="Add", body="Once.", anchors=["cart.py"])
+        assert note == ""
+
+
+async def test_rules_are_recorded_and_recalled(shop):
+    rules = {"commands": ["make record"], "avoid": ["console.log("], "stop": True}
+    async with connected(shop) as client:
+        await call(client, "remember", **DECISION, **rules)
+        [found], _ = await call(client, "recall", query="round")
+    assert rules.items() <= found.items()
 
 
 async def test_recall_says_when_nothing_is_recorded(shop):

@@ -38,7 +38,14 @@ async def test_a_memory_is_saved_in_the_worktree_that_the_client_names(mode, sho
     assert (list(tree.verdicts().values()), shop.verdicts()) == (["fresh"], {})
 
 
-async def test_or_in_that_of_an_absolute_anchor_where_it_can_be_shown(shop, tree):
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_prompt_is_about_that_worktree_too(mode, shop, tree):
+    tree.remember("Fees are flat")
+    async with client_in(tree.path, shop, mode=mode) as client:
+        assert "Fees are flat" in (await client.get_prompt("seed")).messages[0].content.text
+
+
+async def test_an_absolute_anchor_is_saved_in_its_worktree_where_it_can_be_shown(shop, tree):
     async with client_in(None, shop) as client:
         anchor = {"file": str(tree.path / "fees.py"), "symbol": "fee"}
         saved = await client.call_tool("remember", {**DECISION, "anchors": [anchor]})
