@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from legendary_engine.base.errors import Refused
 from legendary_engine.base.standins import Record
@@ -37,9 +38,7 @@ def mine(
 ) -> MiningReport:
     """Mine the named transcripts, or else those of the repository that have changed."""
     progress("Finding transcripts", 0, 1)
-    adapters = list(map(hosts.load, hosts.NAMES))
-    found = ((host, path) for host in adapters for path in host.find_transcripts(workspace.root))
-    transcripts = _named(paths, adapters) if paths else list(found)
+    transcripts = _named(paths) if paths else _of_repository(workspace.root)
     miner = workspace.miner(everything=everything)
     read = skipped_rows = 0
     unreadable, not_understood = [], []
@@ -49,14 +48,15 @@ def mine(
         skipped_rows += 1
 
     def events(host: hosts.Host, path: str, done: int) -> Iterator[Event]:
-        skipped_before, has_read_a_call = skipped_rows, False
+        skipped_before, is_understood = skipped_rows, False
         for count, event in enumerate(host.read_transcript(path, skipped)):
             if count % _EVENTS_BETWEEN_REPORTS == 0:
                 so_far = f" ({count:,} events into this one)" if count else ""
                 progress(f"Reading transcripts{so_far}", done, len(transcripts))
-            has_read_a_call |= event.kind == "tool"
+            # Many subagents only search. A new format would show in the parent's transcript too.
+            is_understood |= event.kind == "tool" or bool(event.agent)
             yield event
-        if not has_read_a_call and (skipped_rows > skipped_before or has_calls(path)):
+        if not is_understood and (skipped_rows > skipped_before or has_calls(path)):
             not_understood.append(path)
 
     try:
@@ -76,8 +76,26 @@ def mine(
     return MiningReport(tuple(drafts), held_back, read, unchanged, skipped_rows, *problems)
 
 
-def _named(paths: Sequence[str], adapters: list[hosts.Host]) -> list[tuple[hosts.Host, str]]:
+def count_unread(workspace: Workspace) -> int:
+    """How many transcripts `mine` would read."""
+    transcripts, unread = _of_repository(workspace.root), 0
+    if not transcripts:
+        return 0
+    miner = workspace.miner()
+    for host, path in transcripts:
+        with suppress(OSError):
+            unread += not miner.has_read(path, host.transcript_revision(path))
+    return unread
+
+
+def _of_repository(root: str) -> list[tuple[hosts.Host, str]]:
+    adapters = map(hosts.load, hosts.NAMES)
+    return [(host, path) for host in adapters for path in host.find_transcripts(root)]
+
+
+def _named(paths: Sequence[str]) -> list[tuple[hosts.Host, str]]:
     """Pair each path with its host. A folder stands for the transcripts in it."""
+    adapters = list(map(hosts.load, hosts.NAMES))
     found: dict[str, hosts.Host] = {}
     for typed in paths:
         path = os.path.abspath(typed)

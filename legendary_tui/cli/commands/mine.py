@@ -38,13 +38,17 @@ def run_mine(workspace: Workspace, args: argparse.Namespace) -> int:
         output.print_json({**vars(mined), "drafts": drafts, "held_back": held_back})
     else:
         _report(mined, waiting)
+    warn_of_unread(mined)
+    return int(bool(args.paths and mined.unreadable))
+
+
+def warn_of_unread(mined: MiningReport) -> None:
     for path in mined.unreadable:
         output.warn(f"{path} could not be read; check its permissions.")
     for path in mined.not_understood:
         output.warn(
             f"{path}: no command, read or edit in it was understood; its format may be new."
         )
-    return int(bool(args.paths and mined.unreadable))
 
 
 def _report(mined: MiningReport, waiting: Sequence[Waiting]) -> None:

@@ -51,6 +51,10 @@ def run_init(args: argparse.Namespace) -> int:
     _warn_of_ignored(report.ignored)
     if layout and applying and applying.root != layout.root:
         output.warn(f"With a store of its own, this submodule no longer uses {applying.store}.")
+    if layout and not (args.json or args.dry_run or report.refused):
+        from legendary_tui.cli.commands.first_run import offer_a_start
+
+        offer_a_start(layout.root)
     return 1 if report.refused else 0
 
 
