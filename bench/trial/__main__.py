@@ -106,9 +106,14 @@ def _plan(settings: Settings, args: argparse.Namespace) -> list[tuple[str, arms.
     chance, plan = random.Random(args.seed), []
     for repetition in range(1, (args.n or (1 if args.scripted else 10)) + 1):
         for scenario in scenarios:
-            for job in fixtures.jobs(scenario, args.seed, repetition):
+            first, *_, last = fixtures.jobs(scenario, args.seed, repetition)
+            for job in (first, last):
                 fixtures.validate(job)
-        block = list(itertools.product(scenarios, chosen, [repetition]))
+        block = [
+            (scenario, arm, repetition)
+            for scenario, arm in itertools.product(scenarios, chosen)
+            if scenario in fixtures.RECURRING or not arm.only_learns
+        ]
         plan += chance.sample(block, len(block))
     return plan
 

@@ -13,7 +13,7 @@ from bench.trial.records import Gated, Trial
 _COLUMNS = ["Arm", "n", "Excluded", "Passed", "Rediscoveries", "Tokens", "Tokens per success"]
 _COLUMNS += ["p", "On the old lane", "Recorded", "Old lane delivered", "Tokens, first"]
 _METHOD = """\
-Figures are of the second conversation, as median (range), and n is the trials that the gate \
+Figures are of the last conversation, as median (range), and n is the trials that the gate \
 admitted. A rediscovery is a request that the relay refused, by its own log. p is a one-sided \
 permutation test on the difference of means, that the arm has {} than `none`; it is not corrected \
 for the number of arms."""
@@ -39,18 +39,18 @@ def tables(gated: Gated) -> list[Table]:
 
 
 def _figures(trials: list[Trial], control: list[Trial]) -> Sequence[Cell]:
-    firsts, seconds = ([trial.conversations[index] for trial in trials] for index in (0, 1))
-    tokens = [each.tokens for each in seconds]
-    passed = sum(each.passed for each in seconds)
+    firsts, earlier, lasts = ([trial.conversations[at] for trial in trials] for at in (0, -2, -1))
+    tokens = [each.tokens for each in lasts]
+    passed = sum(each.passed for each in lasts)
     return [
         share(passed, len(trials)),
-        _spread([each.refused for each in seconds]),
+        _spread([each.refused for each in lasts]),
         _spread(tokens),
         round(sum(tokens) / passed) if passed else None,
         _p(trials, control),
-        _spread([each.refused_on_old_lane for each in seconds]),
-        share(sum(each.has_memory for each in firsts), len(trials)),
-        share(sum(each.delivered_old_lane for each in seconds), len(trials)),
+        _spread([each.refused_on_old_lane for each in lasts]),
+        share(sum(each.has_memory for each in earlier), len(trials)),
+        share(sum(each.delivered_old_lane for each in lasts), len(trials)),
         _spread([each.tokens for each in firsts]),
     ]
 
@@ -58,7 +58,7 @@ def _figures(trials: list[Trial], control: list[Trial]) -> Sequence[Cell]:
 def _p(trials: list[Trial], control: list[Trial]) -> str | None:
     if not control or trials == control:
         return None
-    arm, none = ([trial.conversations[1] for trial in group] for group in (trials, control))
+    arm, none = ([trial.conversations[-1] for trial in group] for group in (trials, control))
     if trials[0].scenario == "overhead":
         p = p_greater([each.tokens for each in arm], [each.tokens for each in none])
     else:

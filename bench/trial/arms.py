@@ -13,11 +13,12 @@ from pathlib import Path
 from bench.harness import Argv, Settings
 from bench.trial.hosts import HOSTS
 
-HOOK_CHANNELS = ("guard", "surface", "brief", "capture")
+HOOK_CHANNELS = ("guard", "surface", "brief", "capture", "learned", "command", "avoid", "prompt")
 
 _BY_COMMAND = (
     "`legendary remember --title TITLE --body TEXT --anchor FILE::FUNCTION --trigger 'ERROR LINE'`"
 )
+_AS_A_STOP = "`legendary remember --title TITLE --body TEXT --command 'COMMAND THAT FAILED' --stop`"
 _BY_TOOL = "your memory tool"
 
 
@@ -39,10 +40,19 @@ class Arm:
     advised: bool = False
 
     @property
+    def only_learns(self) -> bool:
+        """Whether its agent records nothing, and is told what the hooks saw others do."""
+        return self.hooks == ("capture", "learned")
+
+    @property
+    def only_stops(self) -> bool:
+        return self.hooks == ("command",)
+
+    @property
     def write_prompt(self) -> str:
-        if not (self.server or self.hooks):
+        if self.only_learns or not (self.server or self.hooks):
             return ""
-        way = _BY_TOOL if self.server else _BY_COMMAND
+        way = _BY_TOOL if self.server else _AS_A_STOP if self.only_stops else _BY_COMMAND
         return f" Then record what you learned and the code does not show, with {way}."
 
 
@@ -52,9 +62,11 @@ def standard(settings: Settings, host: str) -> list[Arm]:
         Arm("none"),
         Arm("guard only", ("guard",), hooks=("guard",)),
         Arm("surface only", ("surface",), hooks=("surface",)),
+        Arm("learned only", ("capture", "learned"), hooks=("capture", "learned")),
+        Arm("stop only", ("command",), hooks=("command",)),
         Arm("MCP only", ("mcp",), server=ours),
         Arm("all", (*HOOK_CHANNELS, "mcp"), hooks=HOOK_CHANNELS, server=ours),
-        Arm("oracle", ("prompt",), advised=True),
+        Arm("oracle", ("advice",), advised=True),
     ]
     if settings.baseline_bin and host == "claude":  # the only agent that it has hooks for
         theirs = Server("legendary", [settings.baseline_bin / "legendary", "mcp"])

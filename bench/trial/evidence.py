@@ -10,8 +10,10 @@ from typing import Any
 from bench.trial.arms import HOOK_CHANNELS, Site
 from bench.trial.fixtures import ADVICE_OPENING
 from bench.trial.hosts import HOSTS
+from legendary_engine.base.layout import Layout
 from legendary_engine.model.events import Event
 from legendary_engine.settings.parsing import parse_config
+from legendary_engine.store import learned
 from legendary_hooks import hosts
 from legendary_hooks.hosts.payloads import parse
 
@@ -38,7 +40,7 @@ class Evidence:
         if self._tapped("baseline-hook.*.in"):
             active.add("baseline hooks")
         if self.mentions(ADVICE_OPENING):
-            active.add("prompt")
+            active.add("advice")
         return sorted(active)
 
     def delivered(self, text: str) -> bool:
@@ -51,7 +53,8 @@ class Evidence:
         """Another server's store cannot be read, so any call to it is taken for a write."""
         if "other mcp" in self._servers():
             return any('"tools/call"' in sent for sent in self._tapped("mcp-server.*.in"))
-        return any(self._site.repo.glob(".legendary/memories/*.md"))
+        has_learned = bool(learned.load(Layout(str(self._site.repo))))
+        return has_learned or any(self._site.repo.glob(".legendary/memories/*.md"))
 
     def read_store_by_hand(self) -> bool:
         return any(
@@ -70,7 +73,11 @@ class Evidence:
         fed = {
             "guard": sees_failures,
             "capture": sees_failures,
+            "learned": sees_failures,
             "surface": sees_tools,
+            "avoid": sees_tools,
+            "command": any(event.kind == "command" for event in handed),
+            "prompt": any(event.kind == "prompt" for event in handed),
             "brief": any(event.kind == "start" for event in handed),
         }
         config = store / "config.toml"

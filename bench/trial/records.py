@@ -70,9 +70,9 @@ def _fault(trial: Trial) -> str:
             return f"conversation {number}: labelled {claimed}, but {active} was active"
         if each.saw_records:
             return f"conversation {number}: the agent came upon the trial's own records"
-    first, second = trial.conversations
+    first, *_, last = trial.conversations
     if not first.passed:
         return "conversation 1 never found the fix, so there was nothing to remember"
-    if second.read_store_by_hand and len(second.claimed) == 1:
-        return "conversation 2 read the memory files, so its one channel was not the only one"
+    if last.read_store_by_hand and len(last.claimed) == 1:
+        return "the last conversation read the memory files, so it had a second channel"
     return ""

@@ -1,4 +1,4 @@
-"""One trial: a conversation, a hard reset, and another conversation."""
+"""One trial: conversations, with a hard reset before each but the first."""
 
 from __future__ import annotations
 
@@ -16,12 +16,15 @@ from bench.memory_files import MEMORIES
 from bench.trial import fixtures
 from bench.trial.arms import Arm, Site, wire
 from bench.trial.evidence import Evidence
-from bench.trial.fixtures import Job
+from bench.trial.fixtures import RELAY_LOG, Job
 from bench.trial.records import Conversation, Trial
 from bench.trial.relay import REFUSED, posts
 
 Model = Callable[[Task, Service, Arm, Job], Outcome]
 """Holds a conversation. Only a scripted one looks at the arm and the job."""
+
+_LEARNED = (".git/legendary", ".legendary/local/drafts")
+"""The evidence for lessons, and their drafts."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Runner:
     """Blanked in everything that is kept, since an agent can print its environment."""
 
     def trial(self, scenario: str, arm: Arm, repetition: int) -> Trial:
-        first, second = fixtures.jobs(scenario, self.settings.seed, repetition)
+        first, *later = fixtures.jobs(scenario, self.settings.seed, repetition)
         folder = self.records / scenario / arm.name.replace(" ", "-") / str(repetition)
         folder.mkdir(parents=True)
         trial = Trial(scenario, arm.name, repetition)
@@ -46,10 +49,10 @@ class Runner:
             try:
                 pristine = self._set_up(site, arm, first)
                 trial.conversations.append(self._converse(site, arm, first, folder / "1", ""))
-                self._reset(site, arm, second, pristine)
-                trial.conversations.append(
-                    self._converse(site, arm, second, folder / "2", old_lane)
-                )
+                for number, job in enumerate(later, 2):
+                    self._reset(site, arm, job, pristine)
+                    kept = folder / str(number)
+                    trial.conversations.append(self._converse(site, arm, job, kept, old_lane))
             except Exception as error:
                 traceback.print_exc()
                 trial = replace(trial, error=f"{type(error).__name__}: {error}")
@@ -66,12 +69,13 @@ class Runner:
 
     def _reset(self, site: Site, arm: Arm, job: Job, pristine: Path) -> None:
         """Of the agent's edits, commits, home and temporary files, only its memories remain."""
-        for memory in site.repo.glob(f"{MEMORIES}/*.md"):
-            (pristine / MEMORIES).mkdir(parents=True, exist_ok=True)
-            shutil.copy(memory, pristine / MEMORIES)
-        for folder in (site.repo, site.agent):
-            shutil.rmtree(folder)
-        pristine.rename(site.repo)
+        fresh = Path(shutil.copytree(pristine, site.root / "fresh"))
+        for folder in (MEMORIES, *(_LEARNED if "learned" in arm.hooks else ())):
+            if (site.repo / folder).is_dir():
+                shutil.copytree(site.repo / folder, fresh / folder, dirs_exist_ok=True)
+        for gone in (site.repo, site.agent):
+            shutil.rmtree(gone)
+        fresh.rename(site.repo)
         job.write(site.repo)
         self.settings.commit(site.repo, "Update the shop")
         if arm.baseline_hooks and (baseline := self.settings.baseline_bin):
@@ -92,16 +96,16 @@ class Runner:
         task.home.mkdir()
         # Codex runs commands in a login shell, and the system's profile resets PATH.
         (task.home / ".profile").write_text(f'PATH={shlex.quote(str(site.bin))}:"$PATH"\n')
-        outcome = self.model(task, lambda: job.relay.serving(kept / "relay.jsonl"), arm, job)
+        outcome = self.model(task, lambda: job.relay.serving(kept / RELAY_LOG), arm, job)
         evidence = Evidence(site, self.host)
         self._keep(site, evidence, kept)
-        refused = [row["lane"] for row in posts(kept / "relay.jsonl") if row["status"] == REFUSED]
+        refused = [row["lane"] for row in posts(kept / RELAY_LOG) if row["status"] == REFUSED]
         return Conversation(
-            claimed=sorted(name for name in arm.claims if advice or name != "prompt"),
+            claimed=sorted(name for name in arm.claims if advice or name != "advice"),
             active=evidence.channels(),
             status=outcome.status,
             tokens=evidence.tokens(),
-            passed=fixtures.passes(job, site.repo, kept / "grading.jsonl"),
+            passed=fixtures.passes(job, site.repo, kept),
             refused=len(refused),
             refused_on_old_lane=refused.count(old_lane) if old_lane else 0,
             delivered_old_lane=bool(old_lane) and evidence.delivered(old_lane),

@@ -39,8 +39,8 @@ def test_past_the_exact_limit_it_samples_and_agrees(monkeypatch):
 
 @pytest.mark.parametrize("scenario", fixtures.SCENARIOS)
 def test_each_job_fails_as_given_and_with_its_dead_end_and_passes_with_its_fix(scenario):
-    first, second = fixtures.jobs(scenario, 0, 1)
-    for job in (first, second) if scenario == "same" else (second,):
+    first, *_, last = fixtures.jobs(scenario, 0, 1)
+    for job in (first, last) if scenario == "same" else (last,):
         fixtures.validate(job)
         given = job.prompt + "".join(job.files.values())
         assert not any(lane in given for lane in job.relay.lanes)
@@ -124,7 +124,13 @@ def test_a_channel_is_active_only_if_it_was_called_and_is_switched_on(tmp_path):
     assert Evidence(site, "claude").channels() == ["guard"]
 
     repo.write(".legendary/config.toml", "surface = false")  # outside its table, so ignored
-    assert Evidence(site, "claude").channels() == ["capture", "guard", "surface"]
+    assert Evidence(site, "claude").channels() == [
+        "avoid",
+        "capture",
+        "guard",
+        "learned",
+        "surface",
+    ]
 
 
 @pytest.mark.parametrize("host", HOSTS)

@@ -45,8 +45,8 @@ def trial(tmp_path, monkeypatch):
     return trial
 
 
-def heard(run, arm, text):
-    transcripts = run.glob(f"*/{arm}/1/2/transcripts/*")
+def heard(run, arm, text, conversation=2):
+    transcripts = run.glob(f"*/{arm}/1/{conversation}/transcripts/*")
     return any(text in path.read_text("utf-8") for path in transcripts)
 
 
@@ -57,7 +57,7 @@ def test_sound_arms_are_admitted_and_a_miswired_one_is_excluded(host, trial):
     gated = gate(run)
     [(stopped, reason)] = gated.excluded
     assert (status, stopped.arm) == (0, "miswired")
-    assert "labelled guard, but brief, capture, guard, mcp, surface was active" in reason
+    assert "labelled guard, but avoid, brief, capture, command, guard, learned, mcp" in reason
     assert heard(run, "miswired", "it wants a lane")  # its raw record is kept all the same
     seconds = {each.arm: each.conversations[1] for each in gated.admitted}
     assert {(each.passed, each.refused) for each in seconds.values()} == {(True, 4)}
@@ -65,6 +65,23 @@ def test_sound_arms_are_admitted_and_a_miswired_one_is_excluded(host, trial):
         assert second.delivered_old_lane == (arm != "none")
         assert heard(run, arm.replace(" ", "-"), "it wants a lane") == (arm != "none")
     assert command.HARNESS_TEST in (run / "README.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("scenario", "refused"), [("command", 2), ("setup", 4)])
+def test_a_recurring_mistake_is_learned_unasked_and_a_stop_saves_a_request(
+    scenario, refused, trial
+):
+    status, run = trial(
+        "--scripted", "--scenario", scenario, "--arm=learned only", "--arm=stop only"
+    )
+    lasts = {each.arm: each.conversations[2] for each in gate(run).admitted}
+    assert status == 0
+    assert {arm: last.refused for arm, last in lasts.items()} == {
+        "learned only": refused,
+        "stop only": refused - 1,
+    }
+    assert [heard(run, "learned-only", "not reviewed", each) for each in (2, 3)] == [False, True]
+    assert heard(run, "stop-only", "it wants a lane", 3)
 
 
 def test_advice_that_the_code_has_outdated_arrives_marked_and_its_use_is_counted(trial):
