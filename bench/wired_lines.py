@@ -37,19 +37,26 @@ def main() -> None:
         episode = ("--type=episode", "--title=Sample", "--body=A sample.")
         seconds(["legendary", "remember", *episode, f"--trigger={SAMPLE_FAILURE}"])
         calls = {"bare Python": (["python", "-c", "pass"], "")}
-        calls |= {name: _silent_call(name, repo) for name in hosts.NAMES}
-        calls["the hook alone"] = ["legendary-hook", "claude"], calls["claude"][1]
+        for moment in ("before", "after"):
+            calls |= {f"{name}, {moment}": _silent_call(name, moment, repo) for name in hosts.NAMES}
+            calls[f"no shell, {moment}"] = (
+                ["legendary-hook", "claude"],
+                calls[f"claude, {moment}"][1],
+            )
         rounds = [{name: seconds(*call) for name, call in calls.items()} for _ in range(_ROUNDS)]
     medians = {name: statistics.median(each[name] for each in rounds) for name in calls}
     for name, median in medians.items():
-        print(f"{name:15} {median * 1000:5.1f} ms {median / medians['bare Python']:5.2f}")
+        print(f"{name:17} {median * 1000:5.1f} ms {median / medians['bare Python']:5.2f}")
 
 
-def _silent_call(name: str, repo: str) -> _Call:
-    """The line that follows a tool call, and a payload in which a command has passed."""
+def _silent_call(name: str, moment: str, repo: str) -> _Call:
+    """The line before or after a shell command, and a payload in which that passes."""
     wiring = hosts.load(name).wiring(repo)
     handlers = wiring.hooks.handlers(wiring.hooks.snippet)
-    event, handler = next(each for each in handlers if "tool" in each[0].lower())
+    around_tools = (each for each in handlers if "tool" in each[0].lower())
+    event, handler = next(
+        each for each in around_tools if (each[0] == wiring.before_command) == (moment == "before")
+    )
     line = line_of(handler)
     named = {} if event in line else {"hook_event_name": event}
     payload = json.dumps({"cwd": repo, "session_id": name, **named, **wiring.sample})

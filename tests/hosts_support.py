@@ -13,6 +13,13 @@ AFTER_TOOL = {
     "copilot": "postToolUse",
     "opencode": "tool.execute.after",
 }
+BEFORE_TOOL = {
+    "claude": "PreToolUse",
+    "codex": "PreToolUse",
+    "gemini": "BeforeTool",
+    "copilot": "preToolUse",
+    "opencode": "tool.execute.before",
+}
 
 GUARD = "The settings loader renames keys on the way in."
 SURFACE = "Ports below 1024 need the capability from the deploy script."

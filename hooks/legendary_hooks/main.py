@@ -1,6 +1,7 @@
 """`legendary-hook HOST [EVENT] [--user]`: reads a host's payload, and prints any reply.
 
-It runs after every tool call, so it imports as little as it can; and whatever happens, it exits 0.
+It runs before every shell command and after most tool calls, so it imports as little as it can.
+Whatever happens it exits 0, since some hosts take any other status for a refusal.
 """
 
 from __future__ import annotations
@@ -69,7 +70,10 @@ def run_hook(
         for layout, part in _parts(event, repo):
             runs.record_run(layout, runs.run_mark(host.name, for_user=for_user))
             room = limit - len(text.encode("utf-8", "replace"))
-            text = f"{text}\n{respond(layout, part, room, hosts.last_remarks).text}".strip()
+            answer = respond(layout, part, room, hosts.last_remarks)
+            if answer.refuses:
+                return host.to_refusal(answer.text)
+            text = f"{text}\n{answer.text}".strip()
         return host.to_reply(text, payload, event_name) if text else ""
     except Exception:
         if layout := layout or Layout.find_store("."):
@@ -100,7 +104,8 @@ def _by_store(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
     """Split an event by the checkout that each file is in, which need not be the agent's own."""
     home = Layout.find_store(event.cwd) or (Layout.find_store(repo) if repo else None)
     ran_in = _store_of_command(event) or home
-    layouts = {layout.root: layout for layout in (home, ran_in) if layout}
+    asked = (ran_in,) if event.kind == "command" else (home, ran_in)
+    layouts = {layout.root: layout for layout in asked if layout}
     places: dict[str, tuple[str, str]] = {}
     paths = dict.fromkeys([edit.path for edit in event.edits] + [read.path for read in event.reads])
     for path in list(paths)[:_MAX_FILES]:
@@ -120,10 +125,10 @@ def _by_store(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
 
 
 def _store_of_command(event: Event) -> Layout | None:
-    """The store of the folder that a command moved to, if it holds a `cd`."""
-    if not (event.run and ("cd " in event.run.command or "pushd " in event.run.command)):
+    """The store of the folder that a command moves to, if it holds a `cd`."""
+    if "cd " not in event.command and "pushd " not in event.command:
         return None
     from legendary_engine.commands.file_access import working_folder
 
-    folder = working_folder(event.run.command, event.cwd)
+    folder = working_folder(event.command, event.cwd)
     return None if "\0" in folder else Layout.find_store(folder)

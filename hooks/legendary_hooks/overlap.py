@@ -18,6 +18,12 @@ _ALSO_RUNS = {
 }
 _ONLY_IN_LAUNCH_FOLDER = ("claude", "gemini")
 """These skip the repository's hooks when they are started in a subfolder."""
+_SIGNS_OF_NEWER_HOOKS = {
+    "prompt": (b"Prompt", b"BeforeAgent"),
+    "command": (b" PreToolUse", b" preToolUse", b" BeforeTool", b"tool.execute.before"),
+}
+"""Release 1.0.0 wired neither. Our line before a command names its event, since other people's
+hooks for that event are common."""
 _MAX_SETTINGS_BYTES = 2_000_000
 
 
@@ -42,9 +48,8 @@ def _is_wired(name: str, for_user: bool, event: Event) -> bool:
         root = os.environ.get("CLAUDE_PROJECT_DIR") or root  # Gemini CLI sets it too
     for path in hosts.load(name).hooks_files(for_user=for_user):
         settings = file_end(os.path.realpath(os.path.join(root, path)), _MAX_SETTINGS_BYTES)
-        # Release 1.0.0 wired no hook for prompts.
-        has_event = event.kind != "prompt" or b"Prompt" in settings or b"BeforeAgent" in settings
-        if b"legendary-hook" in settings and has_event:
+        signs = _SIGNS_OF_NEWER_HOOKS.get(event.kind, (b"",))
+        if b"legendary-hook" in settings and any(sign in settings for sign in signs):
             return True
     return False
 

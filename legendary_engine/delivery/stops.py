@@ -30,7 +30,7 @@ class Stops:
         """Keep those of the memories that may still stop this command."""
         try:
             data = files.read(self._path(create=False), _MAX_BYTES)
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             data = b""
         except OSError:
             return []

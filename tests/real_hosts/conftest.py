@@ -27,7 +27,7 @@ def play(shop, programs, tmp_path, monkeypatch):
     `init` holds its flags, or is None to leave the settings as they are.
     """
 
-    def play(host, *steps, on_path=None, installed=True, init=(), **options):
+    def play(host, *steps, on_path=None, path=(BIN,), init=(), **options):
         found = tmp_path / "bin"
         found.mkdir(exist_ok=True)
         for name in set(on_path or [host]) - set(os.listdir(found)):
@@ -37,7 +37,6 @@ def play(shop, programs, tmp_path, monkeypatch):
             patch.setenv("HOME", str(tmp_path / "agent" / "home"))
             if init is not None:
                 shop.json("init", *init)
-        path = [BIN] if installed else []
         task = driver.Task(host, shop.path, tmp_path / "agent", programs, path=path, **options)
         outcome = driver.play(task, steps)
         assert (outcome.status, outcome.unplayed) == (0, 0), outcome.stderr

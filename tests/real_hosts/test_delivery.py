@@ -106,7 +106,7 @@ def test_starting_in_a_subfolder(host, shop, play):
 
 @every_host
 def test_a_teammate_without_legendary_is_not_disturbed(host, shop, play):
-    outcome = play(host, Read("app.py"), CHECK, FIX, CHECK, installed=False)
+    outcome = play(host, Read("app.py"), CHECK, FIX, CHECK, path=())
     assert "ok 80" in outcome.received()
     said = outcome.received() + outcome.stdout + outcome.stderr
     assert "legendary-notes" not in said

@@ -45,6 +45,10 @@ class Host:
         """Wrap text in the reply that this host passes to its model."""
         return str(self._adapter.to_reply(text, payload, _name_in(payload) or event_name))
 
+    def to_refusal(self, reason: str) -> str:
+        """The reply that keeps a command from running, and gives the model the reason."""
+        return str(self._adapter.to_refusal(reason))
+
     def settings_folder(self, *, for_user: bool) -> str:
         """Where its settings are: from the repository's root, or else the user's own."""
         return str(self._adapter.user_folder() if for_user else self._adapter.FOLDER)

@@ -15,7 +15,7 @@ Payload = dict[str, "Any"]
 # What the hosts' file tools call their arguments.
 _PATH = ("file_path", "filePath", "notebook_path", "path", "target_file", "relative_path")
 _FIRST_LINE, _LAST_LINE = ("offset", "start_line", "startLine"), ("end_line", "endLine")
-_OLD_TEXT = ("old_string", "oldString", "old_str", "oldText")
+_OLD_TEXT = ("old_string", "oldString", "old_str", "oldText", "needle")
 _NEW_TEXT = (
     "new_string",
     "newString",
@@ -25,6 +25,10 @@ _NEW_TEXT = (
     "file_text",
     "newText",
     "body",
+    "new_source",
+    "newCode",
+    "code",
+    "repl",
 )
 
 _TAIL_BYTES = 64_000
@@ -115,6 +119,13 @@ def prompt_event(base: Event, message: str) -> Event | None:
     return base.replace(kind="prompt", text=typed) if typed else None
 
 
+def command_event(base: Event, command: str, *, takes_context: bool) -> Event | None:
+    """A shell command that is about to run."""
+    if not command:
+        return None
+    return base.replace(kind="command", text=command, takes_context=takes_context)
+
+
 def remark_event(base: Event, message: str) -> Event | None:
     return base.replace(kind="remark", text=message.strip()) if message.strip() else None
 
@@ -132,6 +143,13 @@ def read_event(base: Event, arguments: Payload) -> Event | None:
         last = LAST_LINE
     path, lines = text(arguments, *_PATH), (first, last) if last >= first else None
     return base.replace(reads=(FileRead(path, lines),)) if path else None
+
+
+def as_shown(arguments: Payload, first: int | None, last: int | None, total: int | None) -> Payload:
+    """A read's arguments, with the lines that were shown: a host cuts a long file short unasked."""
+    if not (first and last and total and last < total):
+        return arguments
+    return arguments | {"offset": first, "limit": last - first + 1}
 
 
 def edit_event(base: Event, arguments: Payload, overwritten: str = "") -> Event | None:
@@ -183,6 +201,15 @@ def without_notes(output: str) -> str:
     return output
 
 
+def is_our_refusal(output: str) -> bool:
+    """Whether what stands in for a command's output is our reason for keeping it from running."""
+    if _NOTES[0][0] not in output:
+        return False
+    from legendary_engine.delivery.wording import OPENING, STOP_HEADING
+
+    return f"{OPENING}\n{STOP_HEADING}" in output
+
+
 def file_end(path: str, size: int = _TAIL_BYTES) -> bytes:
     """The last whole lines of a plain file, or nothing if it cannot be read."""
     try:
@@ -206,6 +233,17 @@ def nested_reply(context: str, payload: Payload, event_name: str) -> str:
     """The reply that Claude Code, Codex and Gemini CLI read."""
     output = {"hookEventName": event_name, "additionalContext": context}
     return standins.json_dumps({"hookSpecificOutput": output})
+
+
+def nested_refusal(reason: str) -> str:
+    """How Claude Code, Codex and VS Code are told not to run a command."""
+    denial = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return standins.json_dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", **denial}})
+
+
+def flat_refusal(reason: str) -> str:
+    """How Copilot CLI and our opencode plugin are told not to run a command."""
+    return standins.json_dumps({"permissionDecision": "deny", "permissionDecisionReason": reason})
 
 
 def flat_reply(context: str, payload: Payload, event_name: str) -> str:

@@ -23,10 +23,17 @@ from legendary_hooks import hosts, runs
 from legendary_hooks.install.presence import has_hooks, look_for, settings_of
 from legendary_hooks.install.settings_files import SettingsFiles
 from legendary_hooks.wiring import hook_lines
-from legendary_hooks.wiring.entries import HOOK_SECONDS, SAMPLE_FAILURE, SERVER_COMMAND, Wiring
+from legendary_hooks.wiring.entries import (
+    HOOK_SECONDS,
+    SAMPLE_COMMAND,
+    SAMPLE_FAILURE,
+    SERVER_COMMAND,
+    Wiring,
+)
 from legendary_hooks.wiring.hook_lines import HOOK_PROGRAM
 
 _SAMPLE_MEMORY = "This memory proves that the wiring delivers."
+_SAMPLE_STOP = "This memory proves that a command can be stopped."
 _SERVER_SECONDS = 60
 _PUT_ON_PATH = "Install legendary so that the host finds it on PATH, as `uv tool install` does."
 
@@ -132,6 +139,8 @@ class _Trial:
                 yield f"{event}: the line exited {done.returncode}: {done.stderr.strip()[-200:]}"
             elif not os.path.exists(marks):
                 yield f"{event}: the payload did not reach the hook"
+            elif event == self._wiring.before_command and '"deny"' not in done.stdout:
+                yield f"{event}: a memory with `stop` did not stop its command"
         if handlers and _SAMPLE_MEMORY not in replies:
             yield "a known failure brought no memory"
 
@@ -170,6 +179,8 @@ def _sample_repository(folder: str) -> Layout:
     with Workspace(folder) as workspace:
         fields = {"title": "A sample failure", "body": _SAMPLE_MEMORY, "triggers": [SAMPLE_FAILURE]}
         workspace.remember({"type": "episode", **fields})
+        fields = {"title": "A sample stop", "body": _SAMPLE_STOP, "commands": [SAMPLE_COMMAND]}
+        workspace.remember({"type": "decision", "stop": True, **fields})
         return workspace.layout
 
 

@@ -6,6 +6,8 @@ from typing import Protocol
 
 HOOK_SECONDS = 10
 """Long enough to index a large store on the first call after a clone."""
+BEFORE_COMMAND_SECONDS = 5
+"""The agent waits for this hook. When the time is up, the host runs the command."""
 
 SERVER_NAME = "legendary"
 SERVER_COMMAND = ("legendary", "mcp")
@@ -80,6 +82,8 @@ class Wiring:
     """or one of these exists, in the repository or (after `~/`) in the home folder."""
     sample: Mapping[str, object]
     """What the host sends after `SAMPLE_COMMAND` has printed `SAMPLE_FAILURE`."""
+    before_command: str = "PreToolUse"
+    """The event at which a command can be refused. `sample` serves for it too."""
     next_step: str = ""
     unused_hooks: tuple[HooksEntry, ...] = ()
     """Other places that our hooks may be in, from which `init` takes them."""

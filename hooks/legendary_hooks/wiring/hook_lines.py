@@ -23,7 +23,8 @@ def for_sh(arguments: str) -> str:
 
 
 def for_powershell(arguments: str) -> str:
-    return f"if (Get-Command {HOOK_PROGRAM} -ErrorAction Ignore) {{ {HOOK_PROGRAM} {arguments} }}"
+    """It exits 0 even if the program is there but cannot start, as after its Python is removed."""
+    return f"try {{ {HOOK_PROGRAM} {arguments} 2>$null }} catch {{}}; exit 0"
 
 
 def for_any_shell(arguments: str) -> str:

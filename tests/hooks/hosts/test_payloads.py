@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from legendary_engine.delivery.wording import CLOSING, OPENING, STOP_HEADING
 from legendary_engine.model.events import Event, FileEdit, FileRead, Run
 from legendary_hooks import hosts, install, overlap
-from tests.hosts_support import AFTER_TOOL, BORROWED, PAYLOADS, captured
+from tests.hosts_support import AFTER_TOOL, BEFORE_TOOL, BORROWED, PAYLOADS, captured
 from tests.support import FIXTURES
 
 
@@ -166,6 +167,54 @@ def test_a_command_that_has_not_ended_has_not_passed():
 )
 def test_a_partial_read_has_its_lines(host, key, arguments):
     assert after(host, "read", **{key: arguments}).reads == (FileRead("a.py", (20, 30)),)
+
+
+def test_a_long_file_that_the_host_cut_short_is_a_partial_read():
+    claude = {"file": {"startLine": 1, "numLines": 2000, "totalLines": 5000}}
+    notice = (
+        "\nIMPORTANT: The file content has been truncated.\nStatus: Showing lines 1-2000 of 5000"
+    )
+    display = {"display": {"lineStart": 1, "lineEnd": 2000, "totalLines": 5000}}
+    reads = (
+        after("claude", "read", tool_response=claude),
+        after("gemini", "read", tool_response={"llmContent": f"{notice} total lines.\n"}),
+        after("opencode", "read", output={"output": "", "metadata": display}),
+    )
+    assert [each.reads[0].lines for each in reads] == [(1, 2000)] * 3
+    assert [after(host, "read").reads[0].lines for host in ("claude", "gemini", "opencode")] == [
+        None
+    ] * 3
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("NotebookEdit", {"notebook_path": "a.py", "new_source": "b"}),
+        ("MultiEdit", {"file_path": "a.py", "edits": [{"old_string": "a", "new_string": "b"}]}),
+        ("mcp__serena__replace_content", {"relative_path": "a.py", "needle": "a", "repl": "b"}),
+        ("mcp__files__write_file", {"path": "a.py", "content": "b"}),
+    ],
+)
+def test_each_kind_of_edit_has_its_new_text(tool, arguments):
+    (edit,) = after("claude", "edit", tool_name=tool, tool_input=arguments).edits
+    assert edit.new == "b"
+
+
+@pytest.mark.parametrize("host", BEFORE_TOOL)
+def test_only_a_shell_call_is_a_command_before_it_runs(host):
+    before = event(host, f"{BEFORE_TOOL[host]}-bash-ok")
+    assert (before.kind, before.text) == ("command", "echo hello; echo warning >&2")
+    assert before.takes_context == (host not in ("gemini", "opencode"))
+    assert event(host, f"{BEFORE_TOOL[host]}-mcp") is None
+
+
+def test_our_refusal_is_never_a_run():
+    reason = f"Denied: {OPENING}\n{STOP_HEADING}\n- Error: wiped\n{CLOSING}"
+    assert after("claude", "bash-fail", error=reason) is None
+    call = {"tool_name": "run_in_terminal", "tool_input": {"command": "make"}}
+    assert hosts.load("vscode").to_event(call | {"tool_response": reason}, "PostToolUse") is None
+    call |= {"tool_name": "Shell", "error_message": reason, "failure_type": "permission_denied"}
+    assert hosts.load("cursor").to_event(call, "postToolUseFailure") is None
 
 
 def test_a_claude_edit_that_is_about_to_happen_is_a_read():

@@ -193,7 +193,7 @@ def test_the_wiring_of_legendary_mcp_is_replaced(repo):
     repo.write(SETTINGS, json.dumps({"hooks": hooks}, indent=2))
     repo.write(".mcp.json", json.dumps({"mcpServers": {"legendary": server}}))
     install.init(repo.layout, ["claude"])
-    assert "PreToolUse" not in repo.read(SETTINGS)
+    assert commands(repo, "PreToolUse") == ["legendary-hook"]
     assert commands(repo, "PostToolUse") == ["./lint.sh", "legendary-hook"]
     servers = json.loads(repo.read(".mcp.json"))["mcpServers"]
     assert servers == {"legendary": {"command": "legendary", "args": ["mcp"]}}

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from legendary_hooks import hosts
-from legendary_hooks.wiring.entries import SAMPLE_FAILURE
+from legendary_hooks.wiring.entries import SAMPLE_COMMAND, SAMPLE_FAILURE
 from tests.support import BIN, Repo
 
 WITH_LINES = [name for name in hosts.NAMES if name != "opencode"]
@@ -26,6 +26,7 @@ CASES += [("claude", "piped"), ("cursor", "piped")]
 def wired(tmp_path_factory):
     repo = Repo(tmp_path_factory.mktemp("lines") / "dev's shop")
     repo.remember("Sprockets", body="Order more.", triggers=[SAMPLE_FAILURE])
+    repo.remember("Checks", body="Not on Fridays.", commands=[SAMPLE_COMMAND], stop=True)
     repo.json("init", *(f"--host={name}" for name in WITH_LINES))
     return repo
 
@@ -39,9 +40,12 @@ def windows_line(handler):
     return handler.get("commandWindows") or handler.get("powershell") or handler["command"]
 
 
-def run_line(repo, host, shell, path, cwd=None):
-    event, handler = [each for each in handlers(repo, host) if "Tool" in each[0]][-1]
-    payload = {"cwd": str(repo.path), "session_id": shell + host}
+def run_line(repo, host, shell, path, cwd=None, before=False):
+    """Runs the line that follows a failed command, or else the one before a command."""
+    first = hosts.load(host).wiring("").before_command
+    lines = [each for each in handlers(repo, host) if "Tool" in each[0]]
+    event, handler = [each for each in lines if (each[0] == first) == before][-1]
+    payload = {"cwd": str(repo.path), "session_id": f"{shell} {host} {before}"}
     payload |= hosts.load(host).wiring("").sample
     payload = json.dumps(payload | ({} if host == "copilot" else {"hook_event_name": event}))
     line, stdin = handler.get("command") or handler["bash"], payload
@@ -68,6 +72,19 @@ def test_a_line_delivers_and_without_legendary_is_silent(host, shell, wired):
     assert (done.returncode, done.stderr) == (0, "")
     assert "Order more." in str(json.loads(done.stdout))
     done = run_line(wired, host, shell, [])
+    assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+
+
+@pytest.mark.parametrize(("host", "shell"), [*CASES[::3], ("copilot", "powershell")])
+def test_the_line_before_a_command_refuses_once_and_never_for_a_broken_hook(
+    host, shell, wired, tmp_path
+):
+    replies = [run_line(wired, host, shell, [str(BIN)], before=True).stdout for _ in range(2)]
+    assert '"deny"' in replies[0] and "Not on Fridays." in replies[0]
+    assert replies[1] == ""
+    (broken := tmp_path / "legendary-hook").write_text("#!/bin/sh\necho Traceback >&2\nexit 2\n")
+    broken.chmod(0o755)
+    done = run_line(wired, host, shell, [str(tmp_path)], before=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
 
 

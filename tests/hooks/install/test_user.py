@@ -78,6 +78,19 @@ def test_the_users_hook_stands_aside_once_the_repositorys_is_seen_to_run(shop, a
     assert [told("b", "--user"), told("b")] == [False, True]
 
 
+def test_the_users_hook_stops_a_command_where_the_repositorys_wiring_is_too_old_to(shop, agent):
+    shop.remember("No deploys", commands=["make deploy"], stop=True)
+    ours, theirs = ({"hooks": [{"command": line}]} for line in ("legendary-hook claude", "lint"))
+    hooks = {"PostToolUse": [ours], "PreToolUse": [theirs]}
+    shop.write(".claude/settings.json", json.dumps({"hooks": hooks}))
+    shop.hook(agent.read("cart.py"))
+    call = {"hook_event_name": "PreToolUse", "tool_name": "Bash", "cwd": str(shop.path)}
+    call["tool_input"] = {"command": "make deploy"}
+    assert "deny" in str(shop.hook(call | {"session_id": "a"}, "claude", "--user"))
+    install.init(shop.layout, ["claude"])
+    assert shop.hook(call | {"session_id": "b"}, "claude", "--user") is None
+
+
 def test_check_proves_each_hosts_wiring_and_logs_nothing(shop):
     install.init(shop.layout, hosts.NAMES)
     install.init(shop.layout, ["gemini"], user=True)

@@ -14,7 +14,9 @@ SHELL_TOOLS = ("Bash", "PowerShell")
 TASK_TOOLS = ("TaskOutput", "BashOutput")
 """These show what a command in the background has printed."""
 
-_NEVER_RAN = ("<tool_use_error>", "The user doesn't want", "Permission to use")
+_NEVER_RAN = ("<tool_use_error>", "The user doesn't want", "Permission to use", "PreToolUse:")
+
+to_refusal = payloads.nested_refusal
 
 
 def user_folder() -> str:
@@ -27,6 +29,8 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         folder = os.path.join(base.transcript.removesuffix(".jsonl"), "subagents")
         base = base.replace(transcript=os.path.join(folder, f"agent-{base.agent}.jsonl"))
     tool, arguments = text(payload, "tool_name"), table(payload, "tool_input")
+    if name == "PreToolUse" and tool in SHELL_TOOLS:
+        return payloads.command_event(base, text(arguments, "command"), takes_context=True)
     if name == "PreToolUse" and tool in (*FILE_TOOLS, ""):  # nothing is edited yet
         return payloads.read_event(base, arguments)
     if name == "PostToolUseFailure":
@@ -62,7 +66,10 @@ def finished_call(base: Event, tool: str, arguments: Payload, response: Payload)
         # A subagent's output file is its transcript, which only quotes failures.
         return None if output.startswith('{"') else _task_event(base, output)
     if tool == "Read":
-        return payloads.read_event(base, arguments)
+        file = table(response, "file")
+        first, count = number(file, "startLine") or 1, number(file, "numLines") or 0
+        shown = payloads.as_shown(arguments, first, first + count - 1, number(file, "totalLines"))
+        return payloads.read_event(base, shown)
     if tool.startswith("mcp__"):
         return payloads.mcp_event(base, tool.rpartition("__")[2], arguments)
     overwritten = text(response, "originalFile") if tool == "Write" else ""
@@ -70,7 +77,7 @@ def finished_call(base: Event, tool: str, arguments: Payload, response: Payload)
 
 
 def failed_call(base: Event, tool: str, arguments: Payload, error: str) -> Event | None:
-    if tool not in SHELL_TOOLS or error.startswith(_NEVER_RAN):
+    if tool not in SHELL_TOOLS or error.startswith(_NEVER_RAN) or payloads.is_our_refusal(error):
         return None
     heading, _, output = error.partition("\n")
     code = payloads.integer(heading.removeprefix("Exit code")) if "Exit code" in heading else None

@@ -5,6 +5,7 @@ import os
 from legendary_hooks.hosts.claude import FILE_TOOLS, HOOKS_FILES, SHELL_TOOLS, TASK_TOOLS
 from legendary_hooks.wiring import hook_lines
 from legendary_hooks.wiring.entries import (
+    BEFORE_COMMAND_SECONDS,
     HOOK_SECONDS,
     SAMPLE_COMMAND,
     SAMPLE_FAILURE,
@@ -18,8 +19,8 @@ _NEXT_STEP = "start it at the repository's root, and approve the legendary serve
 
 
 def wiring(scope: Scope) -> Wiring:
-    line = hook_lines.for_any_shell(scope.hook_arguments("claude"))
-    handler = {"type": "command", "command": line, "timeout": HOOK_SECONDS}
+    handler = _handler(scope.hook_arguments("claude"), HOOK_SECONDS)
+    before = _handler(scope.hook_arguments("claude", "PreToolUse"), BEFORE_COMMAND_SECONDS)
     tools = (*FILE_TOOLS, *SHELL_TOOLS, *TASK_TOOLS, "mcp__.*")
     users_file = f"{os.environ.get('CLAUDE_CONFIG_DIR') or scope.root}/.claude.json"
     return Wiring(
@@ -30,6 +31,7 @@ def wiring(scope: Scope) -> Wiring:
                 "SessionStart": hook_group(handler),
                 "SubagentStart": hook_group(handler),
                 "UserPromptSubmit": hook_group(handler),
+                "PreToolUse": hook_group(before, "|".join(SHELL_TOOLS)),
                 "PostToolUse": hook_group(handler, "|".join(tools)),
                 "PostToolUseFailure": hook_group(handler, "|".join(SHELL_TOOLS)),
                 # Copilot runs these hooks too, and has no SessionStart after it compacts.
@@ -47,3 +49,7 @@ def wiring(scope: Scope) -> Wiring:
         },
         next_step="" if scope.for_user else _NEXT_STEP,
     )
+
+
+def _handler(arguments: str, seconds: int) -> dict[str, object]:
+    return {"type": "command", "command": hook_lines.for_any_shell(arguments), "timeout": seconds}

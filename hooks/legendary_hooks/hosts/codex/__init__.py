@@ -13,7 +13,7 @@ FOLDER, HOOKS_FILES = ".codex", ("hooks.json", "config.toml")
 _CUT = "Warning: truncated output"
 _SEARCHED_BYTES = (64_000, 4_000_000)
 
-to_reply = payloads.nested_reply
+to_reply, to_refusal = payloads.nested_reply, payloads.nested_refusal
 
 
 def user_folder() -> str:
@@ -23,6 +23,8 @@ def user_folder() -> str:
 def to_event(payload: Payload, event_name: str) -> Event | None:
     base = payloads.base_event("codex", payload)
     tool, command = text(payload, "tool_name"), text(table(payload, "tool_input"), "command")
+    if event_name == "PreToolUse" and tool == "Bash":
+        return payloads.command_event(base, command, takes_context=True)
     if event_name != "PostToolUse":
         return payloads.session_event(base, payload, event_name)
     if tool == "apply_patch":

@@ -78,7 +78,7 @@ class ModelCalls:
         output = text(arguments, "earlier") + _CUT.sub("", text(result, "output"))
         if process := result.get("session_id"):
             self._processes.put(str(process), arguments | {"earlier": output[-_MAX_KEPT_CHARS:]})
-        else:
+        elif not payloads.is_our_refusal(output):  # which a script may have caught and printed
             base = payloads.in_folder(base, text(arguments, "workdir"))
             code = number(result, "exit_code")
             yield payloads.run_event(base, command_line(arguments), output, code)

@@ -7,6 +7,7 @@ from legendary_engine.base import files
 from legendary_hooks.hosts.codex import HOOKS_FILES
 from legendary_hooks.wiring import hook_lines
 from legendary_hooks.wiring.entries import (
+    BEFORE_COMMAND_SECONDS,
     HOOK_SECONDS,
     SAMPLE_COMMAND,
     SAMPLE_FAILURE,
@@ -20,17 +21,13 @@ from legendary_hooks.wiring.toml_entries import TomlHooks, TomlServer, has_other
 
 
 def wiring(scope: Scope) -> Wiring:
-    arguments = scope.hook_arguments("codex")
-    handler = {
-        "type": "command",
-        "command": hook_lines.for_sh(arguments),
-        "commandWindows": hook_lines.for_any_shell(arguments),  # in PowerShell, or else in cmd
-        "timeout": HOOK_SECONDS,
-    }
+    handler = _handler(scope.hook_arguments("codex"), HOOK_SECONDS)
+    before = _handler(scope.hook_arguments("codex", "PreToolUse"), BEFORE_COMMAND_SECONDS)
     entries = {
         "SessionStart": hook_group(handler),
         "SubagentStart": hook_group(handler),
         "UserPromptSubmit": hook_group(handler),
+        "PreToolUse": hook_group(before, "Bash"),
         "PostToolUse": hook_group(handler, "Bash|apply_patch|mcp__.*"),
     }
     hooks_file, config = (f"{scope.folder}/{name}" for name in HOOKS_FILES)
@@ -57,3 +54,12 @@ def wiring(scope: Scope) -> Wiring:
         },
         next_step=f"{trust}approve the hooks with /hooks. Until then it skips them without a word.",
     )
+
+
+def _handler(arguments: str, seconds: int) -> dict[str, object]:
+    return {
+        "type": "command",
+        "command": hook_lines.for_sh(arguments),
+        "commandWindows": hook_lines.for_any_shell(arguments),  # in PowerShell, or else in cmd
+        "timeout": seconds,
+    }

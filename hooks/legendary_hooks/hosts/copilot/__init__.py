@@ -12,10 +12,14 @@ from legendary_hooks.hosts.payloads import Payload, items, table, text
 MAX_CONTEXT_BYTES = 10_000
 FOLDER, HOOKS_FILES = ".github", ("hooks/legendary.json",)
 
-_SHELL_TOOLS = ("bash", "powershell", "read_bash", "read_powershell")
+SHELL_TOOLS = ("bash", "powershell")
+
+_POLLING_TOOLS = ("read_bash", "read_powershell")
 _RESULT_KEYS = ("textResultForLlm", "text_result_for_llm")
 _EVENT_BY_FIELD = (
     ("toolResult", "postToolUse"),
+    ("error", "postToolUseFailure"),
+    ("toolArgs", "preToolUse"),
     ("stopReason", "subagentStop"),
     ("agentName", "subagentStart"),
     ("source", "sessionStart"),
@@ -24,7 +28,7 @@ _EVENT_BY_FIELD = (
 )
 _CUT = "Output too large to read at once"
 
-to_reply = payloads.flat_reply
+to_reply, to_refusal = payloads.flat_reply, payloads.flat_refusal
 
 
 def user_folder() -> str:
@@ -45,11 +49,14 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         return None if is_a_brief else payloads.prompt_event(base, text(payload, "prompt"))
     if name == "precompact":
         return base.replace(kind="compact")
+    tool = text(payload, "toolName", "tool_name")
+    arguments = arguments_of(payload, "toolArgs", "tool_input")
+    if name == "pretooluse" and tool.lower() in SHELL_TOOLS:
+        return payloads.command_event(base, text(arguments, "command"), takes_context=True)
     result = table(payload, "toolResult", "tool_result")
     if name != "posttooluse" or text(result, "resultType", "result_type") not in ("success", ""):
         return None
-    tool, content = text(payload, "toolName", "tool_name"), text(result, *_RESULT_KEYS)
-    return finished_call(base, tool, arguments_of(payload, "toolArgs", "tool_input"), content)
+    return finished_call(base, tool, arguments, text(result, *_RESULT_KEYS))
 
 
 def sessions_folder() -> str:
@@ -64,7 +71,7 @@ def arguments_of(call: Payload, *keys: str) -> Payload:
 
 def finished_call(base: Event, tool: str, arguments: Payload, content: str) -> Event | None:
     tool = tool.lower()
-    if tool in _SHELL_TOOLS:
+    if tool in SHELL_TOOLS or tool in _POLLING_TOOLS:
         return payloads.run_event(base, text(arguments, "command"), *_unwrap(content))
     if tool in ("view", "read"):
         bounds = zip(("start_line", "end_line"), items(arguments, "view_range"), strict=False)

@@ -1,8 +1,9 @@
 """What `init` writes for Copilot CLI."""
 
-from legendary_hooks.hosts.copilot import HOOKS_FILES
+from legendary_hooks.hosts.copilot import HOOKS_FILES, SHELL_TOOLS
 from legendary_hooks.wiring import hook_lines
 from legendary_hooks.wiring.entries import (
+    BEFORE_COMMAND_SECONDS,
     HOOK_SECONDS,
     SAMPLE_COMMAND,
     SAMPLE_FAILURE,
@@ -17,6 +18,9 @@ _EVENTS = ("sessionStart", "subagentStart", "userPromptSubmitted", "postToolUse"
 def wiring(scope: Scope) -> Wiring:
     # Its payloads do not name their event, so each line does.
     entries = {event: handler(scope.hook_arguments("copilot", event)) for event in _EVENTS}
+    entries["preToolUse"] = command_handler(
+        scope.hook_arguments("copilot", "preToolUse"), "|".join(SHELL_TOOLS)
+    )
     return Wiring(
         title="Copilot CLI",
         hooks=JsonHooks(
@@ -30,6 +34,7 @@ def wiring(scope: Scope) -> Wiring:
             "toolArgs": {"command": SAMPLE_COMMAND},
             "toolResult": {"textResultForLlm": f"{SAMPLE_FAILURE}\n<exited with exit code 1>"},
         },
+        before_command="preToolUse",
         next_step="" if scope.for_user else "trust this folder when it asks.",
     )
 
@@ -41,6 +46,10 @@ def handler(arguments: str) -> dict[str, object]:
         "powershell": hook_lines.for_powershell(arguments),
         "timeoutSec": HOOK_SECONDS,
     }
+
+
+def command_handler(arguments: str, shell_tools: str) -> dict[str, object]:
+    return handler(arguments) | {"timeoutSec": BEFORE_COMMAND_SECONDS, "matcher": shell_tools}
 
 
 def server(scope: Scope) -> JsonServer:

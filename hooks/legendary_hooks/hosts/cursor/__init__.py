@@ -30,8 +30,14 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     if name == "precompact":
         return base.replace(kind="compact")
     tool, arguments = text(payload, "tool_name"), payloads.decoded(payload, "tool_input")
-    if tool in ("Shell", "Bash") and name in ("posttooluse", "posttoolusefailure"):
+    if name == "beforeshellexecution":
+        return payloads.command_event(base, text(payload, "command"), takes_context=False)
+    if tool in ("Shell", "Bash") and name in ("pretooluse", "posttooluse", "posttoolusefailure"):
         base = payloads.in_folder(base, text(arguments, "working_directory", "cwd"))
+        if name == "pretooluse":
+            return payloads.command_event(base, text(arguments, "command"), takes_context=False)
+        if payload.get("failure_type") == "permission_denied":
+            return None
         return payloads.run_event(base, text(arguments, "command"), *_outcome(payload))
     if name == "posttooluse" and tool == "Read":
         return payloads.read_event(base, arguments)
@@ -46,6 +52,12 @@ def to_reply(context: str, payload: Payload, event_name: str) -> str:
     return standins.json_dumps({"additional_context": context})
 
 
+def to_refusal(reason: str) -> str:
+    # Some versions pass the model only the message that is meant for the user.
+    messages = {"agent_message": reason, "user_message": reason}
+    return standins.json_dumps({"permission": "deny", **messages})
+
+
 def _folder(payload: Payload) -> str:
     first = next(iter(payloads.items(payload, "workspace_roots")), None)
     return text(payload, "cwd") or (first if isinstance(first, str) else "")
@@ -53,7 +65,7 @@ def _folder(payload: Payload) -> str:
 
 def _outcome(payload: Payload) -> tuple[str, int | None]:
     if error := text(payload, "error_message"):
-        # It gives no exit code here. A timeout or a refusal is not the command's own failure.
+        # It gives no exit code here. A timeout is not the command's own failure.
         return error, 1 if payload.get("failure_type") == "error" else None
     result = payloads.decoded(payload, "tool_output")
     streams = (text(result, "stdout", "output"), text(result, "stderr"))

@@ -3,6 +3,7 @@
 from legendary_hooks.hosts.cursor import HOOKS_FILES
 from legendary_hooks.wiring import hook_lines
 from legendary_hooks.wiring.entries import (
+    BEFORE_COMMAND_SECONDS,
     HOOK_SECONDS,
     SAMPLE_COMMAND,
     SAMPLE_FAILURE,
@@ -15,6 +16,10 @@ from legendary_hooks.wiring.json_entries import JsonHooks, JsonServer
 def wiring(scope: Scope) -> Wiring:
     line = hook_lines.for_any_shell(scope.hook_arguments("cursor"))
     handler = {"command": line, "timeout": HOOK_SECONDS}
+    before = {
+        "command": hook_lines.for_any_shell(scope.hook_arguments("cursor", "preToolUse")),
+        "timeout": BEFORE_COMMAND_SECONDS,
+    }
     return Wiring(
         title="Cursor",
         hooks=JsonHooks(
@@ -23,6 +28,7 @@ def wiring(scope: Scope) -> Wiring:
             entries={
                 "sessionStart": handler,
                 "beforeSubmitPrompt": handler,
+                "preToolUse": {**before, "matcher": "Shell"},
                 "postToolUse": {**handler, "matcher": "Shell|Read|Write|Delete|MCP:.*"},
                 "postToolUseFailure": {**handler, "matcher": "Shell"},
                 "preCompact": handler,
@@ -36,6 +42,7 @@ def wiring(scope: Scope) -> Wiring:
             "tool_input": {"command": SAMPLE_COMMAND},
             "tool_output": {"stdout": SAMPLE_FAILURE, "exitCode": 1},
         },
+        before_command="preToolUse",
         appends_payload=True,
         next_step="trust this workspace and enable the legendary server. Its hooks are untried: "
         "`legendary hosts` shows whether they run.",

@@ -2,6 +2,7 @@
 
 import os
 
+from legendary_engine.base import standins
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import Payload, table, text
@@ -9,8 +10,11 @@ from legendary_hooks.hosts.payloads import Payload, table, text
 MAX_CONTEXT_BYTES = 60_000
 FOLDER, HOOKS_FILES = ".gemini", ("settings.json",)
 
-TOOLS = ("read_file", "replace", "write_file", "run_shell_command")
+SHELL_TOOL = "run_shell_command"
+TOOLS = ("read_file", "replace", "write_file", SHELL_TOOL)
 
+_CUT_FILE = "has been truncated.\nStatus: Showing lines "
+"""Then comes, for example, `1-2000 of 5000`."""
 _STATUS_LINES = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")
 
 to_reply = payloads.nested_reply
@@ -26,24 +30,36 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     if event_name == "PreCompress" and payload.get("trigger") == "manual":
         return base.replace(kind="compact")
     response = table(payload, "tool_response")
-    if event_name != "AfterTool" or response.get("error"):  # a reply to an error is dropped
+    # A reply to an error is dropped.
+    if event_name not in ("BeforeTool", "AfterTool") or response.get("error"):
         return payloads.session_event(base, payload, event_name)
     tool, arguments = text(payload, "tool_name"), table(payload, "tool_input")
     base = base.replace(agent=_running_subagent(base.transcript, tool, arguments))
+    if event_name == "BeforeTool":
+        command = text(arguments, "command") if tool == SHELL_TOOL else ""
+        base = payloads.in_folder(base, text(arguments, "dir_path"))
+        return payloads.command_event(base, command, takes_context=False)
     result, display = text(response, "llmContent"), table(response, "returnDisplay")
     return finished_call(base, tool, arguments, result, display)
+
+
+def to_refusal(reason: str) -> str:
+    return standins.json_dumps({"decision": "deny", "reason": reason})
 
 
 def finished_call(
     base: Event, tool: str, arguments: Payload, result: str, display: Payload
 ) -> Event | None:
-    if tool == "run_shell_command":
+    if tool == SHELL_TOOL:
         base = payloads.in_folder(base, text(arguments, "dir_path"))
         output, code = _unwrap(result)
         code = None if arguments.get("is_background") else code
         return payloads.run_event(base, text(arguments, "command"), output, code)
     if tool == "read_file":
-        return payloads.read_event(base, arguments)
+        status = result.partition(_CUT_FILE)[2][:40] if _CUT_FILE in result[:200] else ""
+        first, last, _, total = [*status.replace("-", " ").split(), "", "", "", ""][:4]
+        shown = payloads.as_shown(arguments, *map(payloads.integer, (first, last, total)))
+        return payloads.read_event(base, shown)
     if tool.startswith("mcp_"):
         return payloads.mcp_event(base, tool, arguments)
     overwritten = text(display, "originalContent") if tool == "write_file" else ""

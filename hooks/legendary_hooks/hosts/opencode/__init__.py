@@ -9,9 +9,10 @@ from legendary_hooks.hosts.payloads import Payload, joined_text, number, table, 
 MAX_CONTEXT_BYTES = 50_000
 FOLDER, HOOKS_FILES = ".opencode", ("plugins/legendary.js",)
 
+_SHELL_TOOLS = ("bash", "shell")
 _CUT = "...output truncated..."
 
-to_reply = payloads.flat_reply
+to_reply, to_refusal = payloads.flat_reply, payloads.flat_refusal
 
 
 def user_folder() -> str:
@@ -30,6 +31,10 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
         return (prompt or base).replace(kind="start")
     if name == "session.compacted":
         return base.replace(kind="compact")
+    if name == "tool.execute.before" and text(call, "tool") in _SHELL_TOOLS:
+        arguments = table(result, "args")
+        base = payloads.in_folder(base, text(arguments, "workdir"))
+        return payloads.command_event(base, text(arguments, "command"), takes_context=False)
     if name in ("tool.execute.after", "") and "output" in result:
         return finished_call(base, text(call, "tool"), table(call, "args"), result)
     return None
@@ -41,7 +46,7 @@ def data_folder() -> str:
 
 
 def finished_call(base: Event, tool: str, arguments: Payload, result: Payload) -> Event | None:
-    if tool in ("bash", "shell"):
+    if tool in _SHELL_TOOLS:
         base = payloads.in_folder(base, text(arguments, "workdir"))
         metadata, output = table(result, "metadata"), text(result, "output")
         if output.startswith(_CUT):  # two paragraphs of notice, and then the end of the output
@@ -52,7 +57,9 @@ def finished_call(base: Event, tool: str, arguments: Payload, result: Payload) -
         code = number(metadata, "exit")
         return payloads.run_event(base, text(arguments, "command"), output, code)
     if tool == "read":
-        return payloads.read_event(base, arguments)
+        display = table(table(result, "metadata"), "display")
+        lines = (number(display, key) for key in ("lineStart", "lineEnd", "totalLines"))
+        return payloads.read_event(base, payloads.as_shown(arguments, *lines))
     if tool in ("edit", "write"):
         return payloads.edit_event(base, arguments)
     if tool in ("apply_patch", "patch"):

@@ -3,22 +3,33 @@
 import { execFile } from "node:child_process";
 
 const FLAGS = [];
-const TOOLS = new Set(["bash", "shell", "read", "edit", "write", "apply_patch", "patch"]);
-const LIMITS = { timeout: 10_000, killSignal: "SIGKILL", windowsHide: true };
+const SHELLS = new Set(["bash", "shell"]);
+const TOOLS = new Set([...SHELLS, "read", "edit", "write", "apply_patch", "patch"]);
 
 // Other MCP servers' tools are named SERVER_TOOL, and may read or edit files too.
 const matters = (tool) => TOOLS.has(tool) || (tool.includes("_") && !tool.startsWith("legendary_"));
 
-// Resolves to the text for the model, or to nothing. It never rejects: that would fail the tool.
-function ask(event, payload) {
+// Resolves to the hook's reply, or to nothing. It never rejects: that would fail the tool.
+function run(event, payload, timeout) {
   return new Promise((resolve) => {
     const words = ["opencode", event, ...FLAGS];
-    const hook = execFile("legendary-hook", words, LIMITS, (_, reply) => resolve(reply));
+    const limits = { timeout, killSignal: "SIGKILL", windowsHide: true };
+    const hook = execFile("legendary-hook", words, limits, (_, reply) => resolve(reply));
     hook.stdin.on("error", () => {});
     hook.stdin.end(JSON.stringify(payload));
   })
-    .then((reply) => JSON.parse(reply).additionalContext)
+    .then(JSON.parse)
     .catch(() => undefined);
+}
+
+const ask = async (event, payload) => (await run(event, payload, 10_000))?.additionalContext;
+
+// An error thrown before a tool keeps it from running, and the model reads the message.
+async function mayRefuse(cwd, { tool, sessionID }, args) {
+  if (!SHELLS.has(tool)) return;
+  const payload = { cwd, input: { tool, sessionID }, output: { args } };
+  const reason = (await run("tool.execute.before", payload, 5_000))?.permissionDecisionReason;
+  if (reason) throw new Error(reason);
 }
 
 // opencode 1 calls this.
@@ -34,6 +45,7 @@ async function server({ directory: cwd }) {
       const { id, sessionID, messageID } = texts.at(-1);
       output.parts.push({ id: `${id}L`, sessionID, messageID, type: "text", text, synthetic: true });
     },
+    "tool.execute.before": (input, output) => mayRefuse(cwd, input, output?.args),
     "tool.execute.after": async (input, output) => {
       if (!matters(input.tool) || !output) return;
       const result = { output: output.output ?? "", metadata: output.metadata };
@@ -66,6 +78,7 @@ async function setup({ location, session, tool }) {
   const scripts = new Map();
   await tool.hook("execute.before", (call) => {
     if (call.tool === "execute") scripts.set(call.id, []);
+    return mayRefuse(cwd, call, call.input);
   });
   await tool.hook("execute.after", async (call) => {
     const texts = scripts.get(call.id) ?? [];

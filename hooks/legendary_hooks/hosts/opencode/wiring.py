@@ -15,7 +15,7 @@ from legendary_hooks.wiring.json_entries import JsonServer
 from legendary_hooks.wiring.plugin_file import PluginFile
 
 _SETTINGS = ("opencode.json", "opencode.jsonc")
-_EVENTS = ("chat.message", "tool.execute.after", "session.compacted")
+_EVENTS = ("chat.message", "tool.execute.before", "tool.execute.after", "session.compacted")
 
 
 def wiring(scope: Scope) -> Wiring:
@@ -44,6 +44,11 @@ def wiring(scope: Scope) -> Wiring:
         signs=(".opencode", *_SETTINGS, "~/.config/opencode"),
         sample={
             "input": {"tool": "bash", "args": {"command": SAMPLE_COMMAND}},
-            "output": {"output": SAMPLE_FAILURE, "metadata": {"exit": 1}},
+            "output": {
+                "args": {"command": SAMPLE_COMMAND},
+                "output": SAMPLE_FAILURE,
+                "metadata": {"exit": 1},
+            },
         },
+        before_command="tool.execute.before",
     )

@@ -9,23 +9,29 @@ MAX_CONTEXT_BYTES = 10_000
 FOLDER, HOOKS_FILES = ".github", ("hooks/legendary-vscode.json",)
 HAS_TRANSCRIPTS = False
 
+SHELL_TOOL = "run_in_terminal"
+
 _EDIT_TOOLS = (
     *("replace_string_in_file", "multi_replace_string_in_file", "create_file"),
     *("insert_edit_into_file", "edit_notebook_file"),
 )
 
-to_reply = payloads.nested_reply
+to_reply, to_refusal = payloads.nested_reply, payloads.nested_refusal
 user_folder = copilot.user_folder
 
 
 def to_event(payload: Payload, event_name: str) -> Event | None:
     base = payloads.base_event("vscode", payload)
     base = base.replace(session=base.session or text(payload, "sessionId"))
+    tool, arguments = text(payload, "tool_name"), payloads.decoded(payload, "tool_input")
+    if event_name == "PreToolUse" and tool == SHELL_TOOL:
+        return payloads.command_event(base, text(arguments, "command"), takes_context=True)
     if event_name != "PostToolUse":
         return payloads.session_event(base, payload, event_name)
-    tool, arguments = text(payload, "tool_name"), payloads.decoded(payload, "tool_input")
-    if tool in ("run_in_terminal", "get_terminal_output"):
+    if tool in (SHELL_TOOL, "get_terminal_output"):
         output, code = _unwrap(text(payload, "tool_response"))
+        if payloads.is_our_refusal(output):
+            return None
         return payloads.run_event(base, text(arguments, "command"), output, code)
     if tool == "read_file":
         return payloads.read_event(base, arguments)
