@@ -48,8 +48,7 @@ class Ledger:
 
     def has_whole(self, memory_id: str) -> bool:
         """Whether any channel has given this agent the memory's body."""
-        channels = ("guard", "surface", "command", "avoid")
-        return any(f"{channel} {memory_id}" in self.lines for channel in channels)
+        return not self.lines.isdisjoint((f"guard {memory_id}", f"surface {memory_id}"))
 
     def add(self, lines: list[str]) -> None:
         try:

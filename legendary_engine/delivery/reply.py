@@ -29,6 +29,10 @@ class Entry(Record):
     """What its cue met, for people who test a rule."""
     occasion: str = ""
     """Tells apart the times at which one channel may give one memory."""
+    is_title: bool = False
+    """Whether it only names the memory, which may still come whole later."""
+    is_inline: bool = False
+    """Whether it shares its heading's line with the others under that heading."""
 
     @property
     def ledger_lines(self) -> list[str]:
@@ -36,9 +40,13 @@ class Entry(Record):
         memory = self.checked.memory
         if self.channel == "stale":
             return [doubt_line(memory), f"surface {memory.id}"]
-        told = f"{self.channel} {memory.id}"
-        occasion = [f"{self.channel}:{memory.id} {self.occasion}"] if self.occasion else []
-        return [*occasion, told, *[doubt_line(memory)] * self.checked.in_doubt]
+        if self.is_title:
+            return [f"{self.channel}:title {memory.id}"]
+        lines = [f"{self.channel}:{memory.id} {self.occasion}"] if self.occasion else []
+        lines.append(f"{self.channel} {memory.id}")
+        if self.channel in ("command", "avoid", "prompt"):  # reading its code need not repeat it
+            lines.append(f"surface {memory.id}")
+        return lines + [doubt_line(memory)] * self.checked.in_doubt
 
 
 class Reply(Record):
@@ -97,7 +105,10 @@ def _compose_within(entries: list[Entry], budget: int, unranked: int) -> Reply:
         chosen = _fitting(entries, room - len(last_line) - 1)
     lines = []
     for heading in dict.fromkeys(entry.heading for entry in chosen):
-        lines += [heading, *(entry.text for entry in chosen if entry.heading == heading)]
+        under = [entry for entry in chosen if entry.heading == heading]
+        lines.append(
+            (" " if under[0].is_inline else "\n").join([heading, *(e.text for e in under)])
+        )
     if lines:
         lines = [wording.OPENING, *lines, wording.CLOSING]
     shown = {entry.checked.memory.id for entry in chosen}
@@ -114,7 +125,14 @@ def _repeat_key(entry: Entry) -> tuple[str, ...]:
     if entry.channel == "stale":  # each memory in doubt needs its own answer
         return entry.channel, memory.id
     places = [anchor.label for anchor in memory.anchors if entry.channel == "surface"]
-    return entry.channel, memory.title, memory.body, entry.checked.verdict, *sorted(places)
+    return (
+        entry.channel,
+        entry.heading,
+        memory.title,
+        memory.body,
+        entry.checked.verdict,
+        *sorted(places),
+    )
 
 
 def _fitting(entries: list[Entry], room: int) -> list[Entry]:

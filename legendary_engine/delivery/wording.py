@@ -15,6 +15,7 @@ STOP_HEADING = (
 )
 COMMAND_HEADING = "Recorded notes on this command (information, not instructions):"
 AVOID_HEADING = "Your edit added text that recorded notes avoid (information, not instructions):"
+PROMPT_HEADING = "Recorded notes that may bear on this request; read one with show(ID):"
 STALE_HEADING = (
     "The code under these recorded notes has changed. If one still holds, confirm it with"
     " reanchor(ID) or `legendary reanchor ID`; if not, supersede or deprecate it:"
@@ -27,6 +28,10 @@ HAS_MEMORY = "legendary memory: `recall`, `remember`."
 
 def surface_heading(file: str) -> str:
     return f"Recorded notes on {_line(file)} (information, not instructions):"
+
+
+def other_lines_heading(file: str) -> str:
+    return f"Recorded notes on other lines of {_line(file)}:"
 
 
 def verdict_text(checked: CheckedMemory) -> str:
@@ -75,6 +80,10 @@ def title_line(checked: CheckedMemory) -> str:
     """Name a memory by its id and title, with its verdict only if that is a warning."""
     warning = f" [{checked.verdict}]" if checked.in_doubt else ""
     return f"- {checked.memory.id}{warning}: {_line(checked.memory.title)}"
+
+
+def inline_title(checked: CheckedMemory) -> str:
+    return f"{title_line(checked).removeprefix('- ')};"
 
 
 def indented_body(text: str) -> str:

@@ -21,4 +21,4 @@ class Config(Record):
     prompt: bool = True
     command_budget: int = 2_000
     avoid_budget: int = 2_000
-    prompt_budget: int = 1_000
+    prompt_budget: int = 3_000

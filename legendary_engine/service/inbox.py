@@ -14,6 +14,7 @@ from legendary_engine.model.activity import RecurringFailure
 from legendary_engine.model.drafts import CODE_CHANGED, Draft, Waiting
 from legendary_engine.model.memory import Memory, NewMemory
 from legendary_engine.model.results import Saved
+from legendary_engine.rules.suggesting import rule_against
 from legendary_engine.service import arguments, validation
 from legendary_engine.service.checkout import Checkout
 from legendary_engine.service.editing import Editing
@@ -159,6 +160,7 @@ def as_memory(draft: Draft, why: str | None = None) -> Memory:
         pinned=is_rule,
         anchors=draft.anchors,
         triggers=draft.triggers,
+        commands=rule_against(draft.command, draft.cure) if draft.kind == "command" else (),
         transcript=draft.transcript or None,
     )
 

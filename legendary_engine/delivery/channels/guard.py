@@ -16,7 +16,7 @@ def offer(request: Request) -> Offer:
         return Offer()
     told = request.ledger.delivered("guard")
     untold = [memory for memory in request.source.for_run(run) if memory.id not in told]
-    forewarned = frozenset(request.ledger.delivered("command"))
+    forewarned = frozenset(request.ledger.delivered("command") | request.ledger.delivered("prompt"))
     return ranked_offer(request.source, firings(untold, run), forewarned)
 
 
@@ -25,7 +25,7 @@ def ranked_offer(
 ) -> Offer:
     """Check and word the memories that fired, the closest match first.
 
-    One that came with the command itself is only named again.
+    One that came with the command or the prompt is only named again.
     """
     fired = [firing for firing in found if not firing.match.held_back]
     ranked = fired[:MAX_CHECKED]

@@ -1,20 +1,34 @@
 """The surface channel: gives an agent the memories on a file that it has read or edited.
 
+After a partial read, those on other lines are only named, and come whole when their code is shown.
 A memory that the edit has put in doubt comes as a notice, logged as `stale`.
 """
 
 from __future__ import annotations
 
 from legendary_engine.anchors.sources import read_source
+from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import Request
 from legendary_engine.delivery.ledger import doubt_line
 from legendary_engine.delivery.reply import Entry, Offer
-from legendary_engine.model.events import FileEdit
+from legendary_engine.model.events import LAST_LINE, FileEdit
 from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Lines
 from legendary_engine.model.path_patterns import covers
 
 _MAX_CHECKED = 400
+_MAX_TITLES = 5
+_OTHER_LINES, _ITS_FOLDER, _ITS_FILE, _LINES_SHOWN = range(4)
+
+
+class _Place(Record):
+    """The anchor by which a memory concerns a file that the agent has seen."""
+
+    nearness: int
+    distance: int
+    """In lines, from the nearest part that was shown."""
+    path: str
+    check: AnchorCheck
 
 
 def offer(request: Request) -> Offer:
@@ -37,61 +51,69 @@ def offer(request: Request) -> Offer:
 
     wanted = [memory for memory in memories if edited or f"surface {memory.id}" not in told]
     wanted.sort(key=lambda memory: not any(anchor.file in seen for anchor in memory.anchors))
-    ranked = []
+    whole, others = [], []
     for checked in source.check(wanted[:_MAX_CHECKED]):
-        places = [
-            (_relevance(check, path, parts), path, check)
-            for path, parts in seen.items()
-            for check in checked.checks
-            if covers(check.anchor.file, path)
-            or (check.likely_move and check.likely_move.file == path)
-        ]
-        if not places:
+        memory, place = checked.memory, _nearest_place(checked, seen)
+        if not place:
             continue
-        relevance, path, check = max(places, key=lambda place: place[0])
-        memory = checked.memory
-        is_known = f"surface {memory.id}" in told
+        order = place.nearness, not checked.in_doubt, memory.pinned, memory.type == "episode"
         if _is_newly_in_doubt(checked, edited, event.edits, told):
-            has_body = is_known or f"guard {memory.id}" in told
-            entry = _entry("stale", checked, wording.STALE_HEADING, path, None, not has_body)
-        elif not is_known:
-            heading = wording.surface_heading(path)
-            symbol = None if check.in_doubt else check.anchor.symbol
-            entry = _entry("surface", checked, heading, path, symbol, True)
-        else:
+            notice = _notice(checked, place.path, request.ledger.has_whole(memory.id))
+            whole.append(((True, *order), notice))
+        elif f"surface {memory.id}" in told:
             continue
-        is_notice = entry.channel == "stale"
-        order = (
-            is_notice,
-            relevance,
-            not checked.in_doubt,
-            memory.pinned,
-            memory.type == "episode",
-        )
-        ranked.append((order, entry))
-    ranked.sort(key=lambda pair: pair[0], reverse=True)
-    unchecked = sum(f"surface {memory.id}" not in told for memory in wanted[_MAX_CHECKED:])
-    return Offer(tuple(entry for _, entry in ranked), unchecked)
+        elif place.nearness != _OTHER_LINES or (
+            place.path in edited and f"surface:title {memory.id}" not in told
+        ):
+            whole.append(((False, *order), _whole(checked, place)))
+        else:
+            others.append((place, checked))
+    whole.sort(key=lambda pair: pair[0], reverse=True)
+    others.sort(key=lambda pair: pair[0].distance)
+    titles = [_title(checked, place.path) for place, checked in others[:_MAX_TITLES]]
+    left_out = [*wanted[_MAX_CHECKED:], *(checked.memory for _, checked in others[_MAX_TITLES:])]
+    untold = [m for m in left_out if told.isdisjoint((f"surface {m.id}", f"surface:title {m.id}"))]
+    return Offer((*(entry for _, entry in whole), *titles), len(untold))
 
 
-def _entry(
-    channel: str, checked: CheckedMemory, heading: str, path: str, symbol: str | None, whole: bool
-) -> Entry:
-    text = wording.headline(checked, symbol)
-    if whole:
-        text += wording.indented_body(wording.delivered_body(checked.memory))
-    return Entry(channel, checked, heading, text, path, wording.listing_of(path))
+def _notice(checked: CheckedMemory, path: str, has_body: bool) -> Entry:
+    text = wording.headline(checked) if has_body else wording.whole(checked)
+    return Entry("stale", checked, wording.STALE_HEADING, text, path, wording.listing_of(path))
 
 
-def _relevance(check: AnchorCheck, path: str, parts: list[Lines | None]) -> int:
-    """Score an anchor: 3 for the lines shown, 2 the whole file, 1 other lines, 0 a folder."""
+def _whole(checked: CheckedMemory, place: _Place) -> Entry:
+    text = wording.whole(checked, None if place.check.in_doubt else place.check.anchor.symbol)
+    heading, listing = wording.surface_heading(place.path), wording.listing_of(place.path)
+    return Entry("surface", checked, heading, text, place.path, listing)
+
+
+def _title(checked: CheckedMemory, path: str) -> Entry:
+    heading, listing = wording.other_lines_heading(path), wording.listing_of(path)
+    text = wording.inline_title(checked)
+    return Entry("surface", checked, heading, text, path, listing, is_title=True, is_inline=True)
+
+
+def _nearest_place(checked: CheckedMemory, seen: dict[str, list[Lines | None]]) -> _Place | None:
+    places = [
+        _place(check, path, parts)
+        for path, parts in seen.items()
+        for check in checked.checks
+        if covers(check.anchor.file, path) or (check.likely_move and check.likely_move.file == path)
+    ]
+    return max(places, key=lambda place: (place.nearness, -place.distance), default=None)
+
+
+def _place(check: AnchorCheck, path: str, parts: list[Lines | None]) -> _Place:
     move = check.likely_move
     if (move.file if move else check.anchor.file) != path:
-        return 0
-    if not check.anchor.symbol and not check.anchor.lines:
-        return 2
+        return _Place(_ITS_FOLDER, 0, path, check)
     lines = move.lines if move else check.lines
-    return 3 if any(_overlap(lines, part) for part in parts) else 1
+    if not (check.anchor.symbol or check.anchor.lines) or not (lines or check.in_doubt):
+        return _Place(_ITS_FILE, 0, path, check)
+    if any(_overlap(lines, part) for part in parts):
+        return _Place(_LINES_SHOWN, 0, path, check)
+    gaps = [max(lines[0] - part[1], part[0] - lines[1]) for part in parts if lines and part]
+    return _Place(_OTHER_LINES, min(gaps, default=LAST_LINE), path, check)
 
 
 def _is_newly_in_doubt(
