@@ -10,7 +10,7 @@ from legendary_engine.base.standins import Record
 from legendary_engine.capture import observe
 from legendary_engine.delivery.ledger import BRIEF_GIVEN, BRIEF_OWED, Ledger
 from legendary_engine.index.prefilter import Prefilter, id_hash
-from legendary_engine.model.events import Answer, Event
+from legendary_engine.model.events import Answer, Event, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,6 +72,14 @@ def _may_touch_anchored_code(now: Situation) -> bool:
     return now.has_untold(read, "surface")
 
 
+def _may_ask_about_a_memory(now: Situation) -> bool:
+    text, prefilter = now.event.text, now.prefilter
+    if now.event.kind != "prompt" or prefilter is None or "@" in text:
+        return now.event.kind == "prompt"
+    by_words = prefilter.for_prompt(prefilter.query_for(text))
+    return now.has_untold(by_words | prefilter.for_run(Run(text)), "surface")
+
+
 def _is_brief_due(now: Situation) -> bool:
     if now.event.kind == "command":
         return False
@@ -85,6 +93,7 @@ CHANNELS: dict[str, Callable[[Situation], bool]] = {
     "command": _may_run_a_known_command,
     "avoid": _may_add_avoided_text,
     "surface": _may_touch_anchored_code,
+    "prompt": _may_ask_about_a_memory,
     "brief": _is_brief_due,
 }
 """Each module of `delivery/channels/`, with a cheap test of whether this is its moment.

@@ -15,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from legendary_engine.prompts.scoring import StrongMatch
+
 HOOK_INDEXING_SECONDS = 1.5
 """Hosts give a hook five seconds or more. The next call goes on with what is not indexed."""
 
@@ -62,6 +64,19 @@ class MemoryLookup:
     def for_edits(self, edits: Sequence[FileEdit]) -> list[Memory]:
         """Find the active memories whose `avoid` the edits could add."""
         return self._fetch(lambda prefilter: prefilter.for_edits(edits))
+
+    def for_prompt(self, prompt: str) -> list[StrongMatch]:
+        """Find the active memories that a prompt is plainly about, best first."""
+        from legendary_engine.prompts.scoring import strong_matches
+
+        queries = []
+
+        def likeliest(prefilter: Prefilter) -> set[int]:
+            queries.append(prefilter.query_for(prompt))
+            return prefilter.for_prompt(queries[-1])
+
+        memories = self._fetch(likeliest)
+        return strong_matches(queries[-1], memories)
 
     def _fetch(self, hashes_from: Callable[[Prefilter], set[int]]) -> list[Memory]:
         """Load the memories that the prefilter names, rebuilding it if their files changed."""

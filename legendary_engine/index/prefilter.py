@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from legendary_engine.model.events import FileEdit, Run
+    from legendary_engine.prompts.scoring import Query
 
 Key = tuple[int, ...]
 
@@ -34,6 +35,10 @@ NAME = f"prefilter-{__version__}-{CACHE_FORMAT}"
 ANY_OUTPUT = b"\0output"
 IN_COMMAND, IN_EDIT = b"\0$", b"\0+"
 """Marks that set a rule's words apart from those of triggers. Alone, each stands for any text."""
+_IN_PROMPT = b"\0?"
+
+_MAX_PROMPT_ROWS = 3_000
+_MAX_PROMPT_CANDIDATES = 8
 
 
 def id_hash(memory_id: str) -> int:
@@ -47,6 +52,15 @@ def key(words: Sequence[bytes], memory_id: str) -> Key:
 def rule_keys(mark: bytes, words: list[bytes], memory_id: str) -> list[Key]:
     """Give a rule's key, and one that tells a hook that there are such rules at all."""
     return [key([mark + word for word in words or [b""]], memory_id), key([mark * 2], memory_id)]
+
+
+def prompt_keys(terms: Iterable[str], memory_id: str) -> list[Key]:
+    """Give a key for each term by which a prompt may find a memory, and one that counts it."""
+    return [key([_prompt_word(term)], memory_id) for term in ("", *terms)]
+
+
+def _prompt_word(term: str) -> bytes:
+    return _IN_PROMPT + term.encode("utf-8", "replace")
 
 
 def anchor_words(file: str) -> list[bytes]:
@@ -129,7 +143,7 @@ class Prefilter:
         return self._lookup([ANY_OUTPUT, *words(run.output)]) if run.output else set()
 
     def for_command(self, line: str) -> set[int]:
-        if not (line and self._has(IN_COMMAND * 2)):
+        if not (line and self._rows(IN_COMMAND * 2)):
             return set()
         from legendary_engine.rules.key_words import words_in_command
 
@@ -137,16 +151,38 @@ class Prefilter:
 
     def for_edits(self, edits: Sequence[FileEdit]) -> set[int]:
         """Find the memories whose `avoid` the new text may hold."""
-        if not (edits and self._has(IN_EDIT * 2)):
+        if not (edits and self._rows(IN_EDIT * 2)):
             return set()
         from legendary_engine.rules.key_words import words_in
 
         written = words_in("\n".join(edit.new for edit in edits))
         return self._lookup(IN_EDIT + word for word in (b"", *written))
 
-    def _has(self, first_word: bytes) -> bool:
-        row = bisect_left(self._numbers, crc32(first_word), 0, self._count)
-        return row < self._count and self._numbers[row] == crc32(first_word)
+    def query_for(self, prompt: str) -> Query:
+        from legendary_engine.prompts import scoring, terms
+
+        counts = {term: len(self._rows(_prompt_word(term))) for term in terms.of_prompt(prompt)}
+        return scoring.weigh(counts, len(self._rows(_prompt_word(""))))
+
+    def for_prompt(self, query: Query) -> set[int]:
+        """Find the few memories that are filed under the most weight of a prompt's terms."""
+        from legendary_engine.prompts.scoring import LEAST_SHARED
+
+        shared: dict[int, float] = {}
+        weights, ids, room = query.weights, self._numbers[3 * self._count :], _MAX_PROMPT_ROWS
+        for term in sorted(weights, key=weights.__getitem__, reverse=True):
+            rows = self._rows(_prompt_word(term))
+            if len(rows) <= room:
+                room -= len(rows)
+                for memory in ids[rows.start : rows.stop]:
+                    shared[memory] = shared.get(memory, 0) + weights[term]
+        best = sorted(shared, key=shared.__getitem__, reverse=True)[:_MAX_PROMPT_CANDIDATES]
+        return {memory for memory in best if shared[memory] >= LEAST_SHARED}
+
+    def _rows(self, first_word: bytes) -> range:
+        word = crc32(first_word)
+        start = bisect_left(self._numbers, word, 0, self._count)
+        return range(start, bisect_left(self._numbers, word + 1, start, self._count))
 
     def _lookup(self, words: Iterable[bytes]) -> set[int]:
         """Find the memories that have a key whose words are all among these."""

@@ -15,8 +15,10 @@ from legendary_engine.index.prefilter import (
     Prefilter,
     anchor_words,
     key,
+    prompt_keys,
     rule_keys,
 )
+from legendary_engine.prompts import terms
 from legendary_engine.rules import command_matching
 from legendary_engine.rules.key_words import needed_by
 from legendary_engine.triggers.signatures import key_words
@@ -74,6 +76,7 @@ def _keys(document: str) -> bytes:
     places = [anchor_words(anchor.file) for anchor in memory.anchors]
     failures = [key_words(trigger) or [ANY_OUTPUT] for trigger in memory.triggers]
     keys = {key(words, memory.id) for words in [*places, *failures]}
+    keys.update(prompt_keys(terms.of_title(memory) + terms.of_subject(memory), memory.id))
     for rule in memory.commands:
         keys.update(rule_keys(IN_COMMAND, command_matching.key_words(rule), memory.id))
     for rule in memory.avoid:

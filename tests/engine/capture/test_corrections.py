@@ -3,6 +3,7 @@
 import pytest
 
 from legendary_engine.capture.corrections import is_same_rule, rule_key, standing_rule, title
+from legendary_engine.capture.rule_cues import may_state_a_rule
 
 RULES = [
     "always use bun, never npm",
@@ -55,6 +56,7 @@ REMARKS = [
 @pytest.mark.parametrize("prompt", RULES)
 def test_a_standing_rule_is_given_in_the_users_own_words(prompt):
     assert standing_rule(prompt) == prompt
+    assert may_state_a_rule(prompt)
 
 
 @pytest.mark.parametrize("prompt", REMARKS, ids=lambda prompt: prompt[:40])
