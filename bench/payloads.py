@@ -33,6 +33,16 @@ class Agent:
         """In Claude Code's shape."""
         return {**self._common("UserPromptSubmit"), "prompt": text}
 
+    def before(self, command: str) -> Payload:
+        """A command that is about to run, in Claude Code's shape."""
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        return {**self._common("PreToolUse"), **call}
+
+    def read_lines(self, file: str, first: int, last: int) -> Payload:
+        """In Claude Code's shape."""
+        part = {"file_path": str(self.repo / file), "offset": first, "limit": last - first + 1}
+        return self._finished("Read", part, "")
+
     def read(self, file: str) -> Payload:
         path = str(self.repo / file)
         if self.host == "codex":

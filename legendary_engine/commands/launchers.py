@@ -1,7 +1,7 @@
 """Finds the program that a command runs behind wrappers, launchers and interpreters."""
 
 from legendary_engine.base.word_sets import word_set
-from legendary_engine.commands.shell_syntax import ShellCommand
+from legendary_engine.commands.shell_syntax import SHELLS, ShellCommand
 
 PACKAGE_MANAGERS = word_set("npm pnpm yarn bun")
 
@@ -78,4 +78,5 @@ def next_launched(words: list[str]) -> list[str]:
 
 
 def _has_no_script(words: list[str]) -> bool:
-    return words[1:2] in (["-c"], ["-e"], ["--test"])
+    is_shell = program_name(words[0]) in SHELLS  # to which `-e` means "stop at an error"
+    return words[1:2] in ([["-c"]] if is_shell else [["-c"], ["-e"], ["--test"]])

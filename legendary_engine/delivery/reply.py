@@ -46,6 +46,8 @@ class Entry(Record):
         lines.append(f"{self.channel} {memory.id}")
         if self.channel in ("command", "avoid", "prompt"):  # reading its code need not repeat it
             lines.append(f"surface {memory.id}")
+        if self.channel == "guard" and memory.commands and not memory.stop:
+            lines.append(f"command {memory.id}")
         return lines + [doubt_line(memory)] * self.checked.in_doubt
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from itertools import pairwise
 
 from legendary_engine.base.layout import Layout, native_path
 from legendary_engine.model.events import FileRead
@@ -25,7 +26,7 @@ def named_files(prompt: str, layout: Layout, folder: str) -> tuple[FileRead, ...
 
 def _names_after_at(prompt: str) -> list[str]:
     pieces, names = f" {prompt}".split("@"), []
-    for before, after in zip(pieces, pieces[1:], strict=False):
+    for before, after in pairwise(pieces):
         after = after[:_MAX_PATH_CHARS]
         if not after[:1].strip() or before[-1:].isalnum():  # an address, or a version
             continue

@@ -86,10 +86,10 @@ def is_everyday(term: str) -> bool:
 
 def _parts(name: str) -> list[str]:
     """Split `maxRetries`, `max_retries` or `max-retries` into its words."""
-    letters = []
+    letters = ""
     for before, char in zip(" " + name, name[:_MAX_NAME_CHARS], strict=False):
         letters += " " if char in _JOINERS else " " * (char.isupper() and before.islower()) + char
-    return "".join(letters).casefold().split()
+    return letters.casefold().split()
 
 
 def _set_apart(text: str) -> str:

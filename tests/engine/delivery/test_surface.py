@@ -25,12 +25,24 @@ def test_a_read_brings_the_files_memories_once(shop, agent):
     assert shop.told(agent.read("cart.py")) == ""
 
 
-def test_memories_on_the_part_that_was_read_come_first(shop, agent):
+def test_a_partial_read_only_names_the_memories_on_other_lines_until_they_are_shown(shop, agent):
     top = shop.remember("Top", "cart.py::total")
-    bottom = shop.remember("Bottom", "cart.py::Cart.add")
-    for session, lines, order in (("a", "1,5p", [top, bottom]), ("b", "9,12p", [bottom, top])):
-        told = shop.told(replace(agent, session=session).run(f"sed -n {lines} cart.py", "", 0))
-        assert ids_in(told) == [memory.id for memory in order]
+    of_file = shop.remember("All of it", "cart.py")
+    bottom = shop.remember("Bottom", "cart.py::Cart.add", body="The reason.")
+    last = shop.remember("Last line", "cart.py:12-12")
+
+    told = shop.told(agent.run("sed -n 1,5p cart.py", "", 0))
+    assert ids_in(told) == [top.id, of_file.id]
+    assert told.splitlines()[-2] == (
+        f"Recorded notes on other lines of cart.py: {bottom.id}: Bottom; {last.id}: Last line;"
+    )
+    assert shop.told(agent.run("sed -n 2,4p cart.py", "", 0)) == ""
+    assert edit(shop, agent, "amount = 0", "amount = 0  # cents") == ""
+
+    told = shop.told(agent.run("sed -n 9,10p cart.py", "", 0))
+    assert ids_in(told) == [bottom.id]
+    assert "The reason." in told
+    assert last.id not in told
 
 
 @pytest.mark.parametrize(

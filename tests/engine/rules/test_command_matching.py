@@ -1,0 +1,94 @@
+"""A rule matches a command that is run, however it is launched, and never a mention of it."""
+
+import pytest
+
+from legendary_engine.rules.command_matching import CommandLine, may_be_in
+from legendary_engine.rules.suggesting import rule_against
+
+RECORD = "task test:record"
+RUNS = [
+    (RECORD, "task test:record"),
+    (RECORD, "task   test:record -- -run TestCart"),
+    (RECORD, "cd api && API_KEY=x timeout 600 task test:record 2>&1 | tail -20"),
+    (RECORD, "git stash; (cd api; sudo -u ci env -i time task 'test:record')"),
+    (RECORD, "if true; then\n  task \\\n test:record\nfi"),
+    (RECORD, "for i in 1 2; do task test:record; done"),
+    (RECORD, 'bash -lc "cd api && task test:record"'),
+    (RECORD, "timeout 9 sh -c 'task test:record' | tee log"),
+    (RECORD, "bash <<'END'\ntask test:record\nEND"),
+    (RECORD, 'echo "took $(task test:record | tail -1)"'),
+    (RECORD, "out=$(task test:record 2>&1); echo $?"),
+    (RECORD, "echo `task test:record`"),
+    (RECORD, "yes | /usr/local/bin/task --silent test:record"),
+    (RECORD, "mise exec -- task test:record"),
+    (RECORD, "docker compose exec -e A=1 api task test:record"),
+    (RECORD, "ls | xargs -n1 task test:record"),
+    ("pytest", "uv run --with x python3.12 -m pytest -x"),
+    ("pytest", ".venv/bin/pytest"),
+    ("python manage.py flush", "poetry run python3 ./manage.py flush --no-input"),
+    ("prisma migrate reset", "npx -y prisma migrate reset"),
+    ("pnpm run db:reset", "pnpm --filter api db:reset"),
+    ("npm test", "npm run test"),
+    ("git push", "git -C api push"),
+    ("git push --force", "git push --force origin main"),
+    ("git push <*> --force", "git push --force"),
+    ("git push <*> --force", "git push origin main --force"),
+    ("git push <*> --force<*>", "git push origin --force-with-lease"),
+    ("make deploy ENV=prod<*>", "make deploy ENV=production"),
+    ("kubectl delete <*> --context staging", "kubectl delete ns a --context=staging"),
+    ("./scripts/wipe.sh", "bash -e scripts/wipe.sh --all"),
+    ("curl <*> | sh", "curl -fsS https://example.invalid/i | sudo sh"),
+    ("UPDATE=1 go test", "UPDATE=1 go test ./..."),
+    ("задача сброс", "задача сброс"),
+]
+MENTIONS = [
+    (RECORD, "echo task test:record"),
+    (RECORD, "echo 'first; task test:record'"),
+    (RECORD, "echo '$(task test:record)'"),
+    (RECORD, 'grep -rn "task test:record" docs | head'),
+    (RECORD, 'git commit -m "Explain \\`task test:record\\`"'),
+    (RECORD, "git commit -m \"$(cat <<'END'\nIt's odd :)\n\ntask test:record\nEND\n)\""),
+    (RECORD, "cat > notes.md <<END\ntask test:record\nEND"),
+    (RECORD, "ls  # then task test:record"),
+    (RECORD, "python -c 'print(1)' task test:record"),
+    (RECORD, "task test:record-all"),
+    (RECORD, "task test"),
+    (RECORD, "subtask test:record"),
+    ("pytest", "pip install pytest"),
+    ("pytest", "which pytest; command -v pytest"),
+    ("pytest", "uv add pytest"),
+    ("bun test", "bun run test"),
+    ("git push --force", "git push --force-with-lease"),
+    ("git <*> --force", 'git commit -m "never push --force again"'),
+    ("<*> db:reset", "echo rake db:reset"),
+    ("./scripts/wipe.sh", "cat scripts/wipe.sh; chmod +x scripts/wipe.sh"),
+    ("./scripts/wipe.sh", "bash -n scripts/wipe.sh"),
+    ("curl <*> | sh", "curl -O https://example.invalid/i"),
+    ("UPDATE=1 go test", "go test ./..."),
+    ("<*>", "ls"),
+]
+
+
+@pytest.mark.parametrize(("rule", "line"), RUNS)
+def test_a_run_matches_and_the_prefilter_lets_it_through(rule, line):
+    assert CommandLine(line).first_match((rule,))
+    assert may_be_in(rule, line)
+
+
+@pytest.mark.parametrize(("rule", "line"), MENTIONS)
+def test_a_mention_or_another_command_does_not_match(rule, line):
+    assert CommandLine(line).first_match((rule,)) is None
+
+
+@pytest.mark.parametrize(
+    ("failed", "cure", "rule"),
+    [
+        ("bun test packages/cli", "bun run test", "bun test"),
+        ("python -m pytest tests/a.py -q", "uv run pytest tests/a.py -q", "python -m pytest"),
+        ("gh pr view 12 --comments", "gh pr view 12 --json body", "gh pr view <*> --comments"),
+        ("cd api && CI=1 make test", "make check", "make test"),
+        ("go test ./cmd", "go test -tags=e2e ./cmd", "go test"),
+    ],
+)
+def test_a_lessons_rule_covers_what_failed_and_spares_the_cure_if_it_can(failed, cure, rule):
+    assert rule_against(failed, cure) == (rule,)
