@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from legendary_engine.base.errors import Refused
+from legendary_engine.base.layout import Layout
 from legendary_engine.capture.actions import actions_of
 from legendary_engine.capture.edit_lessons import lesson_of
 from legendary_engine.capture.fix_detector import FixDetector
@@ -17,6 +18,13 @@ from legendary_engine.commands.patches import diff_edits, patch_edits
 from legendary_engine.index import memory_json
 from legendary_engine.model.events import Event, Run
 from legendary_engine.model.memory import Anchor, Memory
+from legendary_engine.prompts import terms
+from legendary_engine.prompts.named_files import named_files
+from legendary_engine.rules.avoided_text import added
+from legendary_engine.rules.command_matching import CommandLine, may_be_in
+from legendary_engine.rules.key_words import needed_by, words_in
+from legendary_engine.rules.lint import problems
+from legendary_engine.rules.suggesting import rule_against
 from legendary_engine.settings.parsing import parse_config
 from legendary_engine.store import writing
 from legendary_engine.store.reading import read_memory
@@ -47,6 +55,9 @@ anchors:
 tags: [shipping, api]
 triggers:
 - LabelMissing: no label for parcel #88213
+commands: [task a:b]
+avoid:
+- // TODO: x
 owner: &team {name: x}
 ---
 Split them first.
@@ -69,6 +80,12 @@ COMMANDS = [
     b"python - <<E\np = Path('a.py')\np.write_text(s.replace('a', 'b'))\nE\nmake; echo $?",
     b"git stash && make; git stash pop; git checkout -- a.py; git restore .\n\nE: error: x",
 ]
+RULES = [
+    b"git push <*> --force<*>\ncd a && X=1 timeout 9 git -C b push origin --force-with-lease | cat",
+    b"pnpm run db:reset\necho \"$(sudo -u a pnpm --filter b db:reset)\" `ls`; sh -c 'uv run x'",
+    b"./bin/wipe.sh --to=a/\nbash <<E\ndocker exec -e A c bin/wipe.sh --to ./a\nE",
+    b"sleep(<*>000)\nwhy does @src/a.py#L1-9 and @'b c' call maxRetries.sleep(5000)?",
+]
 PATCHES = [
     b"*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@ def f\n x\n-a\n+b\n*** End Patch\n",
     b"diff --git a/a b/a\n--- a/a\t1\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n\\ No newline\n",
@@ -87,6 +104,7 @@ def front_matter(data):
         {"status": "deprecated", "deprecated_reason": "why: #1", "pinned": not memory.pinned},
         {"title": "New: title", "body": "New body", "triggers": ("E: x", *memory.triggers[1:])},
         {"anchors": (ANCHOR, *memory.anchors[1:]), "tags": (*memory.tags, "new")},
+        {"commands": ("a: <*> # b", *memory.commands[1:]), "avoid": (), "stop": True},
         {"anchors": (), "tags": memory.tags[1:]},
     ]
     for fields in edits:
@@ -111,6 +129,20 @@ def shell_commands(data):
         for note in actions_of(event, lambda _: output):
             if struggle := detector.feed(note):
                 lesson_of(struggle)
+
+
+def rules(data):
+    """The first line is a rule. Whatever it matches, the prefilter must have let through."""
+    rule, _, text = data.decode("utf-8", "replace").partition("\n")
+    problems(Memory("a", "decision", "", commands=(rule,), avoid=(rule,)))
+    assert may_be_in(rule, text) or not CommandLine(text).first_match((rule,))
+    if match := added((rule,), "", text):
+        assert match.line == text.split("\n")[match.line_number - 1].strip()
+        assert words_in(text).issuperset(needed_by(rule))
+    assert added((rule,), text, text) is None
+    assert all(CommandLine(text).first_match((each,)) for each in rule_against(text, rule))
+    assert all(terms.of_prompt(text))
+    assert named_files(text, Layout(NOWHERE), NOWHERE) == ()
 
 
 def patches(data):
@@ -180,6 +212,7 @@ class Target(NamedTuple):
 TARGETS = {
     "front_matter": Target(front_matter, lambda: MEMORIES),
     "shell_commands": Target(shell_commands, lambda: COMMANDS),
+    "rules": Target(rules, lambda: RULES, 400),
     "payloads": Target(payloads, lambda: _captured("payloads"), 4_000),
     "transcripts": Target(transcripts, _short_transcripts, 30_000),
     "patches": Target(patches, lambda: PATCHES),
