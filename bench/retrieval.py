@@ -6,7 +6,7 @@ import json
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bench.harness import Cell, Settings, Table, share
 from bench.mcp_client import serving
@@ -15,6 +15,19 @@ _OWN = Path(__file__).parent / "data" / "retrieval"
 
 Scores = Iterator[tuple[str, str, str]]
 """A data set, a measure, and the share that met it."""
+
+
+class LanguageCase(NamedTuple):
+    language: str
+    title: str
+    on_topic: list[str]
+    off_topic: str
+
+
+def in_other_languages() -> list[LanguageCase]:
+    lines = (_OWN / "languages.txt").read_text(encoding="utf-8").splitlines()
+    rows = (line.split(" | ") for line in lines)
+    return [LanguageCase(code, title, asked, other) for code, title, *asked, other in rows]
 
 
 class _Store:

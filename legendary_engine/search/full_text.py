@@ -11,8 +11,9 @@ from legendary_engine.index import memory_json
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.database import fact, set_fact
 from legendary_engine.model.memory import Memory
+from legendary_engine.search import languages
 from legendary_engine.words.stems import stems
-from legendary_engine.words.word_splitting import names, whole, words
+from legendary_engine.words.word_splitting import names, plain_words, whole, words
 
 if TYPE_CHECKING:
     from legendary_engine.model.memory import Progress
@@ -26,11 +27,14 @@ NOWHERE = "§"
 """The place of a memory that has no anchor. Each place starts so, and no word does."""
 
 _BATCH = 250
+_ENOUGH_TO_TELL = 600
 _DONE = "searchable up to"
-_TOKENIZER = "tokenize = \"ascii tokenchars '.'\""  # the text arrives already cut and stemmed
+_TOKENIZER = "tokenize = \"ascii tokenchars '.+#'\""  # the text arrives already cut and stemmed
 _SCHEMA = (
     # One row for each row of `files`, so that comparing two counts tells whether any has gone.
-    "TABLE IF NOT EXISTS search_entries (number INTEGER PRIMARY KEY, id TEXT, length INTEGER)",
+    "TABLE IF NOT EXISTS search_entries"
+    " (number INTEGER PRIMARY KEY, id TEXT, length INTEGER, languages TEXT)",
+    "INDEX IF NOT EXISTS search_languages ON search_entries (languages) WHERE languages != ''",
     # Active memories, for ranking.
     "VIRTUAL TABLE IF NOT EXISTS search_stems"
     f" USING fts5({', '.join(FIELDS)}, places, {_TOKENIZER})",
@@ -39,6 +43,13 @@ _SCHEMA = (
     f" USING fts5(words, detail = none, prefix = '1 2', {_TOKENIZER})",
     "VIRTUAL TABLE IF NOT EXISTS search_vocabulary USING fts5vocab(search_words, row)",
 )
+
+
+class _Entry(standins.Record):
+    id: str | None
+    ranked: dict[str, str]
+    spelt: str
+    languages: str
 
 
 def catch_up(catalogue: Catalogue, progress: Progress | None = None) -> None:
@@ -82,6 +93,18 @@ def stemmed_fields(memory: Memory) -> dict[str, str]:
     return _stemmed(_words_by_field(memory))
 
 
+def languages_of(memory: Memory) -> str:
+    """Name the languages of a memory other than English. Its title may differ from its body."""
+    texts = (memory.title, memory.body[:_ENOUGH_TO_TELL])
+    found = {name for text in texts for name in languages.detect(plain_words(names(text)))}
+    return " ".join(sorted(found - {languages.ENGLISH}))
+
+
+def stored_languages(db: Connection) -> frozenset[str]:
+    rows = db.execute("SELECT DISTINCT languages FROM search_entries WHERE languages != ''")
+    return frozenset(name for (row,) in rows for name in row.split())
+
+
 def _step(db: Connection) -> int:
     """Add the next batch, or drop what has gone. Returns how many memories still wait."""
     done = fact(db, _DONE, -1)
@@ -91,16 +114,16 @@ def _step(db: Connection) -> int:
     ).fetchall()
     if done >= 0 and not rows and not _has_leftovers(db):
         return 0
-    entries = [_entry(number, document) for number, document in rows]
+    entries = [_entry(document) for _, document in rows]
 
     db.execute("BEGIN IMMEDIATE")  # only now, so that others wait for the writing alone
     done = fact(db, _DONE, -1)
     if done < 0:
         for statement in _SCHEMA:
             db.execute(f"CREATE {statement}")
-    for number, memory_id, ranked, spelt in entries:
+    for (number, _), entry in zip(rows, entries, strict=True):
         if number > done:  # or else another process was quicker
-            _insert(db, number, memory_id, ranked, spelt)
+            _insert(db, number, entry)
     done = max(done, rows[-1][0] if rows else 0)
     set_fact(db, _DONE, done)
     waiting: int = db.execute("SELECT count(*) FROM files WHERE number > ?", (done,)).fetchone()[0]
@@ -109,9 +132,9 @@ def _step(db: Connection) -> int:
     return waiting
 
 
-def _entry(number: int, document: str | None) -> tuple[int, str | None, dict[str, str], str]:
+def _entry(document: str | None) -> _Entry:
     if document is None:
-        return number, None, {}, ""
+        return _Entry(None, {}, "", "")
     memory = memory_json.decode(document)
     by_field = _words_by_field(memory)
     spelt = {word for items in by_field.values() for item in items for word in item}
@@ -120,7 +143,7 @@ def _entry(number: int, document: str | None) -> tuple[int, str | None, dict[str
     if memory.active:
         places = " ".join({place(anchor.file) for anchor in memory.anchors})
         ranked = {**_stemmed(by_field), "places": places or NOWHERE}
-    return number, memory.id, ranked, " ".join(spelt)
+    return _Entry(memory.id, ranked, " ".join(spelt), languages_of(memory))
 
 
 def _words_by_field(memory: Memory) -> dict[str, list[list[str]]]:
@@ -143,12 +166,14 @@ def _stemmed(by_field: dict[str, list[list[str]]]) -> dict[str, str]:
     }
 
 
-def _insert(
-    db: Connection, number: int, memory_id: str | None, ranked: dict[str, str], spelt: str
-) -> None:
+def _insert(db: Connection, number: int, entry: _Entry) -> None:
+    ranked = entry.ranked
     length = ranked["body"].count(" ") + 1 if ranked else None
-    db.execute("INSERT INTO search_entries VALUES (?, ?, ?)", (number, memory_id, length))
-    db.execute("INSERT INTO search_words (rowid, words) VALUES (?, ?)", (number, spelt))
+    db.execute(
+        "INSERT INTO search_entries VALUES (?, ?, ?, ?)",
+        (number, entry.id, length, entry.languages),
+    )
+    db.execute("INSERT INTO search_words (rowid, words) VALUES (?, ?)", (number, entry.spelt))
     if ranked:
         columns, slots = ", ".join(ranked), ", ?" * len(ranked)
         db.execute(

@@ -34,7 +34,8 @@ _SAME_ADVICE = 0.8
 def similar(catalogue: Catalogue, memory: Memory) -> list[Memory]:
     """Find near-copies of a memory, saved or not, the closest first."""
     fields = full_text.stemmed_fields(memory).values()
-    own = MemoryWords(IndexedMemory(0, memory.id, memory_json.encode(memory), *fields))
+    document, languages = memory_json.encode(memory), full_text.languages_of(memory)
+    own = MemoryWords(IndexedMemory(0, memory.id, document, languages, *fields))
     others = map(MemoryWords, full_text.read(catalogue, lambda db: _with_a_like_title(db, own)))
     scored = [(likeness(own, other), other.age) for other in others if other.entry.id != memory.id]
     ids = [age[1] for alike, age in sorted(scored, reverse=True)[:_MAX_SIMILAR] if alike]

@@ -9,8 +9,9 @@ from functools import cached_property, lru_cache
 from legendary_engine.model.events import Run
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.search.full_text import ITEM_END
+from legendary_engine.search.languages import stop_stems
 from legendary_engine.search.rough_ranking import IndexedMemory
-from legendary_engine.words.stems import identifiers, stems, stop_stems
+from legendary_engine.words.stems import identifiers, stems
 from legendary_engine.words.stop_words import STOP_WORDS
 from legendary_engine.words.word_splitting import words
 
@@ -43,11 +44,11 @@ class MemoryWords:
 
     @cached_property
     def title(self) -> Set[str]:
-        return _meaningful(self.entry.fields["title"])
+        return self._meaningful(self.entry.fields["title"])
 
     @cached_property
     def body(self) -> Set[str]:
-        return _meaningful(self.entry.fields["body"])
+        return self._meaningful(self.entry.fields["body"])
 
     @cached_property
     def text(self) -> Set[str]:
@@ -56,7 +57,9 @@ class MemoryWords:
     @cached_property
     def subject(self) -> Set[str]:
         """The stems of `named`, plus the title's numbers that name a thing, not measure it."""
-        title = set(stems(words(_VALUE.sub(" ", self.memory.title)))) - stop_stems()
+        title = set(stems(words(_VALUE.sub(" ", self.memory.title)))) - stop_stems(
+            self.entry.languages
+        )
         return title | self.named
 
     @cached_property
@@ -88,6 +91,10 @@ class MemoryWords:
         if self.places and other.places and self.places.isdisjoint(other.places):
             return False
         return overlap(self.title, other.title) >= _LEAST_IN_COMMON
+
+    def _meaningful(self, text: str) -> Set[str]:
+        found, ignored = set(text.split()), stop_stems(self.entry.languages)
+        return {stem for stem in found - ignored if not stem[0].isdigit()} or found
 
 
 def overlap(one: Set[str], other: Set[str]) -> float:
@@ -148,11 +155,6 @@ def fires_on(trigger: str, other: str) -> bool:
     from legendary_engine.triggers.matching import match
 
     return trigger == other or bool(match([trigger], Run(other.removeprefix("exact:"), "", 1)))
-
-
-def _meaningful(text: str) -> Set[str]:
-    found = set(text.split())
-    return {stem for stem in found - stop_stems() if not stem[0].isdigit()} or found
 
 
 def _about_different_code(one: MemoryWords, other: MemoryWords) -> bool:

@@ -4,24 +4,29 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Set
 from sqlite3 import Connection
 
 from legendary_engine.base.standins import Record
-from legendary_engine.search.full_text import any_of
+from legendary_engine.search.full_text import any_of, stored_languages
+from legendary_engine.search.inflections import inflections
+from legendary_engine.search.languages import detect, stop_words
 from legendary_engine.words.stems import identifiers, stems, vague_stems
-from legendary_engine.words.stop_words import CHINESE_STOP_WORDS, STOP_WORDS
+from legendary_engine.words.stop_words import STOP_WORDS, UNSPACED_STOP_WORDS
 from legendary_engine.words.word_splitting import (
     HIRAGANA,
     is_code,
     is_unspaced,
     names,
     parts,
+    plain_words,
     whole,
 )
 
 _MAX_CHARS = 200_000
 _MAX_TERMS = 48
 _MAX_COMPLETIONS = 24
+_MAX_INFLECTED = 24
 _COMMON_FROM = 20
 """A word that this many memories hold is not taken for half typed."""
 _MAX_TYPED_WORDS = 8
@@ -34,13 +39,15 @@ _VAGUE = 0.5
 _SIZEABLE_STORE = 200
 _SHORT_QUERY = 4
 
-_CHINESE_GRAMMAR = re.compile("|".join(sorted(CHINESE_STOP_WORDS, key=len, reverse=True)))
+_UNSPACED_GRAMMAR = re.compile("|".join(sorted(UNSPACED_STOP_WORDS, key=len, reverse=True)))
 _JAPANESE_GRAMMAR = re.compile(f"[{HIRAGANA}]+")
 
 
 class Term(Record):
     word: str
     stem: str
+    inflections: tuple[str, ...]
+    """The stems of its other forms, in a language that the index does not stem."""
     completions: tuple[str, ...]
     """The stems of longer words that it starts."""
     wholes: tuple[str, ...]
@@ -53,7 +60,7 @@ class Term(Record):
 
     @property
     def stems(self) -> tuple[str, ...]:
-        return (self.stem, *self.completions, *self.wholes)
+        return (self.stem, *self.inflections, *self.completions, *self.wholes)
 
 
 class Query(Record):
@@ -85,7 +92,9 @@ def parse(db: Connection, text: str) -> Query:
     if len(text) > _MAX_CHARS:
         text = f"{text[: _MAX_CHARS // 2]} {text[-_MAX_CHARS // 2 :]}"
     typed = names(text)
-    words = _words(typed)
+    stored_in = stored_languages(db)
+    asked_in = detect(plain_words(typed), stored_in)
+    words = _words(typed, stop_words(asked_in))
     stem_of = dict(zip(words, stems(words), strict=True))
     total, length = db.execute("SELECT count(length), avg(length) FROM search_entries").fetchone()
     last = parts(typed[-1])[-1:] if typed and text[-1].isalnum() else []
@@ -93,19 +102,23 @@ def parse(db: Connection, text: str) -> Query:
     breadth = total / (total + _SIZEABLE_STORE)
 
     terms: dict[str, Term] = {}
-    for word, use in words.items():
+    for place, (word, use) in enumerate(words.items()):
         if (stem := stem_of[word]) in terms:
             continue
         wholes = tuple(stem_of[name] for name in use.wholes[:_MAX_COMPLETIONS])
         count = _holders(db, stem, *wholes)
+        forms: tuple[str, ...] = ()
+        if place < _MAX_INFLECTED and len(word) > 2:
+            forms = inflections(db, word, asked_in, stored_in, is_known=bool(count))
         completions: tuple[str, ...] = ()
         shortest = 2 if len(words) == 1 else 3 if word in last else 4
         may_be_cut = len(word) >= shortest and count < (_COMMON_FROM if word in last else 1)
         if may_be_cut and is_being_typed:
-            completions = _completions(db, word, stem)
-            count = _holders(db, stem, *wholes, *completions) if completions else count
+            completions = _completions(db, word, {stem, *forms})
+        if forms or completions:
+            count = _holders(db, stem, *wholes, *forms, *completions)
         weight = use.share * math.log((total + _UNSEEN_MEMORIES) / max(count, 1))
-        terms[stem] = Term(word, stem, completions, wholes, count, weight, use.is_needed)
+        terms[stem] = Term(word, stem, forms, completions, wholes, count, weight, use.is_needed)
 
     held = sorted((t for t in terms.values() if t.count), key=lambda t: (t.count, t.stem))
     held = held[:_MAX_TERMS]
@@ -120,7 +133,7 @@ def parse(db: Connection, text: str) -> Query:
     )
 
 
-def _words(typed: list[str]) -> dict[str, _WordUse]:
+def _words(typed: list[str], ignored: Set[str]) -> dict[str, _WordUse]:
     """Pick the words that carry meaning, the needed ones first."""
     words: dict[str, _WordUse] = {}
 
@@ -131,17 +144,17 @@ def _words(typed: list[str]) -> dict[str, _WordUse]:
 
     for name in dict.fromkeys(typed):
         if is_unspaced(name):
-            runs = [] if _JAPANESE_GRAMMAR.fullmatch(name) else _CHINESE_GRAMMAR.split(name)
+            runs = [] if _JAPANESE_GRAMMAR.fullmatch(name) else _UNSPACED_GRAMMAR.split(name)
             for pair in (pair for run in runs if run for pair in parts(run)):
                 add(pair, 1, True)
         elif len(within := parts(name)) > 1:
             # The parts of an identifier count as one word together, and the whole as another.
-            meaningful = [word for word in within if word not in STOP_WORDS] or within
+            meaningful = [word for word in within if word not in ignored] or within
             share, joined = 1 / len(meaningful) if is_code(name) else 1, whole(name)
             for word in dict.fromkeys(meaningful):
                 add(word, share, True).wholes.append(joined)
             add(joined, 1, False)
-        elif within and within[0] not in STOP_WORDS:
+        elif within and within[0] not in ignored:
             is_volatile = within[0][0].isdigit() and len(typed) > _PASTED_FROM
             is_vague = is_volatile or stems(within)[0] in vague_stems()
             add(within[0], _VAGUE if is_vague else 1, not is_vague)
@@ -166,14 +179,14 @@ def _holders(db: Connection, *terms: str) -> int:
     return count
 
 
-def _completions(db: Connection, word: str, stem: str) -> tuple[str, ...]:
+def _completions(db: Connection, word: str, others: Set[str]) -> tuple[str, ...]:
     rows = db.execute(
         "SELECT term FROM search_vocabulary WHERE term > ?1 AND term < ?1 || char(1114111)"
         " ORDER BY doc DESC, term LIMIT ?2",
         (word, _MAX_COMPLETIONS),
     )
     longer = [term for (term,) in rows if term not in STOP_WORDS]
-    return tuple(sorted(set(stems(longer)) - {stem}))
+    return tuple(sorted(set(stems(longer)) - others))
 
 
 def _straddles(term: Term, held: list[Term]) -> bool:

@@ -19,9 +19,10 @@ _RANK = f"bm25(search_stems, {', '.join(str(FIELD_WEIGHTS[field]) for field in F
 class IndexedMemory:
     """An active memory, with the stems of each of its fields."""
 
-    def __init__(self, number: int, id: str, document: str, *fields: str) -> None:
+    def __init__(self, number: int, id: str, document: str, languages: str, *fields: str) -> None:
         self.number = number
         self.id = id
+        self.languages = frozenset(languages.split())
         self.fields = dict(zip(FIELDS, fields, strict=True))
         self._document = document
 
@@ -68,7 +69,8 @@ def entries(db: Connection, numbers: Sequence[int] | None = None) -> list[Indexe
     condition, *values = ("1",) if numbers is None else among("number", numbers)
     fields = ", ".join(f"search_stems.{field}" for field in FIELDS)
     rows = db.execute(
-        f"SELECT number, memories.id, document, {fields} FROM memories"
+        f"SELECT number, memories.id, document, languages, {fields} FROM memories"
+        " CROSS JOIN search_entries USING (number)"
         f" CROSS JOIN search_stems ON search_stems.rowid = number WHERE {condition}",
         values,
     )

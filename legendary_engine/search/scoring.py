@@ -15,6 +15,7 @@ _SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 _COMPLETION = 0.5
 """What a longer word counts for, beside the very word that was typed."""
+_INFLECTION = 0.9
 _WHOLE_TRIGGER = 2
 _COINCIDENCE = 0.2
 """How much less one word in common counts for in a large store, where that happens by chance."""
@@ -68,6 +69,7 @@ def score_text(query: Query, entry: IndexedMemory) -> TextScore:
 
 def _forms(term: Term, present: set[str]) -> list[tuple[str, float]]:
     forms = [(stem, _COMPLETION) for stem in term.completions if stem in present]
+    forms += [(stem, _INFLECTION) for stem in term.inflections if stem in present]
     if term.stem in present:
         return [(term.stem, 1), *forms]
     return forms or [(stem, 1) for stem in term.wholes if stem in present]

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from sqlite3 import Connection
 
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.search import full_text
+from legendary_engine.search.inflections import inflections
 from legendary_engine.words.stems import stems
 from legendary_engine.words.word_splitting import is_unspaced, names, parts, whole
 
@@ -20,10 +22,17 @@ def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
     typed = names(text)[:_MAX_NAMES]
     if text.rstrip().lower().endswith("mem-"):  # how every id starts
         typed = typed[:-1]
-    wanted = [_expression(name, at == len(typed) - 1) for at, name in enumerate(typed)]
-    expression = " AND ".join(filter(None, wanted))
 
     def job(db: Connection) -> set[str]:
+        stored_in = full_text.stored_languages(db)
+
+        def term(word: str, is_prefix: bool) -> str:
+            forms = inflections(db, word, frozenset(), stored_in, is_known=True)
+            any_form = full_text.any_of([*stems([word]), *forms])
+            return f'({any_form} OR "{word}"*)' if is_prefix else any_form
+
+        wanted = [_expression(name, at == len(typed) - 1, term) for at, name in enumerate(typed)]
+        expression = " AND ".join(filter(None, wanted))
         source = _MATCHING if expression else "search_entries"
         query = f"SELECT json_group_array(id) FROM {source} WHERE id IS NOT NULL"
         [(ids,)] = db.execute(query, [expression] if expression else [])
@@ -32,14 +41,9 @@ def matching_ids(catalogue: Catalogue, text: str) -> set[str]:
     return full_text.read(catalogue, job)
 
 
-def _expression(name: str, is_last: bool) -> str:
+def _expression(name: str, is_last: bool, term: Callable[[str, bool], str]) -> str:
     words = parts(name)[:_MAX_PARTS]
-    each = [_word(word, is_last and at == len(words) - 1) for at, word in enumerate(words)]
+    each = [term(word, is_last and at == len(words) - 1) for at, word in enumerate(words)]
     if len(words) < 2 or is_unspaced(name):
         return " AND ".join(each)
-    return f"({' AND '.join(each)} OR {_word(whole(name), is_last)})"
-
-
-def _word(word: str, is_prefix: bool) -> str:
-    [stem] = stems([word])
-    return f'("{stem}" OR "{word}"*)' if is_prefix else f'"{stem}"'
+    return f"({' AND '.join(each)} OR {term(whole(name), is_last)})"

@@ -31,4 +31,30 @@ VAGUE_WORDS = word_set("""
 """)
 """Words that frame a question. They add a little to a score, and a memory may lack them all."""
 
-CHINESE_STOP_WORDS = word_set("为什么 為什麼 什么 什麼 怎么 怎麼 如何 我们 我們 的 了 吗 嗎 呢 是")
+UNLISTED_STOP_WORDS = {
+    "ar": "لماذا يتم يجب",
+    "bg": "защо",
+    "cs": "lze nelze nesmí nikdy",
+    "da": "altid uden",
+    "de": "niemals",
+    "el": "γιατί πάντα",
+    "fi": "pitää saa",
+    "fr": "faut jamais",
+    "he": "אסור אפשר האם צריך",
+    "hi": "कब कहाँ कैसे क्या क्यों चाहिए जाता जाती जाते",
+    "it": "devono possono vanno vengono viene",
+    "no": "aldri alltid",
+    "pl": "należy zostaje",
+    "ro": "trebuie",
+    "ru": "должен должна должны является",
+    "tr": "asla",
+    "uk": "або вже куди має можна навіщо ніколи після потрібно скільки треба хто чому щоб якщо",
+}
+"""The question words and auxiliaries that the library's list for each language lacks."""
+
+UNSPACED_STOP_WORDS = word_set("""
+    为什么 為什麼 什么 什麼 怎么 怎麼 如何 我们 我們 的 了 吗 嗎 呢 是 不能 不要 没有 沒有 可以
+    왜 어떻게 습니다 습니까 합니다 합니까 됩니다 됩니까 는다 나요 하지 되지 않
+    ทําไม อย่างไร อะไร ไม่ ได้ การ ความ ที่ ของ และ เป็น ต้อง
+""")
+"""Chinese, Korean and Thai grammar. These are cut out of longer runs, so few are safe."""

@@ -18,11 +18,15 @@ _RUN = re.compile("(" + "|".join(f"[{script}]+" for script in _UNSPACED_SCRIPTS)
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad\u200c\u200d]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LETTER = r"[\w\u0900-\u0963\u0966-\u0dff]"  # `\w` leaves out the vowel signs of Indic scripts
-_NAME = re.compile(rf"{_LETTER}+(?:(?:-|(?<=\d)\.(?=\d)){_LETTER}+)*")
+_LANGUAGE_NAME = r"[A-Za-z](?:\+\+(?![A-Za-z_])|#(?![\w{]))"  # C++, C#, F#
+_NAME = re.compile(rf"{_LANGUAGE_NAME}|{_LETTER}+(?:(?:-|(?<=\d)\.(?=\d)){_LETTER}+)*")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
 _NUMBERED = re.compile(r"([a-z]+)(\d[\d.]*)|(\d[\d.]*)([a-z]+)")
 _ID = re.compile(r"\Amem-(?=[0-9a-f]+\Z)", re.IGNORECASE)
-_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_UNACCENTED = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
+    | dict(zip("ךםןףץ", "כמנפצ", strict=True))  # Hebrew's final letters
+)
 _MAX_WORD = 64
 _MAX_NAME = 256
 
@@ -33,15 +37,23 @@ def names(text: str) -> list[str]:
         text = _COLOUR.sub("", text)
     if text.isascii():
         return _NAME.findall(text)
-    text = unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text)))
     found: list[str] = []
-    for place, piece in enumerate(_RUN.split(text)):
+    for place, piece in enumerate(_RUN.split(_without_marks(text))):
         found += [piece] if place % 2 else _NAME.findall(piece)
     return found
 
 
 def is_unspaced(name: str) -> bool:
     return not name.isascii() and bool(_RUN.match(name))
+
+
+def is_latin(word: str) -> bool:
+    return word < "\u0370"  # where Greek starts
+
+
+def folded(text: str) -> str:
+    """Spell text as its words are spelt: in lower case, and without accents."""
+    return _without_marks(text).casefold().translate(_UNACCENTED)
 
 
 def whole(name: str) -> str:
@@ -75,8 +87,22 @@ def words(text: str) -> list[str]:
     return [word for name in names(text) for word in spellings(name)]
 
 
+def plain_words(found: list[str]) -> list[str]:
+    """Keep the names that are words of prose: no identifiers, numbers or unspaced runs."""
+    return [word for name in found if (word := _plain_word(name))]
+
+
+@lru_cache(maxsize=50_000)
+def _plain_word(name: str) -> str:
+    return "" if name[0].isdigit() or is_code(name) or is_unspaced(name) else _folded(name)
+
+
 def is_code(name: str) -> bool:
-    return "_" in name.strip("_") or bool(_HUMP.search(name))
+    return "_" in name.strip("_") or name.endswith(("+", "#")) or bool(_HUMP.search(name))
+
+
+def _without_marks(text: str) -> str:
+    return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text)))
 
 
 def _folded(word: str) -> str:
