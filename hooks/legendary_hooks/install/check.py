@@ -111,6 +111,11 @@ class _Trial:
         """The words that start the server, or else why they are not to be run."""
         server = self._wiring.server
         is_there, problem = look_for(server, self._settings)
+        if choice := self._settings.server_choice(self._wiring):
+            users = SettingsFiles(None)
+            if look_for(users.wiring(self._name).server, users)[0]:
+                return (), (True, "it is wired in your own settings", "")
+            return (), (False, choice.removesuffix("."), "")
         if not is_there:
             return (), (False, problem or "the server is not wired", f"Run {self._init}.")
         command = tuple(server.command(self._settings.text_of(server) or ""))

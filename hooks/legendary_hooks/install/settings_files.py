@@ -67,14 +67,23 @@ class SettingsFiles:
         text = self.text_of(entry)
         return text is not None and entry.add(text, {}) == text
 
-    def add(self, entry: SettingsEntry, hides: str = "") -> None:
-        """`hides` is a file of the user's that would stop being read if the entry's were made."""
+    def server_choice(self, wiring: Wiring) -> str:
+        """What the user must decide, if making the server's file would hide one of theirs."""
+        ours, theirs = self.path_of(wiring.server), wiring.server_hides
+        if os.path.lexists(self._absolute(ours)) or not theirs:
+            return ""
+        if not os.path.lexists(self._absolute(theirs)):
+            return ""
+        return (
+            f"a new {ours} would hide the servers in {theirs}, so it has hooks but no server."
+            f" Move {theirs} to {ours} and run `legendary init`, or run `legendary init --user`."
+        )
+
+    def add(self, entry: SettingsEntry) -> None:
         path = self.path_of(entry)
         self._snippets.setdefault(path, {})[entry.snippet] = None
         try:
             text, empties = self._text(path), self._empties.setdefault(path, {})
-            if text is None and hides and os.path.lexists(self._absolute(hides)):
-                raise UnsafeToEdit(f"it would hide the servers in {hides}; move that file here")
             if text is None and self.for_user and (folder := self._empty_folder_above(path)):
                 empties[_EMPTY_FOLDER] = folder
             self._edited[path] = entry.add(text, empties)

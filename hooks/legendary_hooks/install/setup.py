@@ -67,7 +67,10 @@ def init(
         steps.append(f"Put {HOOK_PROGRAM} on PATH: until then the hooks do nothing.")
     for wiring in wirings.values():
         settings.add(wiring.hooks)
-        settings.add(wiring.server, wiring.server_hides)
+        if choice := settings.server_choice(wiring):
+            steps.append(f"{wiring.title}: {choice}")
+        else:
+            settings.add(wiring.server)
         for unused in wiring.unused_hooks if has_hooks(wiring.hooks, settings) else ():
             settings.remove(unused)
         steps += [f"{wiring.title}: {wiring.next_step}"] if wiring.next_step else []

@@ -297,8 +297,9 @@ def test_a_bare_list_of_servers_gets_no_section_that_would_hide_them(repo):
 
 def test_no_file_is_made_that_would_hide_copilots_servers(repo):
     repo.write(".github/mcp.json", original := json.dumps({"mcpServers": TICKETS}))
-    (refusal,) = install.init(repo.layout, ["claude", "copilot"]).refused
-    assert ".github/mcp.json" in refusal.reason
+    report = install.init(repo.layout, ["claude", "copilot"])
+    assert not report.refused
+    assert "Move .github/mcp.json to .mcp.json" in "".join(report.next_steps)
     assert not (repo.path / ".mcp.json").exists()
     assert list(json.loads(repo.read(".github/mcp.json"))["mcpServers"]) == ["tickets", "legendary"]
     install.uninstall(repo.layout)
