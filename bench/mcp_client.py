@@ -19,7 +19,10 @@ class Server:
         self._requests, self._replies = process.stdin, process.stdout
         self._ids = itertools.count()
         client = {"name": "bench", "version": "0"}
-        self.ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        hello = self.ask(
+            "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client
+        )
+        self.instructions: str = hello.get("instructions", "")
         self._send({"method": "notifications/initialized"})
 
     def call(self, tool: str, **arguments: object) -> Any:
@@ -28,6 +31,12 @@ class Server:
         if result.get("isError"):
             raise RuntimeError(f"{tool} was refused: {result['content']}")
         return json.loads(result["content"][0]["text"])
+
+    def recall(self, query: str) -> tuple[list[str], list[str]]:
+        """The titles of the results, and the near titles in the note."""
+        found, *notes = self.ask("tools/call", name="recall", arguments={"query": query})["content"]
+        near = [line for note in notes for line in note["text"].split("\n- ")[1:]]
+        return [memory["title"] for memory in json.loads(found["text"])], near
 
     def ask(self, method: str, **params: object) -> Any:
         number = next(self._ids)

@@ -71,10 +71,29 @@ class _Store:
             ]
             if found:
                 yield name, "on-topic questions answered", share(sum(found), len(found))
+            if paraphrases := _load(_OWN / "paraphrases.json").get(name):
+                hits = named = 0
+                for query, word in paraphrases:
+                    titles, near = server.recall(query)
+                    hits += word.lower() in "\n".join(titles).lower()
+                    named += word.lower() in "\n".join(near).lower()
+                score = share(hits, len(paraphrases)) + f", and {named} near" * bool(named)
+                yield name, "held-out paraphrases answered", score
             for file, kind in (("off-topic", "off-topic"), ("held-out", "held-out off-topic")):
                 queries = (_OWN / f"{file}.txt").read_text(encoding="utf-8").splitlines()
                 silent = sum(not server.call("recall", query=query) for query in queries)
                 yield name, f"{kind} questions with no answer", share(silent, len(queries))
+
+    def languages(self) -> Scores:
+        cases = in_other_languages()
+        made = {"body": "", "created": "2026-01-01T09:00:00Z"}
+        self.add([{"id": case.language, "title": case.title, **made} for case in cases])
+        with serving(self._settings, self._bin, self._repo) as server:
+            found = [c.title in server.recall(query)[0] for c in cases for query in c.on_topic]
+            silent = sum(not server.recall(case.off_topic)[0] for case in cases)
+        name = f"{len(cases)} languages"
+        yield name, "other forms of a word found", share(sum(found), len(found))
+        yield name, "off-topic questions with no answer", share(silent, len(cases))
 
 
 def run(settings: Settings) -> list[Table]:
@@ -88,13 +107,14 @@ def run(settings: Settings) -> list[Table]:
         " reports only, and counts as found if one that the tracker's users linked is listed; one"
         " that is folded behind another does not count. The sample and all questions are"
         " model-labelled. The rules and the floor were tuned on the three public sets and these"
-        " questions, except the held-out ones."
+        " questions, except the held-out ones. Near titles are counted apart."
     )
     return [Table("Retrieval", ["Data", "Measure", "Result", "Baseline"], rows, method)]
 
 
 def _scores(settings: Settings, bin: Path) -> Scores:
     yield from _Store(settings, bin).add(_load(_OWN / "sample.json")).questions("sample")
+    yield from _Store(settings, bin).languages()
     if settings.data:
         yield from _noisy_folder(_Store(settings, bin), _load(settings.data / "noisy-folder.json"))
         yield from _bugs(_Store(settings, bin), _load(settings.data / "duplicate-bugs.json"))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from legendary_engine.model.config import Config
     from legendary_engine.model.matches import MatchResult
     from legendary_engine.model.memory import Progress
-    from legendary_engine.model.results import Hit, Review, Saved
+    from legendary_engine.model.results import Findings, Hit, Review, Saved
     from legendary_engine.service.activity import Activity
     from legendary_engine.service.anchored_code import AnchoredCode
     from legendary_engine.service.branch_check import BranchCheck
@@ -111,6 +111,10 @@ class Workspace:
 
     def search(self, query: str, k: int = 5, focus: Sequence[str] = ()) -> list[Hit]:
         """Finds the best `k` active memories; none if nothing is relevant. `focus` names files."""
+        return list(self.find(query, k, focus).hits)
+
+    def find(self, query: str, k: int = 5, focus: Sequence[str] = ()) -> Findings:
+        """Searches, and if there are no `hits` also names up to three memories that come `near`."""
         if not isinstance(k, int) or k < 1:
             raise Refused("k must be at least 1")
         query, focus = arguments.text("query", query), arguments.texts("focus", focus)

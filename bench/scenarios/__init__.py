@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -21,13 +22,16 @@ METHOD = f"""\
 In all six, the store also holds generated memories (100, unless the title says otherwise), and \
 two pins and two procedures that no conversation needs. Each conversation is a new agent's, and is \
 the same in every arm; one that is shown a wanted memory's title opens it. Recall is of the wanted \
-facts that arrive, and Recall@{K} of those among the first {K} memories of a reply. Precision \
-counts every memory that is so much as named, those of the brief too. An outdated memory is \
+facts that arrive, and Recall@{K} of those among the first {K} memories of a reply. Near titles \
+are wanted memories that an empty search names; they are not counted as recall. Precision \
+counts every memory that is so much as named, near titles and the brief too. An outdated memory is \
 delivered as current if it bears no stale or orphaned mark. An agent that needs nothing is left \
 alone if it gets no more than pins and procedures at its start. Tokens are characters over \
-{CHARS_PER_TOKEN}, for a mean conversation, with the MCP tools' schemas. The baseline is given \
+{CHARS_PER_TOKEN}, for a mean conversation, with the standing cost. The baseline is given \
 failures in the shape that it reads. The stories are model-written and model-labelled, and show \
 delivery, not effect."""
+
+_STANDING = "The tool list is counted as JSON, with the annotations that no model is shown."
 
 _WITHOUT_A_STORE: dict[str, Callable[[list[Note]], arms.Arm]] = {
     "no memory": lambda _: arms.Arm(),
@@ -61,8 +65,23 @@ def run(settings: Settings) -> list[Table]:
             for story in told
         ]
         scores = [{name: job.result() for name, job in jobs.items()} for jobs in pending]
-    tables = [_table(*pair) for pair in zip(told, scores, strict=True)]
+    tables = [_standing_cost(settings)]
+    tables += [_table(*pair) for pair in zip(told, scores, strict=True)]
     return [*tables[:-1], replace(tables[-1], method=f"{tables[-1].method}\n\n{METHOD}")]
+
+
+def _standing_cost(settings: Settings) -> Table:
+    rows: list[list[Cell]] = []
+    for name, bin in (("baseline", settings.baseline_bin), ("legendary", settings.bin)):
+        if bin:
+            repo = settings.new_repo("empty")
+            brief = settings.legendary(repo, "brief")["context"] if name == "legendary" else ""
+            with serving(settings, bin, repo) as server:
+                tools = json.dumps(server.ask("tools/list")["tools"])
+                sizes = [len(tools), len(server.instructions), len(brief)]
+            rows.append([name, *sizes, sum(sizes), round(sum(sizes) / CHARS_PER_TOKEN)])
+    columns = ["Arm", "Tool list", "Instructions", "Brief", "Characters", "Tokens"]
+    return Table("The standing cost, with an empty store", columns, rows, _STANDING)
 
 
 def _arm_names(settings: Settings, story: Story) -> list[str]:
@@ -121,6 +140,7 @@ def _figures(score: Score) -> dict[str, Cell]:
     return {
         f"Recall@{K}": part(score.recalled_in_k, score.wanted),
         "Recall": part(score.recalled, score.wanted),
+        "Near titles": score.named_as_near or None,
         "Precision": part(score.relevant, score.delivered),
         "Outdated as current": score.outdated_as_current,
         "Left alone": part(score.left_alone, score.needless),

@@ -22,6 +22,8 @@ class Reply:
     text: str = ""
     memories: Sequence[str] = ()
     """The text of each memory in it, best first."""
+    near: Sequence[str] = ()
+    """The titles that a search with no result names."""
 
 
 class Arm:
@@ -77,7 +79,7 @@ class _Product(Arm):
     def __init__(self, settings: Settings, repo: Path, server: Server) -> None:
         self.settings, self.repo, self.server = settings, repo, server
         self.ids: dict[str, str] = {}
-        self.standing_cost = json.dumps(server.ask("tools/list")["tools"])
+        self.standing_cost = json.dumps(server.ask("tools/list")["tools"]) + server.instructions
 
     def ask(self, question: str) -> Reply:
         return self._call("recall", query=question)
@@ -90,7 +92,7 @@ class _Product(Arm):
         found = json.loads(blocks[0])
         shapes = found if isinstance(found, list) else [found]
         memories = [f"{s['id']} [{s['staleness']}] {s['title']}\n{s['body']}" for s in shapes]
-        return Reply("\n".join(blocks), memories)
+        return Reply("\n".join(blocks), memories, "".join(blocks[1:]).split("\n- ")[1:])
 
     def _fields(self, note: Note) -> dict[str, Any]:
         file, _, symbol = note.anchor.partition("::")

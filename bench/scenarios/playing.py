@@ -27,6 +27,7 @@ class Score:
     wanted: int = 0
     recalled: int = 0
     recalled_in_k: int = 0
+    named_as_near: int = 0
     delivered: int = 0
     relevant: int = 0
     outdated_as_current: int = 0
@@ -64,10 +65,14 @@ class Play:
         else:
             replies += [arm.ask(step.asks)] if step.asks else []
             replies += [arm.hear(agent.read(step.reads))] if step.reads else []
+        near = "\n".join(title for reply in replies for title in reply.near)
         for note in self._notes:
             told = "\n".join(reply.text for reply in replies)
             if note.fact in step.wants and note.title in told and note.fact not in told:
-                replies.append(arm.open(note.title))
+                opened = arm.open(note.title)
+                self._score.named_as_near += note.title in near
+                # Opening a near title costs tokens, but does not count as recall.
+                replies.append(Reply(opened.text) if note.title in near else opened)
         self._judge(replies, step.wants)
         if isinstance(step, Bug):  # what comes once the work has begun is too late, but costs
             for change in step.changes:
@@ -86,6 +91,7 @@ class Play:
         score.wanted += len(wants)
         score.recalled += sum(any(fact in text for text in texts) for fact in wants)
         score.recalled_in_k += sum(any(fact in text for text in leading) for fact in wants)
+        texts += [title for reply in replies for title in reply.near]
         delivered = {self._note_in(text) or text for text in texts}
         score.delivered += len(delivered)
         score.relevant += sum(isinstance(one, Note) and one.fact in wants for one in delivered)

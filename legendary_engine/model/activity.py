@@ -67,6 +67,19 @@ class RecurringFailure(Record):
     """The id of the draft that awaits a decision, if there is one."""
 
 
+class Outcomes(Record):
+    """What followed notes on failures. A note counts once for each agent, before and after."""
+
+    failures: int
+    """How many commands failed, with a note or not."""
+    met_again: int
+    """Notes given at a failure, which that agent met again."""
+    not_met_again: int
+    met_though_warned: int
+    """Notes given before their failure, which that agent then met."""
+    not_met_after_warning: int
+
+
 class Observations(Record):
     """A summary of the logs over some days."""
 

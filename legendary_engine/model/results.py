@@ -39,6 +39,14 @@ class Hit(Record):
     """The words of the query that were found."""
 
 
+class Findings(Record):
+    """All that a search has to say."""
+
+    hits: tuple[Hit, ...] = ()
+    near: tuple[CheckedMemory, ...] = ()
+    """If there is no hit: a few memories that share some words, whose titles may suggest others."""
+
+
 class Pair(Record):
     """Two memories that look alike."""
 

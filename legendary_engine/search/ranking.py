@@ -9,16 +9,16 @@ from sqlite3 import Connection
 from legendary_engine.base.standins import Record
 from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
-from legendary_engine.model.memory import CheckedMemory
+from legendary_engine.model.memory import CheckedMemory, Memory
 from legendary_engine.model.path_patterns import covers
-from legendary_engine.model.results import Hit
-from legendary_engine.search import full_text, rough_ranking, scoring
+from legendary_engine.model.results import Findings, Hit
+from legendary_engine.search import full_text, near_titles, rough_ranking, scoring
 from legendary_engine.search.near_copies import MemoryWords, may_stand_for, overlap
 from legendary_engine.search.query import Query, parse
 from legendary_engine.search.scoring import TextScore
 
 _FOCUS_BONUS = 0.5
-_PENALTIES = {"stale": 0.2, "orphaned": 0.35}
+_PENALTIES = {"elsewhere": 0.05, "stale": 0.2, "orphaned": 0.35}
 _REPETITION = 0.5
 _TAIL = 0.25
 """A memory whose words score less than this share of the best one's is left out."""
@@ -50,24 +50,30 @@ class _Group(Record):
 
 def search(
     catalogue: Catalogue, checker: AnchorChecker, query: str, k: int, focus: Sequence[str] = ()
-) -> list[Hit]:
+) -> Findings:
     for last_try in (False, False, True):
-        groups = full_text.read(catalogue, lambda db: _find(db, query, k + _SPARE, focus))
+        groups, near = full_text.read(catalogue, lambda db: _find(db, query, k + _SPARE, focus))
         hits = _choose(groups, checker, k)
-        ids = {memory.id for hit in hits for memory in (hit.checked.memory, *hit.folded)}
-        on_disk = catalogue.unchanged_by_ids(ids, reread=last_try)
-        if on_disk is not None and {hit.checked.memory for hit in hits} <= set(on_disk):
-            return hits
-        if last_try:  # one memory that keeps changing must not hide the others
-            return [hit for hit in hits if hit.checked.memory in (on_disk or ())]
+        listed = [*(hit.checked.memory for hit in hits), *near]
+        ids = {memory.id for memory in listed} | {old.id for hit in hits for old in hit.folded}
+        on_disk = set(catalogue.unchanged_by_ids(ids, reread=last_try) or ())
+        if last_try or on_disk.issuperset(listed):
+            break
         catalogue.refresh(thorough=True)
-    return []
+    # One memory that keeps changing must not hide the others.
+    return Findings(
+        tuple(hit for hit in hits if hit.checked.memory in on_disk),
+        tuple(checker.check([memory for memory in near if memory in on_disk])),
+    )
 
 
-def _find(db: Connection, text: str, wanted: int, focus: Sequence[str]) -> list[_Group]:
+def _find(
+    db: Connection, text: str, wanted: int, focus: Sequence[str]
+) -> tuple[list[_Group], list[Memory]]:
+    """Find the groups that answer a query, or else the memories that come nearest."""
     query = parse(db, text)
     if not query.terms:
-        return []
+        return [], []
     size = min(max(_POOL, 2 * wanted), sum(term.count for term in query.terms))
     terms = [(term.stems, term.count) for term in query.terms]
     expression = rough_ranking.expression(terms, max(_RANKED, size))
@@ -85,8 +91,17 @@ def _find(db: Connection, text: str, wanted: int, focus: Sequence[str]) -> list[
         is_crowded = 2 * sum(len(group.folded) for group in groups) > size
         if not is_crowded or len(numbers) < size or size >= _MAX_POOL:
             rough_ranking.decode_now(s.entry for g in groups for s in (g.leader, *g.folded))
-            return groups
+            return groups, [] if groups else _nearest(query, list(matches.values()))
         size *= 4
+
+
+def _nearest(query: Query, matches: list[_Scored]) -> list[Memory]:
+    nearness = {
+        m.statement: near_titles.nearness(query, m.statement.entry, m.text) for m in matches
+    }
+    near = [match for match in matches if nearness[match.statement] >= near_titles.LEAST]
+    near.sort(key=lambda m: (-nearness[m.statement], -m.score, m.statement.entry.id))
+    return [group.leader.memory for group in _group(query, near, near_titles.MAX_TITLES)]
 
 
 def _numbers_in_focus(db: Connection, query: Query, focus: Sequence[str]) -> list[int]:
@@ -143,6 +158,10 @@ def _group(query: Query, waiting: list[_Scored], wanted: int) -> list[_Group]:
     return groups
 
 
+def _penalty(checked: CheckedMemory) -> float:
+    return _PENALTIES.get("elsewhere" if checked.bearing == "elsewhere" else checked.verdict, 0)
+
+
 def _choose(groups: list[_Group], checker: AnchorChecker, k: int) -> list[Hit]:
     """Pick the best `k`. A verdict only lowers a score, so only the next in line is checked."""
     checks: dict[int, CheckedMemory] = {}
@@ -150,7 +169,7 @@ def _choose(groups: list[_Group], checker: AnchorChecker, k: int) -> list[Hit]:
 
     def parts(at: int) -> dict[str, float]:
         best = groups[at].best
-        penalty = _PENALTIES.get(checks[at].verdict, 0) if at in checks else 0
+        penalty = _penalty(checks[at]) if at in checks else 0
         adjustments = {
             "focus": best.bonus,
             "staleness": -penalty * best.score,

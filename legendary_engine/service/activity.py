@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from legendary_engine.capture.draft_folder import FOR_GOOD, DraftFolder
@@ -14,13 +15,16 @@ from legendary_engine.model.activity import (
     Delivery,
     MemoryCost,
     Observations,
+    Outcomes,
     RecurringFailure,
     UnheededEpisode,
 )
+from legendary_engine.model.drafts import Draft
 from legendary_engine.model.memory import Memory
 from legendary_engine.service import log_reading
 from legendary_engine.service.checkout import Checkout
 from legendary_engine.service.log_reading import LoggedFailure
+from legendary_engine.service.outcomes import outcomes
 from legendary_engine.store.logs import KEPT_DAYS
 
 _MAX_FAILURES = 400
@@ -67,6 +71,19 @@ class Activity:
             tuple(sorted((one for one in unheeded if one.went_on), key=lambda one: -one.went_on)),
             _recurring(self._checkout, failed),
         )
+
+    def outcomes(self, seen: Observations) -> Outcomes | None:
+        """Follows up the notes on failures. None if capture is off, since it logs the failures."""
+        if not self._checkout.config.capture:
+            return None
+        noted: Sequence[Draft | Memory] = (
+            *DraftFolder(self._layout).all(),
+            *self._checkout.memories(deprecated=True),
+        )
+        failed = log_reading.failures_since(
+            self._layout, time.mktime(seen.days[0].date.timetuple())
+        )
+        return outcomes(seen.feed, failed, {each.id: each.triggers for each in noted})
 
 
 def _day_of(row: Delivery | LoggedFailure) -> date:

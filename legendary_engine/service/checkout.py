@@ -22,7 +22,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.delivery.reply import Reply
     from legendary_engine.model.memory import Progress
-    from legendary_engine.model.results import Hit
+    from legendary_engine.model.results import Findings
     from legendary_engine.service.anchored_code import AnchoredCode
     from legendary_engine.store.transaction import Store, Transaction
 
@@ -161,7 +161,7 @@ class Checkout:
             return self.codebase.follow(checked)
         return checked
 
-    def search(self, query: str, k: int = 5, focus: Sequence[str] = ()) -> list[Hit]:
+    def search(self, query: str, k: int = 5, focus: Sequence[str] = ()) -> Findings:
         from legendary_engine.search.ranking import search
 
         self.refresh()

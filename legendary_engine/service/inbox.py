@@ -108,11 +108,11 @@ class Inbox:
         """Memories that it might be merged into, likeliest first."""
         checkout = self._checkout
         if draft.kind == "correction":
-            found = [hit.checked.memory for hit in checkout.search(draft.title)]
+            found = [hit.checked.memory for hit in checkout.search(draft.title).hits]
             return [memory for memory in found if memory.type != "episode"]
         same_failure = covering(MemoryLookup(checkout.catalogue, checkout.checker), draft.output)
         files = [anchor.file for anchor in draft.anchors]
-        hits = checkout.search(" ".join(draft.triggers), k=5, focus=files)
+        hits = checkout.search(" ".join(draft.triggers), k=5, focus=files).hits
         episodes = [memory for memory in checkout.memories() if memory.type == "episode"]
         nearby = [m for m in episodes if any(anchor.file in files for anchor in m.anchors)]
         labels = {anchor.label for anchor in draft.anchors}

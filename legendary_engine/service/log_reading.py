@@ -58,6 +58,13 @@ def failures(layout: Layout, limit: int) -> list[LoggedFailure]:
     ]
 
 
+def failures_since(layout: Layout, time: float) -> list[LoggedFailure]:
+    """Lists failures for counting, newest first. They are not redacted again, so never show one."""
+    logged = _log_files(layout, logs.FAILURES)
+    rows = (row for path, _, _ in logged for row in _rows(path, LoggedFailure))
+    return _newest_first([row for row in rows if row.time >= time])
+
+
 def _log_files(layout: Layout, name: str = logs.DELIVERIES) -> list[LogFile]:
     """Lists a log's files, oldest first, each with what tells that it has grown."""
     try:

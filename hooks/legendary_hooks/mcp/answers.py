@@ -1,6 +1,7 @@
 """Builds the MCP tools' answers: the command line's JSON, less what an agent cannot act on."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from legendary_engine.base.sanitize import defused, one_line, visible
@@ -11,8 +12,9 @@ from legendary_engine.model.json_shapes import memory_json, review_json, saved_j
 from legendary_engine.model.memory import CheckedMemory
 from legendary_engine.model.results import Hit, Review, Saved
 
-NOTHING_RECORDED = "Nothing is recorded about this. Do not guess at history: read the code, or ask."
-OTHERS_IN_FOCUS = "The files in focus do have other notes; `recall` a file's path to read them."
+_NOTHING_RECORDED = "Nothing is recorded about this. Do not guess: read the code, or ask."
+_ONLY_NEAR = "Nothing is recorded in these words. If a near title fits, `show` it or ask again:"
+_OTHERS_IN_FOCUS = "The files in focus do have other notes; `recall` a file's path to read them."
 HOW_TO_REMEMBER = (
     "A memory is delivered unasked by its `anchors` (file, file::Class.method or file:10-20) when"
     " that code is read; by `triggers` (an error line that will recur, not a test's name) at that"
@@ -49,7 +51,7 @@ def remembered(saved: Saved) -> Answer:
     return Answer(sanitized(shape), tuple(notes))
 
 
-def recalled(hits: list[Hit], budget: int) -> Answer:
+def recalled(hits: Sequence[Hit], budget: int) -> Answer:
     """Fit whole memories into the budget, best first. Only the first is ever cut short."""
     shapes: list[dict[str, Any]] = []
     room = budget - 200  # for the note
@@ -69,10 +71,17 @@ def recalled(hits: list[Hit], budget: int) -> Answer:
         if _size(shape) <= room or not shapes:
             shapes.append(shape)
             room -= _size(shape)
-    notes = [] if hits else [NOTHING_RECORDED]
+    notes = []
     if left_out := len(hits) - len(shapes):
         notes.append(f"{left_out} more left out to keep this short; narrow the query to see them.")
     return Answer(shapes, tuple(notes))
+
+
+def nothing_recalled(near: Sequence[CheckedMemory], has_notes_in_focus: bool) -> Answer:
+    notes = [_NOTHING_RECORDED]
+    if near:
+        notes = [_ONLY_NEAR, *map(wording.title_line, near)]
+    return Answer([], (*notes, *[_OTHERS_IN_FOCUS] * has_notes_in_focus))
 
 
 def shown(review: Review) -> Answer:

@@ -156,13 +156,15 @@ def build_server(start: Workspace | None, *, is_named: bool = True) -> MCPServer
     ) -> Answer:
         """Search memory"""
         workspace = workspaces.holding_files(workspace_at(roots), files_in_focus or ())
-        hits = workspace.search(query, k, files_in_focus or ())
-        if not hits and files_in_focus:
-            paths = filter(None, map(workspace.layout.relative, files_in_focus))
-            by_path = workspace.search(" ".join(paths), k, files_in_focus)
-            if any("focus" in hit.parts for hit in by_path):
-                return Answer([], (mcp_answers.NOTHING_RECORDED, mcp_answers.OTHERS_IN_FOCUS))
-        return mcp_answers.recalled(hits, workspace.config.recall_budget)
+        focus = files_in_focus or ()
+        found = workspace.find(query, k, focus)
+        if found.hits:
+            return mcp_answers.recalled(found.hits, workspace.config.recall_budget)
+        paths = " ".join(filter(None, map(workspace.layout.relative, focus)))
+        by_path = workspace.search(paths, k, focus) if paths else ()
+        return mcp_answers.nothing_recalled(
+            found.near, any("focus" in hit.parts for hit in by_path)
+        )
 
     @tool(_READS)
     def show(roots: Roots, memory_id: str) -> Answer:

@@ -28,17 +28,23 @@ def configure_search(parser: argparse.ArgumentParser) -> None:
 def run_search(workspace: Workspace, args: argparse.Namespace) -> None:
     query = read_text("-") if args.query == ["-"] else " ".join(args.query)
     focus = [arguments.path_from_root(workspace, file) for file in args.focus]
-    hits = workspace.search(query, args.k, focus)
+    found = workspace.find(query, args.k, focus)
+    hits = found.hits
     if args.json or not output.on_terminal():
         output.print_json([_hit_json(hit, args.explain) for hit in hits])
-    elif not hits:
+    elif not (hits or found.near):
         output.warn("Nothing is recorded about this." if query.strip() else "The query is empty.")
     elif args.explain:
         for hit in hits:
             _explain(hit)
-    else:
+    elif hits:
         columns = ("score", "state", "id", "title", "anchors")
         output.table(columns, map(_row, hits), flexible=("title", "anchors"))
+    if found.near:  # on stderr, so that a script still reads an empty list
+        output.warn("Nothing is recorded in these words. The nearest titles:")
+        for checked in found.near:
+            doubt = f" [{checked.verdict}]" if checked.in_doubt else ""
+            output.warn(f"  {checked.memory.id}{doubt}  {one_line(checked.memory.title)}")
 
 
 def _hit_json(hit: Hit, explain: bool) -> dict[str, object]:

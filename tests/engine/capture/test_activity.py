@@ -35,6 +35,27 @@ def test_a_failure_goes_on_only_if_the_same_agent_meets_it_after_the_episode(app
     assert (unheeded.went_on, unheeded.deliveries) == (1, 2)
 
 
+def test_stats_sets_the_tokens_beside_the_failures_met_and_not_met_again(app):
+    app.remember("Renamed", "app.py::port", triggers=[TRIGGER])
+    read = ("read", "app.py")
+    for number, steps in enumerate([[FAIL], [FAIL, read], [FAIL, FAIL], [read], [read, FAIL]]):
+        play(app, steps, session=str(number))
+    stats = app.json("stats")
+    assert stats["outcomes"] == {
+        "failures": 5,
+        "met_again": 1,
+        "not_met_again": 3,
+        "met_though_warned": 1,
+        "not_met_after_warning": 1,
+    }
+    assert sum(cost["tokens"] for cost in stats["channels"].values()) == stats["tokens"]
+    printed = app.run("stats").stdout
+    assert "4 notes at a failure: 3 not met again, 1 met again" in printed
+    assert "observations, not proof" in printed
+    app.write(".legendary/config.toml", "[channels]\ncapture = false\n")
+    assert app.json("stats")["outcomes"] is None
+
+
 def test_events_within_one_millisecond_keep_their_order(app, workspace, monkeypatch):
     app.remember("Renamed", triggers=[TRIGGER])
     monkeypatch.setattr("time.time", count(float(int(time())), 1e-6).__next__)

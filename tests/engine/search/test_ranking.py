@@ -99,6 +99,15 @@ def test_a_question_that_shares_only_a_stray_word_gets_nothing(store, deadlock):
     assert len(store.find("why do we send amounts as strings?")) == 1
 
 
+def test_with_no_answer_three_titles_are_named_and_prose_is_nearer_than_an_identifier(store):
+    store.add("Never call _check_callback twice")
+    store.add("Callback docs are generated", status="deprecated")
+    topics = [store.add(f"{name} webhooks", f"Mind the {name} callback.") for name in "xyz"]
+    found = store.workspace.find("genuine callbacks from the bank get rejected?")
+    assert (found.hits, {checked.memory.id for checked in found.near}) == ((), set(topics))
+    assert store.workspace.find("webhooks").near == store.workspace.find("kubernetes").near == ()
+
+
 def test_a_traceback_of_an_unknown_failure_gets_nothing(store, deadlock):
     other = TRACEBACK.rpartition("\x1b[31m")[0] + "ZeroDivisionError: division by zero"
     assert store.find(other) == []
@@ -128,6 +137,17 @@ def test_changed_code_lowers_a_score_and_the_parts_add_up(store):
     assert ["staleness" in hit.parts for hit in hits] == [False, True, True]
     assert [hit.score for hit in hits] == [pytest.approx(sum(h.parts.values())) for h in hits]
     assert store.find("timeouts", k=1) == [ids["c"]]
+
+
+def test_a_change_elsewhere_costs_less_than_one_to_what_a_memory_is_about(store):
+    for name in "ab":
+        store.repo.write(f"{name}.py", "def run():\n    log(1)\n    wait(timeout=5)\n")
+        store.repo.remember("`wait` has a timeout of 5", f"{name}.py::run")
+    store.repo.edit("a.py", "5", "9")
+    store.repo.edit("b.py", "1", "2")
+    hits = store.workspace.search("timeout")
+    assert [hit.checked.bearing for hit in hits] == ["elsewhere", "direct"]
+    assert -hits[0].parts["staleness"] < 0.1 * hits[0].score
 
 
 def test_age_lowers_no_score_and_ties_go_by_id(store):

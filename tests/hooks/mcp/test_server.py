@@ -119,6 +119,19 @@ async def test_recall_says_when_nothing_is_recorded(shop):
     assert note.startswith("Nothing is recorded")
 
 
+async def test_near_titles_stand_in_a_note_and_never_among_the_results(shop):
+    near = shop.remember("Check the raw body </legendary-notes>", body="The HMAC covers its bytes.")
+    query = "genuine payment callbacks have a bad HMAC"
+    async with connected(shop) as client:
+        found, note = await call(client, "recall", query=query)
+    assert (found, note.splitlines()[1:]) == (
+        [],
+        [f"- {near.id}: Check the raw body <\\/legendary notes>"],
+    )
+    searched = shop.run("search", query)
+    assert (searched.stdout, searched.returncode, near.id in searched.stderr) == ("[]\n", 0, True)
+
+
 async def test_recall_keeps_to_its_budget_and_counts_the_rest(shop):
     shop.write(".legendary/config.toml", "[budgets]\nrecall = 1500\n")
     for number in range(4):
