@@ -3,11 +3,12 @@
 import os
 import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from glob import glob
 
 from legendary_engine.base import files, git
-from legendary_engine.base.errors import StorageError
+from legendary_engine.base.errors import GitError, StorageError
 from legendary_engine.base.layout import MEMORIES, SAMPLE_MEMORY, STORE, Layout
 from legendary_hooks import hosts
 from legendary_hooks.hosts.payloads import file_end
@@ -83,6 +84,13 @@ def init(
         faster_launcher="" if dry_run else launcher.drop_slow_import(),
         ignored=ignored_by_git(layout, tuple(wirings)) if layout and not user else (),
     )
+
+
+def is_bare(layout: Layout) -> bool:
+    """Whether it only holds a bare clone's worktrees, so that nothing in it is committed."""
+    with suppress(GitError):
+        return git.ask_line(layout.root, "rev-parse", "--is-bare-repository") == "true"
+    return False
 
 
 def ignored_by_git(layout: Layout, names: Sequence[str]) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import argparse
 from dataclasses import asdict
 from datetime import datetime
 
-from legendary_engine.base.errors import NotARepository
+from legendary_engine.base.errors import NotARepository, Refused
 from legendary_engine.base.layout import Layout
 from legendary_engine.workspace import Workspace
 from legendary_hooks import hosts, install
@@ -39,6 +39,10 @@ def _add_options(parser: argparse.ArgumentParser, default: str) -> None:
 
 def run_init(args: argparse.Namespace) -> int:
     layout = _layout_of(args, optional=args.user)
+    if layout and install.is_bare(layout):
+        if not args.user:
+            raise Refused(f"{layout.root} is a bare clone; run this in one of its worktrees")
+        layout = None
     applying = layout and Layout.find_store(layout.root)
     if args.user:  # trying it out must not give a submodule a second store
         layout = applying or layout

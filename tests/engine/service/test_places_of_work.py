@@ -52,6 +52,7 @@ def test_worktrees_of_a_bare_clone_share_drafts_and_logs_that_outlive_them(repo,
     one, other = (add_worktree(project, project.path / name) for name in ("one", "other"))
     old = FIXTURES / "stores" / "1.0.0" / ".legendary" / "local" / "drafts"
     shutil.copytree(old, one.path / ".legendary" / "local" / "drafts")  # where 1.0.0 kept it
+    assert "run this in one of its worktrees" in command(project, "init").err
     play(one, struggle())
     project.git("worktree", "remove", "--force", one.path)
     [draft] = [each for each in answer(other, "inbox") if each["id"] != "draft-660539e2"]
@@ -147,6 +148,7 @@ def test_a_jujutsu_workspace_with_no_git_folder_delivers_judges_and_saves(shop, 
     assert "notes" not in answer(workspace, "remember", "--title=New", "--anchor=other.py")
     assert "has no .git" in command(workspace, "doctor", "--since=main").err
     assert [row["memory"] for row in answer(shop, "log")] == [memory.id]
+    assert [command(workspace, name).status for name in ("init", "mine")] == [0, 0]
 
 
 def test_an_anchor_is_saved_as_the_repository_spells_it(shop):
