@@ -17,8 +17,11 @@ def inside(layout: Layout, file: str) -> str | None:
 def read_source(layout: Layout, file: str) -> bytes | None:
     """Reads a plain file of the repository. Returns None for any other, a huge one or a pointer."""
     relative = inside(layout, file)
-    if relative is None:
-        return None
+    return None if relative is None else read_resolved(layout, relative)
+
+
+def read_resolved(layout: Layout, relative: str) -> bytes | None:
+    """Does the same for a path whose folder came from `inside`. The file itself must be no link."""
     try:
         data = files.read(layout.path(relative), MAX_SOURCE_BYTES)
     except (OSError, ValueError):

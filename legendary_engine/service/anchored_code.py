@@ -8,7 +8,6 @@ from contextlib import suppress
 
 from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.history.anchor_history import AnchorHistory
-from legendary_engine.anchors.moves.move_finder import MoveFinder
 from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, read_source
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
@@ -17,8 +16,6 @@ from legendary_engine.base.errors import Refused
 from legendary_engine.base.layout import STORE, Layout, is_personal
 from legendary_engine.base.text import TextFile
 from legendary_engine.index.database import Database
-from legendary_engine.index.known_moves import record_moves
-from legendary_engine.index.prefilter import Prefilter
 from legendary_engine.model.anchor_syntax import clean_path
 from legendary_engine.model.memory import (
     Anchor,
@@ -29,6 +26,7 @@ from legendary_engine.model.memory import (
     Memory,
 )
 from legendary_engine.secrets import redact
+from legendary_engine.service.following import Following
 from legendary_engine.service.typed_paths import as_spelled, from_root
 
 _MAX_PARSED_BYTES = 500_000
@@ -41,7 +39,7 @@ class AnchoredCode:
         self._database = database
         self.binder = Binder(layout)
         self.history = AnchorHistory(layout, self.binder)
-        self.follower = MoveFinder(layout, self.binder, self.history)
+        self.following = Following(layout, database, self.binder, self.history)
 
     def files(self) -> list[str]:
         """Lists the files that can be anchored."""
@@ -104,48 +102,5 @@ class AnchoredCode:
         return annotated(change, memory, origin.outline if origin else None, today)
 
     def follow(self, memories: Sequence[CheckedMemory]) -> list[CheckedMemory]:
-        """Adds candidates to each orphaned anchor, and records the likely moves for hooks."""
-        orphans = [
-            (checked.memory.id, check.anchor)
-            for checked in memories
-            for check in checked.checks
-            if check.verdict == "orphaned"
-        ]
-        anchors = list(dict.fromkeys(anchor for _, anchor in orphans))
-        with git.recording_failures() as failures:
-            found = dict(zip(anchors, self.follower.candidates(anchors), strict=True))
-
-        def followed(check: AnchorCheck) -> AnchorCheck:
-            if check.verdict != "orphaned":
-                return check
-            check = check.replace(candidates=found[check.anchor])
-            if failures and not check.certain_move:
-                return check.noting(f"whether it moved is unknown; {failures[0]}")
-            return check
-
-        targets = {
-            anchor: self._hook_target(AnchorCheck(anchor, "orphaned", candidates=candidates))
-            for anchor, candidates in found.items()
-        }
-        moves = [(id_, anchor, targets[anchor]) for id_, anchor in orphans]
-        if record_moves(self._database, moves):
-            Prefilter.discard(self._layout)
-        return [
-            checked.replace(checks=tuple(map(followed, checked.checks)))
-            if checked.verdict == "orphaned"
-            else checked
-            for checked in memories
-        ]
-
-    def _hook_target(self, check: AnchorCheck) -> Anchor | None:
-        """Returns where hooks should surface an orphan. Only a certain move keeps its hashes."""
-        if certain := self.certain_target(check):
-            return certain.anchor
-        return check.likely_move.place if check.likely_move else None
-
-    def certain_target(self, check: AnchorCheck) -> Excerpt | None:
-        move = check.certain_move
-        try:
-            return self.binder.bind(move.place) if move else None
-        except Refused:  # it has changed again already
-            return None
+        """Adds candidates to each orphaned anchor."""
+        return self.following.follow(memories)

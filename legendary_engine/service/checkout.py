@@ -48,6 +48,7 @@ class Checkout:
     def close(self) -> None:
         self.catalogue.database.close()
         if self._codebase:
+            self._codebase.following.cancel()
             self._codebase.history.close()
 
     @property

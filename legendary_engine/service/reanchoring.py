@@ -94,7 +94,7 @@ class Reanchorer:
             if check.verdict == "fresh" and check.anchor.fingerprint:
                 continue
             if check.verdict == "orphaned":
-                today = self._codebase.certain_target(check)
+                today = self._codebase.following.certain_target(check)
             else:
                 today = self._codebase.history.change(check).after
             if today and (today.anchor.fingerprint or check.in_doubt):
@@ -120,7 +120,7 @@ class Reanchorer:
         # Searched twice, so that code edited just after the first search is not taken as the same.
         first, second = (
             {
-                check.anchor: self._codebase.certain_target(check)
+                check.anchor: self._codebase.following.certain_target(check)
                 for checked in self._codebase.follow(orphans)
                 for check in checked.checks
             }

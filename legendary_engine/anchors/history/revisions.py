@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 import threading
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from glob import glob
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
-from legendary_engine.base import git
+from legendary_engine.base import files, git
 from legendary_engine.base.errors import GitError
 from legendary_engine.model.memory import Commit
 from legendary_engine.secrets import redact
 
 if TYPE_CHECKING:
     from git import Git
+
+Answer = TypeVar("Answer")
 
 MAX_BLOB_BYTES = 8_000_000
 MAX_LOG = 200
@@ -56,10 +61,10 @@ class Revisions:
         self.prefix = prefix
         self._objects = _Objects(root)
         # What these answer for full commit ids never changes.
-        self.changes = lru_cache(2048)(self._changes)
+        self.changes = _remembered(self._changes, 2048, ())
         self.changed_between = lru_cache(256)(self._changed_between)
-        self.renames = lru_cache(32)(self._renames)
-        self.before_hashes = lru_cache(1)(self._before_hashes)
+        self.renames = _remembered(self._renames, 256, {})
+        self.before_hashes = _remembered(self._before_hashes, 1, {})
 
     def close(self) -> None:
         self._objects.close()
@@ -92,13 +97,27 @@ class Revisions:
         edited = self._old_blobs("diff-index", *_RAW, head, "--")
         return dict.fromkeys(self.prefix + file for file in untracked) | edited
 
+    def unwatched(self) -> list[str]:
+        """Lists the files that git was told to take as unchanged, or to leave out."""
+        listed = git.ask_paths(self.root, "ls-files", "-z", "-v")
+        return [self.prefix + entry[2:] for entry in listed if entry[0] != "H"]
+
+    def history_held(self) -> tuple[bytes, list[str]]:
+        """Describes how much history a shallow or partial clone has. A fetch may change that."""
+        common = git.ask_line(self.root, "rev-parse", "--git-common-dir") or ""
+        folder = os.path.join(self.root, common)
+        fetched = sorted(glob("objects/pack/*.promisor", root_dir=folder))
+        with suppress(OSError):
+            return files.read(os.path.join(folder, "shallow"), MAX_BLOB_BYTES), fetched
+        return b"", fetched
+
     def _changed_between(self, old: str, new: str) -> dict[str, str | None]:
         """Maps each file that differs between two commits to its blob in the older."""
         return {} if old == new else self._old_blobs("diff-tree", "-r", *_RAW, old, new, "--")
 
     def _renames(self, old: str, new: str) -> dict[str, str]:
         options = ("-r", "-z", "-M", "-l1000", "--diff-filter=R", "--name-status")
-        fields = os.fsdecode(_ask(self.root, "diff-tree", *options, old, new, "--")).split("\0")
+        fields = git.ask_paths(self.root, "diff-tree", *options, old, new, "--")
         pairs = zip(fields[1::3], fields[2::3], strict=False)
         return {self.prefix + source: self.prefix + target for source, target in pairs}
 
@@ -107,7 +126,7 @@ class Revisions:
         options = ("--full-history", "--topo-order", "--no-merges", "--no-renames", "--root")
         span = f"{since}..{head}" if since else head
         arguments = (*_PLAIN_LOG, *options, *_RAW, _LOG_FORMAT, f"-n{MAX_LOG}", span, "--")
-        printed = _ask(self.root, *arguments, file.removeprefix(self.prefix), timeout=20)
+        printed = git.ask(self.root, *arguments, file.removeprefix(self.prefix), timeout=20)
         return tuple(map(_file_change, _LOG_ENTRY.finditer(printed)))
 
     def _before_hashes(self, folder: str, head: str) -> dict[str, str]:
@@ -115,7 +134,7 @@ class Revisions:
         options = ("--min-parents=1", "--no-merges", "--no-textconv", "--no-ext-diff", "-U0")
         arguments = (*_PLAIN_LOG, *options, "--format=%x00%P", "-n2000", head, "--", folder)
         found: dict[str, str] = {}
-        for patch in reversed(_ask(self.root, *arguments, timeout=20).split(b"\0")):
+        for patch in reversed(git.ask(self.root, *arguments, timeout=20).split(b"\0")):
             parent, _, lines = patch.decode("latin-1").partition("\n")
             if _HEX.fullmatch(parent):
                 found |= dict.fromkeys(_ADDED_HASH.findall(lines), parent)
@@ -124,10 +143,26 @@ class Revisions:
     def _old_blobs(self, *arguments: str) -> dict[str, str | None]:
         fields = git.ask_paths(self.root, *arguments)
         entries = zip(fields[::2], fields[1::2], strict=False)
-        return {self.prefix + file: _present(status.split()[2]) for status, file in entries}
+        # The lists of many commits are kept, and have most of their strings in common.
+        return {
+            sys.intern(self.prefix + file): _present(sys.intern(status.split()[2]))
+            for status, file in entries
+        }
 
     def _entry(self, commit: str, file: str) -> str:
         return f"{commit}:{file.removeprefix(self.prefix)}"
+
+
+def _remembered(ask: Callable[..., Answer], size: int, empty: object) -> Callable[..., Answer]:
+    """Keeps git's answers, but not its failures: each of those is recorded anew, and is `empty`."""
+    kept = lru_cache(size)(ask)
+
+    def answer(*arguments: str | None) -> Answer:
+        with suppress(GitError):
+            return kept(*arguments)
+        return cast("Answer", empty)
+
+    return answer
 
 
 def _file_change(entry: re.Match[bytes]) -> FileChange:
@@ -171,34 +206,42 @@ class _Objects:
 
     def read(self, blob: str) -> bytes | None:
         with self._lock:
-            found = self._header(blob)
-            if len(found) != 3 or int(found[2]) > MAX_BLOB_BYTES:
-                return None
-            if not self._git:
-                data = _ask(self._root, "cat-file", "blob", blob)
-                return data if len(data) == int(found[2]) else None
+            if not (reader := self._reader):
+                found = self._header(blob)
+                fits = len(found) == 3 and int(found[2]) <= MAX_BLOB_BYTES
+                data = _ask(self._root, "cat-file", "blob", blob) if fits else b""
+                return data if fits and len(data) == int(found[2]) else None
+            from git.exc import GitError as ReaderError
+
             try:
-                return self._git.get_object_data(blob)[3]
-            except (OSError, ValueError):
-                self._git.clear_cache()
-                return None
+                _, _, size, stream = reader.stream_object_data(blob)
+                if size <= MAX_BLOB_BYTES:
+                    return stream.read(size)
+                while stream.read(MAX_BLOB_BYTES):  # the next answer comes only after it
+                    pass
+            except (OSError, ValueError, ReaderError) as error:
+                _recover(reader, error)
+            return None
 
     def _header(self, name: str) -> list[str]:
         """Returns an object's id, type and size."""
-        if not self._opened:
-            self._opened, self._git = True, self._open()
-        if not self._git:
+        if not (reader := self._reader):
             printed = _ask(self._root, "cat-file", "--batch-check", stdin=name.encode())
             return os.fsdecode(printed).split()
         from git.exc import GitError as ReaderError
 
         try:
-            sha, kind, size = self._git.get_object_header(name)
+            sha, kind, size = reader.get_object_header(name)
         except (OSError, ValueError, ReaderError) as error:
-            if not str(error).endswith("missing'"):
-                self._git.clear_cache()  # it died, or is filling a pipe that nobody reads
+            _recover(reader, error)
             return []
         return [os.fsdecode(sha), os.fsdecode(kind), str(size)]  # it gives bytes, whatever it says
+
+    @property
+    def _reader(self) -> Git | None:
+        if not self._opened:
+            self._opened, self._git = True, self._open()
+        return self._git
 
     def _open(self) -> Git | None:
         """Starts GitPython's reader. Returns None without git, or where ids are SHA-256."""
@@ -216,3 +259,8 @@ class _Objects:
         reader.update_environment(**git.environment() | own | {"GIT_WORK_TREE": self._root})
         weakref.finalize(self, reader.clear_cache)
         return reader
+
+
+def _recover(reader: Git, error: Exception) -> None:
+    if not str(error).endswith("missing'"):
+        reader.clear_cache()  # it died, or is filling a pipe that nobody reads

@@ -50,13 +50,17 @@ class Snapshots:
         except OSError:
             pass
 
+    def listed(self, file: str) -> list[tuple[int, int, str]]:
+        """Lists the time, size and path of a file's snapshots, newest first."""
+        try:
+            folder = self._layout.local(_FOLDER, create=False)
+            return _newest_first(folder, _prefix(file))[:MAX_VERSIONS]
+        except OSError:
+            return []
+
     def of(self, file: str) -> Iterator[tuple[bytes, int]]:
         """Yields the content of a file's snapshots and when each was taken, newest first."""
-        try:
-            found = _newest_first(self._layout.local(_FOLDER, create=False), _prefix(file))
-        except OSError:
-            return
-        for taken_ns, _, path in found[:MAX_VERSIONS]:
+        for taken_ns, _, path in self.listed(file):
             try:
                 yield files.read(path, MAX_BYTES), taken_ns
             except OSError:

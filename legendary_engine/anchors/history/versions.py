@@ -35,7 +35,7 @@ class AnchoredVersion(NamedTuple):
 class VersionFinder:
     def __init__(self, layout: Layout, snapshots: Snapshots) -> None:
         self._layout = layout
-        self._snapshots = snapshots
+        self.snapshots = snapshots
         self._lock = threading.Lock()
         self._repositories = {"": Revisions(layout.root)}
         self.outline = outline_cache(_CACHED_BYTES)
@@ -49,7 +49,7 @@ class VersionFinder:
 
     def in_snapshot(self, anchor: Anchor) -> AnchoredVersion | None:
         if fingerprints.is_readable(anchor.fingerprint):
-            for data, taken_ns in self._snapshots.of(anchor.file):
+            for data, taken_ns in self.snapshots.of(anchor.file):
                 if is_fresh(outline := self.outline(anchor.file, data), anchor):
                     return AnchoredVersion(outline, taken_ns=taken_ns)
         return None

@@ -1,10 +1,11 @@
 """Compares the matches in today's code with those at the time when the anchor was made."""
 
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from legendary_engine.anchors.moves.matching import Matcher
 from legendary_engine.anchors.moves.queries import CodeMatch, MoveQuery, similarity
 from legendary_engine.anchors.moves.word_index import WordIndex
 from legendary_engine.anchors.moves.work_tree import WorkTree
@@ -32,13 +33,13 @@ class MoveEvidence:
     query: MoveQuery
     baseline: Baseline
     work_tree: WorkTree
+    matcher: Matcher
     today: WordIndex
-    before: WordIndex
-    matches: list[CodeMatch]
-    earlier: list[CodeMatch]
-    """The matches in the old versions of changed files, the anchored code aside."""
     complete: bool
     """Whether every file that could hold a copy was searched, then and now."""
+    matches: list[CodeMatch] = field(default_factory=list)
+    earlier: list[CodeMatch] = field(default_factory=list)
+    """The matches in the old versions of changed files, the anchored code aside."""
 
     def age(self, match: CodeMatch) -> Age:
         """Tells whether a match is new, edited or unchanged since the anchor was made."""
@@ -56,10 +57,10 @@ class MoveEvidence:
                 return (
                     "edited" if any(similarity(original, o) >= likeness for o in there) else "new"
                 )
-            return "edited" if match.file in self.before.files else "new"
-        then = self.before.symbols(match.file)[match.symbol]
+            return "edited" if self._old_blob(match.file) else "new"
+        then = self._count_then(match.file, match.symbol)
         then -= match.place == (self.query.anchor.file, self.query.anchor.symbol)
-        return "new" if self.today.symbols(match.file)[match.symbol] > then else "edited"
+        return "new" if self.matcher.symbols(match.file)[match.symbol] > then else "edited"
 
     @cached_property
     def departed(self) -> list[CodeMatch]:
@@ -78,8 +79,15 @@ class MoveEvidence:
             return True
         if any(new.place == old.place and new.tokens == old.tokens for new in self.matches):
             return True
-        then = self.before.symbols(old.file)[old.symbol]
-        return self.today.symbols(old.file)[old.symbol] >= max(1, then)
+        then = self._count_then(old.file, old.symbol)
+        return self.matcher.symbols(old.file)[old.symbol] >= max(1, then)
+
+    def _old_blob(self, file: str) -> str | None:
+        return self.work_tree.changed_since(self.baseline.commit).get(file)
+
+    def _count_then(self, file: str, symbol: str) -> int:
+        blob = self._old_blob(file)
+        return self.matcher.symbols(file, blob)[symbol] if blob else 0
 
     def _is_untouched(self, file: str) -> bool:
         work_tree, own, taken_ns = self.work_tree, self.query.anchor.file, self.baseline.snapshot_ns

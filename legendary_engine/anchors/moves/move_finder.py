@@ -4,7 +4,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.history.anchor_history import AnchorHistory
 from legendary_engine.anchors.history.revisions import Revisions
 from legendary_engine.anchors.moves.evidence import Baseline
@@ -14,7 +13,7 @@ from legendary_engine.anchors.moves.ranking import rank
 from legendary_engine.anchors.moves.search import MoveSearch
 from legendary_engine.anchors.moves.symbol_query import SymbolQuery
 from legendary_engine.anchors.moves.text_queries import FileQuery, RangeQuery
-from legendary_engine.anchors.moves.vocabulary import Vocabularies
+from legendary_engine.anchors.moves.vocabulary import kept_words
 from legendary_engine.anchors.moves.work_tree import WorkTree
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
@@ -26,11 +25,11 @@ from legendary_engine.model.path_patterns import is_glob
 class MoveFinder:
     """Searches for moved code. Safe to share between threads."""
 
-    def __init__(self, layout: Layout, binder: Binder, history: AnchorHistory) -> None:
+    def __init__(self, layout: Layout, history: AnchorHistory) -> None:
         self._layout = layout
         self._history = history
         self._origins = history.origins
-        self._vocabularies = Vocabularies(layout)
+        self._words = kept_words()
         self._lock = threading.Lock()
 
     def candidates(self, anchors: Sequence[Anchor]) -> list[tuple[Candidate, ...]]:
@@ -41,7 +40,7 @@ class MoveFinder:
         found: dict[Anchor, tuple[Candidate, ...]] = {}
         with self._lock:
             for repository, group in groups.items():
-                work_tree = WorkTree(self._layout, self._origins, repository, self._vocabularies)
+                work_tree = WorkTree(self._layout, self._origins, repository, self._words)
                 found.update(self._follow(work_tree, group))
         return [found[anchor] for anchor in anchors]
 

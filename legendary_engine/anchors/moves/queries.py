@@ -15,8 +15,11 @@ from legendary_engine.model.memory import Anchor, Lines
 OWN_NAME = "\0"
 """Stands for a definition's name among its tokens, so that renaming it changes none."""
 
+Phrase = tuple[bytes, bytes]
+"""Two words, one after the other."""
+
 _MAX_TOKENS_COMPARED = 20_000
-_MAX_PHRASES = 16
+_MAX_PHRASES = 32
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class MoveQuery(ABC):
         """Its words other than its own names, with weights that add up to 1."""
         self.required: frozenset[bytes] = frozenset()
         """The words that any copy must have, however it is formatted."""
-        self.phrases: list[bytes] = []
+        self.phrases: frozenset[Phrase] = frozenset()
         self.size = 0
         """How many names and literals it has. The more, the less likely a match by chance."""
         self.name_words = frozenset(words_of(self.name))
@@ -99,7 +102,7 @@ class MoveQuery(ABC):
             written & {t.encode() for t in original.tokens if t.isidentifier()}
         )
         pairs = dict.fromkeys(pair for pair in pairwise(spoken) if written.issuperset(pair))
-        self.phrases = [b" %s %s " % pair for pair in list(pairs)[:_MAX_PHRASES]]
+        self.phrases = frozenset(list(pairs)[:: len(pairs) // _MAX_PHRASES + 1])
 
     def weigh_words(self, rarity: Callable[[bytes], float]) -> None:
         total = sum(map(rarity, self.words))

@@ -27,23 +27,25 @@ _IDENTICAL = 1.15
 """The likeness of the same code, well above that of the nearest miss."""
 
 
+def contenders(evidence: MoveEvidence) -> dict[CodeMatch, float]:
+    """Weighs the matches that may become candidates, best first. It needs no old code."""
+    weighed = ((match, _weight(evidence, match)) for match in evidence.matches)
+    return {
+        match: weight
+        for match, weight in sorted(weighed, key=lambda pair: -pair[1])
+        if _confidence(weight) >= LEAST_CONFIDENCE or match.exact or _is_sibling(evidence, match)
+    }
+
+
 def rank(evidence: MoveEvidence) -> tuple[Candidate, ...]:
     certain = certain_move(evidence)
-    anchor = evidence.query.anchor
-    weighed = sorted(
-        ((_weight(evidence, match), match) for match in evidence.matches),
-        key=lambda pair: -pair[0],
-    )
     scored: list[tuple[float, float, CodeMatch]] = []
-    for weight, match in weighed:
+    for match, weight in contenders(evidence).items():
         # Most of the likeliest may have stood there all along, so go on until enough are new.
         if sum(confidence >= _confidence(weight) for confidence, _, _ in scored) >= MAX_CANDIDATES:
             break
-        is_sibling = match.symbol and match.place == (anchor.file, anchor.symbol)
-        if _confidence(weight) < LEAST_CONFIDENCE and not is_sibling:
-            continue
         confidence = _unless_explained(evidence, match, _confidence(weight))
-        if confidence >= LEAST_CONFIDENCE or is_sibling:
+        if confidence >= LEAST_CONFIDENCE or _is_sibling(evidence, match):
             scored.append((confidence, weight, match))
     scored.sort(key=lambda entry: (-entry[0], -entry[1]))
 
@@ -55,6 +57,12 @@ def rank(evidence: MoveEvidence) -> tuple[Candidate, ...]:
             doubt = _IF_CLAIMED if certain else _IF_TIED if tied or undated else 1
             candidates.append(_candidate(match, confidence * doubt))
     return tuple(candidates[:MAX_CANDIDATES])
+
+
+def _is_sibling(evidence: MoveEvidence, match: CodeMatch) -> bool:
+    """Whether it has the anchor's own file and symbol, as another overload does."""
+    anchor = evidence.query.anchor
+    return bool(match.symbol) and match.place == (anchor.file, anchor.symbol)
 
 
 def _weight(evidence: MoveEvidence, match: CodeMatch) -> float:

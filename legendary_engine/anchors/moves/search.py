@@ -1,15 +1,17 @@
 """Gathers evidence for a batch of move queries, reading each file once."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection
 from dataclasses import replace
 
+from legendary_engine.anchors.moves import ranking
 from legendary_engine.anchors.moves.certainty import SUBSTANTIAL
 from legendary_engine.anchors.moves.evidence import Baseline, MoveEvidence
+from legendary_engine.anchors.moves.matching import Matcher, Version
 from legendary_engine.anchors.moves.queries import CodeMatch, MoveQuery, scope_and_name
+from legendary_engine.anchors.moves.tree_words import TreeWords
 from legendary_engine.anchors.moves.word_index import Shortlist, WordIndex, shared_parts
-from legendary_engine.anchors.moves.work_tree import MAX_UNCHANGED_FILES, WorkTree, family_of
+from legendary_engine.anchors.moves.work_tree import WorkTree, family_of, stem_of
 from legendary_engine.anchors.verdicts.outline import Outline
 
 _OLD_TWINS_SOUGHT = 4
@@ -19,6 +21,7 @@ _NAMESAKE_FILES = 20
 class MoveSearch:
     def __init__(self, work_tree: WorkTree) -> None:
         self._work_tree = work_tree
+        self._matcher = Matcher(work_tree)
         self._baselines: dict[MoveQuery, Baseline] = {}
         self._in_snapshot: dict[MoveQuery, list[CodeMatch]] = {}
 
@@ -28,88 +31,79 @@ class MoveSearch:
         if snapshot:
             self._in_snapshot[query] = _others(query, query.find_in(snapshot))
 
-    def run(self) -> Iterator[MoveEvidence]:
+    def run(self) -> list[MoveEvidence]:
         if blind := [query for query in self._baselines if query.original is None]:
             self._recover_originals(blind)
-        today = self._index_today(list(self._baselines))
-        by_commit: dict[str | None, list[MoveQuery]] = defaultdict(list)
-        for query, baseline in self._baselines.items():
-            by_commit[baseline.commit].append(query)
-        pasts, lists = [], {}
-        for commit, queries in by_commit.items():
-            families = {family_of(query.anchor.file) for query in queries}
-            wanted = _wanted(queries)
-            pasts.append(self._work_tree.before(commit, families, wanted))
-            # A large file holds common words by chance, but seldom in the lines that it gained.
-            additions = self._work_tree.additions(commit, today.files, wanted)
-            for query in queries:
-                lists[query] = self._shortlist(today, query)
-                family = self._work_tree.family(family_of(query.anchor.file))
-                lists[query].files.extend(additions.likeliest(query, family))
-        matches = today.search({query: found.files for query, found in lists.items()})
+        words = TreeWords(self._work_tree, self._baselines)
+        gathered = self._search_today(words, self._baselines)
+        plan = {evidence.query: self._old_versions(words, evidence) for evidence in gathered}
+        earlier = self._matcher.search(plan)
+        for evidence in gathered:
+            query = evidence.query
+            evidence.earlier = _others(query, earlier[query]) + self._in_snapshot.get(query, [])
+        return gathered
 
-        for queries in by_commit.values():
-            before = pasts.pop(0)
-            old_lists = {query: before.shortlist(query, before.files) for query in queries}
-            plan = {q: old_lists[q].files + self._sources(q, matches[q]) for q in queries}
-            earlier = before.search(plan, today)
-            for query in queries:
-                yield MoveEvidence(
-                    query,
-                    self._baselines[query],
-                    self._work_tree,
-                    today,
-                    before,
-                    matches[query],
-                    _others(query, earlier[query]) + self._in_snapshot.get(query, []),
-                    lists[query].complete and old_lists[query].complete and before.is_readable,
-                )
+    def _search_today(self, words: TreeWords, queries: Collection[MoveQuery]) -> list[MoveEvidence]:
+        gathered, plan = [], {}
+        for query in queries:
+            baseline = self._baselines[query]
+            today = words.today(query.anchor.file, baseline.commit)
+            query.weigh_words(today.rarity)
+            files, complete = self._shortlist(words, today, query)
+            plan[query] = [(file, None) for file in files]
+            evidence = MoveEvidence(
+                query, baseline, self._work_tree, self._matcher, today, complete
+            )
+            gathered.append(evidence)
+        matches = self._matcher.search(plan)
+        for evidence in gathered:
+            evidence.matches = matches[evidence.query]
+        return gathered
 
-    def _sources(self, query: MoveQuery, matches: list[CodeMatch]) -> list[str]:
-        """Lists the old files that could show a match to have been there all along."""
-        files = {match.file for match in matches}
-        return [*files, *self._work_tree.former_names(files, self._baselines[query].commit)]
+    def _old_versions(self, words: TreeWords, evidence: MoveEvidence) -> list[Version]:
+        """Lists what could show a match to have been there all along, or to be other code's move.
+
+        Notes in the evidence whether that is all of it.
+        """
+        query, commit = evidence.query, evidence.baseline.commit
+        changes = words.changes(family_of(query.anchor.file), commit)
+        before = changes.before
+        if not (files := {match.file for match in ranking.contenders(evidence)}):
+            return []
+        may_be_certain = evidence.complete and any(match.exact for match in evidence.matches)
+        alike, complete = before.shortlist(
+            query, before.members, changes.gone, every_copy=may_be_certain
+        )
+        evidence.complete &= complete and before.is_readable
+        blobs = self._work_tree.changed_since(commit)
+        wanted = (*alike, *files, *self._work_tree.former_names(files, commit), query.anchor.file)
+        return [(file, blobs[file]) for file in wanted if blobs.get(file)]
 
     def _recover_originals(self, queries: list[MoveQuery]) -> None:
         """Where the old code is lost, takes any copy with the same hash for it."""
-        today = self._index_today(queries)
-        plan = {query: self._shortlist(today, query).files for query in queries}
-        for query, matches in today.search(plan).items():
-            copy = next((match for match in matches if match.exact), None)
-            if copy and (holder := today.outline(copy.file)):
-                query.set_original(_as_anchored(query, copy), holder)
+        for evidence in self._search_today(TreeWords(self._work_tree, queries), queries):
+            copy = next((match for match in evidence.matches if match.exact), None)
+            if copy and (holder := self._work_tree.outline(copy.file)):
+                evidence.query.set_original(_as_anchored(evidence.query, copy), holder)
 
-    def _index_today(self, queries: list[MoveQuery]) -> WordIndex:
-        files: set[str] = set()
-        folders = {posixpath.dirname(query.anchor.file) for query in queries}
-        for family, commit in {
-            (family_of(q.anchor.file), self._baselines[q].commit) for q in queries
-        }:
-            members = self._work_tree.family(family)
-            if len(members) > MAX_UNCHANGED_FILES:
-                changed = self._work_tree.changed_since(commit)
-                members = {f for f in members if f in changed or posixpath.dirname(f) in folders}
-            files |= members
-        today = self._work_tree.today(files, _wanted(queries))
-        for query in queries:
-            query.weigh_words(today.rarity)
-        return today
-
-    def _shortlist(self, today: WordIndex, query: MoveQuery) -> Shortlist:
+    def _shortlist(self, words: TreeWords, today: WordIndex, query: MoveQuery) -> Shortlist:
         work_tree, file = self._work_tree, query.anchor.file
-        commit = self._baselines[query].commit
-        family = work_tree.family(family_of(file))
-        changed = work_tree.changed_since(commit)
-        files, complete = today.shortlist(query, today.files & family & changed.keys())
+        commit, family = self._baselines[query].commit, family_of(file)
+        changes = words.changes(family, commit)
+        files, complete = today.shortlist(query, changes.today, changes.new)
+        # A large file holds common words by chance, but seldom in the lines that it gained.
+        files += changes.additions.likeliest(query)
         if query.original:
-            unchanged = (today.files & family) - changed.keys()
+            unchanged = today.members & ~changes.today
             files += today.possible_copies(query, unchanged, _OLD_TWINS_SOUGHT).files
         if not work_tree.exists(file):
-            stem = _stem(file)
-            added = (new for new, blob in changed.items() if not blob and _stem(new) == stem)
+            added = work_tree.added_namesakes(file, commit)
             files += sorted(added, key=lambda new: -shared_parts(file, new))[:_NAMESAKE_FILES]
-            files += filter(None, [work_tree.renamed_to(file, commit)])
-        unread = len(family) > MAX_UNCHANGED_FILES and query.size < SUBSTANTIAL
+            renamed = work_tree.renamed_to(file, commit)
+            # `search_inputs` watches no file that has both another family and another name.
+            if renamed and (family_of(renamed) == family or stem_of(renamed) == stem_of(file)):
+                files.append(renamed)
+        unread = words.is_partial(family) and query.size < SUBSTANTIAL
         return Shortlist([*files, file], complete and bool(work_tree.files) and not unread)
 
 
@@ -127,11 +121,3 @@ def _as_anchored(query: MoveQuery, copy: CodeMatch) -> CodeMatch:
     else:
         scope, name = ("", "") if copy.lines else posixpath.split(query.anchor.file)
     return replace(copy, name=name, scope=scope, neighbours=(), siblings=frozenset())
-
-
-def _wanted(queries: list[MoveQuery]) -> frozenset[bytes]:
-    return frozenset(word for query in queries for word in (*query.words, *query.name_words))
-
-
-def _stem(file: str) -> str:
-    return file.rpartition("/")[2].partition(".")[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import replace
+from posixpath import basename
 from weakref import WeakKeyDictionary
 
 from legendary_engine.anchors import fingerprints
@@ -15,7 +16,9 @@ from legendary_engine.anchors.verdicts.judging import check
 from legendary_engine.anchors.verdicts.outline import Outline
 
 _MOST_ALIKE = 3
-_LEAST_RECALL = 0.3
+_LEAST_RECALL = 0.45
+_LEAST_RECALL_AT_HOME = 0.3
+"""In a file with the name of the anchor's own."""
 _MAX_NAMESAKES = 40
 _SORTS = {"method": "function", "interface": "class", "enum": "class", "type": "class"}
 
@@ -43,15 +46,15 @@ class SymbolQuery(MoveQuery):
         if self.original is None:
             suspects, alike = [*namesakes, *self._renamed_by_hash(outline, contents)], []
         else:
-            peers = contents.by_sort[_sort(self.original.kind)]
+            peers = contents.of_sort(outline, self.original.kind)
             suspects = [d for d, words in peers if self.required <= words]
             # Its old siblings resemble it most, and would crowd out a newcomer.
             known = self.original.siblings
-            alike = self._most_alike(peer for peer in peers if peer[0].name not in known)
-            alike += self._most_alike(peer for peer in peers if peer[0].name in known)
+            alike = self._most_alike(outline, (p for p in peers if p[0].name not in known))
+            alike += self._most_alike(outline, (p for p in peers if p[0].name in known))
             if outline.file == self.anchor.file:
                 home = (peer for peer in peers if _scope(peer[0]) == self.original.scope)
-                alike += self._most_alike(peer for peer in home if peer[0].name not in known)
+                alike += self._most_alike(outline, (p for p in home if p[0].name not in known))
         exact = [d for d in suspects if self._is_same_code(outline, d, contents)]
         return [
             replace(contents.match(outline, definition), exact=definition in exact)
@@ -60,8 +63,8 @@ class SymbolQuery(MoveQuery):
 
     def find_among(self, outline: Outline, symbols: Container[str]) -> list[CodeMatch]:
         contents = _contents(outline)
-        peers = contents.by_sort[_sort(self.original.kind)] if self.original else []
-        alike = self._most_alike(peer for peer in peers if peer[0].symbol in symbols)
+        peers = contents.of_sort(outline, self.original.kind) if self.original else []
+        alike = self._most_alike(outline, (peer for peer in peers if peer[0].symbol in symbols))
         return [contents.match(outline, definition) for definition in alike]
 
     def _renamed_by_hash(self, outline: Outline, contents: _FileDefinitions) -> list[Definition]:
@@ -75,13 +78,15 @@ class SymbolQuery(MoveQuery):
             if fingerprints.same_code(fingerprints.of_bytes(name.join(parts)), self.fingerprint)
         ]
 
-    def _most_alike(self, peers: Iterable[_Worded]) -> list[Definition]:
+    def _most_alike(self, outline: Outline, peers: Iterable[_Worded]) -> list[Definition]:
+        is_home = basename(outline.file) == basename(self.anchor.file)
+        least = _LEAST_RECALL_AT_HOME if is_home else _LEAST_RECALL
         size = len(self.words) + 3
         # A long function holds many words by chance.
         fits = [
             (recall * min(1, size / max(1, len(words))) ** 0.3, definition)
             for definition, words in peers
-            if (recall := self.recall(words)) >= _LEAST_RECALL
+            if (recall := self.recall(words)) >= least
         ]
         return [d for _, d in sorted(fits, key=lambda fit: -fit[0])[:_MOST_ALIKE]]
 
@@ -105,12 +110,9 @@ class _FileDefinitions:
     """The words, neighbours and tokens of a file's definitions, kept as long as its outline."""
 
     def __init__(self, outline: Outline) -> None:
-        self.by_sort: dict[str, list[_Worded]] = defaultdict(list)
+        self._by_sort: dict[str, list[_Worded]] = {}
         scopes: dict[str, list[Definition]] = defaultdict(list)
         for definition in outline.definitions:
-            first, last = definition.lines
-            words = frozenset(words_of("\n".join(outline.lines[first - 1 : last])))
-            self.by_sort[_sort(definition.kind)].append((definition, words))
             scopes[_scope(definition)].append(definition)
         self._siblings = {scope: frozenset(d.name for d in ds) for scope, ds in scopes.items()}
         self._neighbours: dict[Definition, tuple[str, str]] = {}
@@ -119,6 +121,16 @@ class _FileDefinitions:
             self._neighbours |= zip(members, zip(names, names[2:], strict=False), strict=True)
         self._matches: dict[Definition, CodeMatch] = {}
         self._around_names: list[tuple[Definition, list[bytes]]] = []
+
+    def of_sort(self, outline: Outline, kind: str) -> list[_Worded]:
+        """Lists the definitions that one of this kind may have become, with their words."""
+        if (sort := _sort(kind)) not in self._by_sort:
+            self._by_sort[sort] = [
+                (d, frozenset(words_of("\n".join(outline.lines[d.lines[0] - 1 : d.lines[1]]))))
+                for d in outline.definitions
+                if _sort(d.kind) == sort
+            ]
+        return self._by_sort[sort]
 
     def around_names(self, outline: Outline) -> list[tuple[Definition, list[bytes]]]:
         """Lists the hashed bytes of each definition, split wherever its own name stands."""

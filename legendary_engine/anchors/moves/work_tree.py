@@ -2,22 +2,18 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+from collections import defaultdict
 from contextlib import suppress
 from functools import cache, cached_property
 
 from legendary_engine.anchors.history.revisions import Revisions
 from legendary_engine.anchors.history.versions import VersionFinder
-from legendary_engine.anchors.moves.vocabulary import Vocabularies
-from legendary_engine.anchors.moves.word_index import WordIndex
-from legendary_engine.anchors.sources import read_source
+from legendary_engine.anchors.moves.vocabulary import KeptWords, Vocabularies
+from legendary_engine.anchors.sources import inside, read_resolved
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import STORE, Layout
-
-MAX_UNCHANGED_FILES = 5_000
-"""Past this many, a file is read only if it has changed or stands in an anchor's folder."""
 
 _FAMILIES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
 
@@ -32,16 +28,20 @@ def family_of(file: str) -> str:
 
 class WorkTree:
     def __init__(
-        self, layout: Layout, origins: VersionFinder, repository: Revisions, words: Vocabularies
+        self, layout: Layout, origins: VersionFinder, repository: Revisions, words: KeptWords
     ) -> None:
         self._layout = layout
         self._origins = origins
-        self._vocabularies = words
         self.repository = repository
         self.head = repository.head()
+        self.vocabularies = Vocabularies(layout, words, self.read, repository.read)
+        self.exists = cache(lambda file: os.path.lexists(layout.path(file)))
         self.changed_since = cache(self._changed_since)
         self.continuity = cache(self._continuity)
         self.family = cache(lambda name: {file for file in self.files if family_of(file) == name})
+        self.folders = cache(self._folders)
+        self._added_by_stem = cache(self._added_since)
+        self._resolved = cache(lambda folder: inside(layout, folder or "."))
 
     @cached_property
     def files(self) -> set[str]:
@@ -56,9 +56,6 @@ class WorkTree:
             with suppress(GitError):
                 return self.repository.uncommitted(self.head)
         return dict.fromkeys(self.files)
-
-    def exists(self, file: str) -> bool:
-        return os.path.lexists(self._layout.path(file))
 
     def written_ns(self, file: str) -> int:
         """Returns when a file or folder was last written or renamed; 0 if it is gone."""
@@ -81,35 +78,33 @@ class WorkTree:
         renames = self.repository.renames(commit, self.head)
         return [old for old, new in renames.items() if new in files]
 
-    def outline(self, file: str) -> Outline | None:
-        # A link is another name for a file, and would pass for a copy of it.
-        data = None if os.path.islink(self._layout.path(file)) else read_source(self._layout, file)
+    def added_namesakes(self, file: str, commit: str | None) -> list[str]:
+        """Lists the files that are new since a commit and have this one's name, suffix aside."""
+        return self._added_by_stem(commit).get(stem_of(file), [])
+
+    def read(self, file: str) -> bytes | None:
+        """Reads a file, but no link: that is another name for a file, and would pass for a copy."""
+        folder, name = posixpath.split(file)
+        resolved = self._resolved(folder)
+        return read_resolved(self._layout, f"{resolved}/{name}") if resolved else None
+
+    def outline(self, file: str, blob: str | None = None) -> Outline | None:
+        """Opens a file as it is today, or as that blob."""
+        data = self.repository.read(blob) if blob else self.read(file)
         return None if data is None else self._origins.outline(file, data)
 
-    def today(self, files: Iterable[str], wanted: frozenset[bytes]) -> WordIndex:
-        present = (file for file in files if self.exists(file))
-        return WordIndex(
-            ((f, self._vocabularies.of_file(f)) for f in present), wanted, self.outline
-        )
+    def _folders(self, family: str) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for file in self.family(family):
+            found[posixpath.dirname(file)].append(file)
+        return found
 
-    def before(self, commit: str | None, families: set[str], wanted: frozenset[bytes]) -> WordIndex:
-        """Indexes the files that have changed since a commit, as they were in it."""
-        blobs = self.changed_since(commit)
-        vocabularies = (
-            (file, self._vocabularies.of_blob(self.repository, blob))
-            for file, blob in blobs.items()
-            if blob and family_of(file) in families
-        )
-        return WordIndex(vocabularies, wanted, lambda f: self._origins.at_blob(f, blobs.get(f)))
-
-    def additions(self, commit: str | None, files: set[str], wanted: frozenset[bytes]) -> WordIndex:
-        """Indexes only the lines that files have gained since a commit."""
-        vocabularies = (
-            (file, self._vocabularies.added_to(file, self.repository, blob))
-            for file, blob in self.changed_since(commit).items()
-            if blob and file in files
-        )
-        return WordIndex(vocabularies, wanted, self.outline)
+    def _added_since(self, commit: str | None) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for file, blob in self.changed_since(commit).items():
+            if not blob:
+                found[stem_of(file)].append(file)
+        return found
 
     def _changed_since(self, commit: str | None) -> dict[str, str | None]:
         """Maps each changed file to its blob in that commit, or to None if it is new."""
@@ -132,6 +127,10 @@ class WorkTree:
         if not (blob := changed.get(old)):
             return 0.6 * same_name
         # Git pairs only committed files, and only those that are more than half alike.
-        then = set(self._vocabularies.of_blob(self.repository, blob) or ())
-        now = set(self._vocabularies.of_file(new))
+        then = set(self.vocabularies.of_blob(blob) or ())
+        now = set(self.vocabularies.of_file(new))
         return 0.8 * len(then & now) / max(1, len(then | now)) + 0.2 * same_name
+
+
+def stem_of(file: str) -> str:
+    return file.rpartition("/")[2].partition(".")[0]

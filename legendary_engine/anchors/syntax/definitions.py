@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from legendary_engine.anchors.syntax.dialect import CONSTRUCTOR, Dialect, Name
@@ -18,6 +20,7 @@ _MAX_SCOPE_DEPTH = 32
 _MAX_PREFIXES = 1_000
 _MEMBERS = ("field_declaration", "enumerator")
 """These are no local variables, even in `union { int a; } value;`."""
+_STATEMENTS = ("statement", "block", "declaration")
 _HAVE_LOCALS = ("function", "method", "variable")
 
 
@@ -67,6 +70,7 @@ def find_declarations(
     kinds = language.definitions
     wrappers, closures = language.wrappers.split(), language.closures.split()
     sequences = language.sequences.split()
+    marks = [re.compile(mark).search for mark in language.local_marks]
     sites: list[Declaration] = []
     stack: list[tuple[Node, Node, tuple[str, ...], Declaration | None, int]]
     stack = [(root, root, (), None, 0)]
@@ -87,7 +91,11 @@ def find_declarations(
             if names:
                 scope += names[-1].path if names[-1].scope is None else names[-1].scope
                 owner, hidden = sites[-1], 0
-        if len(scope) > _MAX_SCOPE_DEPTH:
+        if len(scope) > _MAX_SCOPE_DEPTH or node_type.startswith("import_"):
+            continue
+        in_function = marks and owner and owner.kind in ("function", "method")
+        is_statement = in_function and node_type.endswith(_STATEMENTS)
+        if is_statement and not all(mark(source, *node.byte_range) for mark in marks):
             continue
         hidden += node_type in closures
         children = [child for child in node.named_children if not child.is_extra or child.is_error]

@@ -28,6 +28,8 @@ class Language(Record):
     """Whether a function that has left often leaves its name behind, as in `old = new`."""
     closures: str = ""
     """Node types that hide what they define, though they have no name."""
+    local_marks: tuple[bytes, ...] = ()
+    """Patterns that all match any statement in a function that defines something. For speed."""
     conditions: str = ""
     """Node types whose heading decides whether the definitions inside exist, or whose they are."""
     has_preprocessor: bool = False
@@ -98,6 +100,7 @@ LANGUAGES = (
         " match_statement case_clause for_statement while_statement with_statement",
         wrappers="decorated_definition expression_statement",
         aliases=True,
+        local_marks=(rb"def|class|type",),
     ),
     _JAVASCRIPT,
     _JAVASCRIPT.replace(
@@ -122,6 +125,7 @@ LANGUAGES = (
             type="type_spec type_alias",
         ),
         dialect="go.GO",
+        local_marks=(rb"type|struct|interface",),
         literals="interpreted_string_literal raw_string_literal rune_literal",
         directives=("//go:", "// +build", "//export "),
     ),
@@ -161,6 +165,7 @@ LANGUAGES = (
         literals="string_literal character_literal",
         overloads=True,
         closures="object_creation_expression",
+        local_marks=(rb"\{", rb"new|class|record|enum|interface"),
     ),
     Language(
         "kotlin",

@@ -36,7 +36,7 @@ class Anchored:
         self.repo = repo
         self.binder = Binder(repo.layout)
         self.history = AnchorHistory(repo.layout, self.binder)
-        self.follower = MoveFinder(repo.layout, self.binder, self.history)
+        self.follower = MoveFinder(repo.layout, self.history)
 
     def __enter__(self):
         return self

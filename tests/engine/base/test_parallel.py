@@ -1,8 +1,11 @@
 import os
+import threading
+import time
+from concurrent.futures import CancelledError
 
 import pytest
 
-from legendary_engine.base.parallel import starmap
+from legendary_engine.base.parallel import Worker, starmap
 
 
 def test_results_come_in_order_from_other_processes():
@@ -20,3 +23,11 @@ def test_workers_import_nothing_from_the_current_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert list(starmap(abs, [(-1,)])) == [1]
     assert not (tmp_path / "imported").exists()
+
+
+def test_closing_a_worker_ends_the_job_that_another_thread_waits_for():
+    worker = Worker()
+    assert worker.call(os.getpid) != os.getpid()
+    threading.Timer(0.05, worker.close).start()
+    with pytest.raises(CancelledError):
+        worker.call(time.sleep, 600)
