@@ -42,6 +42,11 @@ def observe(
     """Note an event. Returns the draft that it has completed, if its agent should hear of that."""
     if event.kind not in ("tool", "start", "prompt"):
         return None
+    if event.kind == "prompt":
+        from legendary_engine.capture.rule_cues import may_state_a_rule
+
+        if not may_state_a_rule(event.text):
+            return None
     cues = _cues(layout, event) if event.kind == "tool" else []
     command = event.run.command.lower() if event.run else ""
     if event.kind == "tool" and not (event.edits or has_failed):

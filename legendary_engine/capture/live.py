@@ -83,10 +83,6 @@ def _review_left_failures(layout: Layout, last_remarks: LastRemarks) -> None:
 
 
 def _draft_correction(layout: Layout, event: Event) -> None:
-    from legendary_engine.capture.rule_cues import may_state_a_rule
-
-    if not may_state_a_rule(event.text):
-        return
     from legendary_engine.capture.corrections import standing_rule
 
     if standing_rule(event.text):

@@ -19,6 +19,7 @@ WRITERS = ("tee", "sed", "perl", "mv", "cp", "rm", "touch", "patch", "apply_patc
 
 _PROGRAMS = frozenset((*VIEWERS, *WRITERS, "show", "blame", "apply", "rtk"))
 _SEPARATORS = str.maketrans(";&|()'\"/", "        ")
+_PATH_PUNCTUATION = str.maketrans("", "", "/._-")
 _UNKNOWN_FOLDER = "<unknown>"
 _MAX_GLOB_MATCHES = 20
 
@@ -71,6 +72,10 @@ def starting_folder(line: str, final: str) -> str:
 
 def working_folder(line: str, cwd: str) -> str:
     """The folder that the last command of `line` to do any work ran in, when begun in `cwd`."""
+    first, _, rest = line.partition(" && ")
+    is_plain = first[3:].translate(_PATH_PUNCTUATION).isalnum() and first[3] != "-"
+    if first.startswith("cd ") and is_plain and "cd " not in rest and "pushd " not in rest:
+        return os.path.normpath(os.path.join(cwd, first[3:]))  # the usual form needs no parser
     from legendary_engine.commands.program_kinds import shows_text
 
     located = _follow_cd(line)[0]

@@ -18,7 +18,7 @@ from legendary_engine.commands.shell_syntax import (
     ShellCommand,
     inline_script,
     is_assignment,
-    pipelines,
+    outer_pipelines,
     substitutions,
 )
 
@@ -29,7 +29,7 @@ _PREFIX_OPTIONS_WITH_VALUES = word_set("-u -g -C --user --unset")
 _RUN_WHAT_FOLLOWS_DASHES = word_set("mise dotenv dotenvx doppler infisical op aws-vault kubectl")
 _DOCKER_OPTIONS_WITH_VALUES = word_set("-e -u -w -v -p --env --user --workdir --name --network")
 _NPM_SHORTCUTS = word_set("test start stop restart")
-_BUN_OWN_COMMANDS = word_set("test build install add remove update publish link init")
+_BUN_OWN_COMMANDS = word_set("test build install add remove update publish link init pm x create")
 
 
 def simple_commands(line: str, depth: int = 0) -> list[ShellCommand]:
@@ -37,7 +37,7 @@ def simple_commands(line: str, depth: int = 0) -> list[ShellCommand]:
     if depth > _MAX_NESTING:
         return []
     found = [each for script in substitutions(line) for each in simple_commands(script, depth + 1)]
-    for command in (stage for stages in pipelines(line) for stage in stages):
+    for command in (stage for stages in outer_pipelines(line) for stage in stages):
         found.append(command)
         for script in _scripts_of(command):
             found += simple_commands(script, depth + 1)
@@ -61,7 +61,7 @@ def unquoted(word: str) -> str:
 def _scripts_of(command: ShellCommand) -> list[str]:
     if command.program == "eval":
         return [" ".join(command.words[1:])]
-    if command.program in SHELLS and not after_options(list(command.words[1:])):
+    if command.program in SHELLS and all(word.startswith("-") for word in command.words[1:]):
         return [command.heredoc]
     launched = [program_name(words[0]) for words in readings_of(command)]
     starts = (at for at, word in enumerate(command.words) if program_name(word) in launched)

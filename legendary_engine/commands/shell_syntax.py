@@ -45,13 +45,18 @@ Pipeline = tuple[ShellCommand, ...]
 def pipelines(line: str, scope: tuple[int, ...] = (), depth: int = 0) -> list[Pipeline]:
     """Parses a line into its pipelines, in order, with those inside `bash -c '...'` among them."""
     found: list[Pipeline] = []
-    for pipeline in _assemble(_Scanner(line[:MAX_COMMAND_CHARS]).scan(), scope):
+    for pipeline in outer_pipelines(line, scope):
         script = inline_script(pipeline[0].words) if len(pipeline) == 1 and depth < 3 else None
         if script is None:
             found.append(pipeline)
         else:
             found += pipelines(script, (*pipeline[0].scope, -1 - len(found)), depth + 1)
     return found
+
+
+def outer_pipelines(line: str, scope: tuple[int, ...] = ()) -> list[Pipeline]:
+    """Does the same, but leaves `bash -c '...'` as one command."""
+    return _assemble(_Scanner(line[:MAX_COMMAND_CHARS]).scan(), scope)
 
 
 def inline_script(words: tuple[str, ...]) -> str | None:

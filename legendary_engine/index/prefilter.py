@@ -38,7 +38,7 @@ IN_COMMAND, IN_EDIT = b"\0$", b"\0+"
 _IN_PROMPT = b"\0?"
 
 _MAX_PROMPT_ROWS = 3_000
-_MAX_PROMPT_CANDIDATES = 8
+_MAX_PROMPT_CANDIDATES = 6
 
 
 def id_hash(memory_id: str) -> int:

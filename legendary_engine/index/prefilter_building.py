@@ -76,7 +76,8 @@ def _keys(document: str) -> bytes:
     places = [anchor_words(anchor.file) for anchor in memory.anchors]
     failures = [key_words(trigger) or [ANY_OUTPUT] for trigger in memory.triggers]
     keys = {key(words, memory.id) for words in [*places, *failures]}
-    keys.update(prompt_keys(terms.of_title(memory) + terms.of_subject(memory), memory.id))
+    subject = terms.of_subject(memory, terms.of_body(memory))
+    keys.update(prompt_keys(terms.of_title(memory) + subject, memory.id))
     for rule in memory.commands:
         keys.update(rule_keys(IN_COMMAND, command_matching.key_words(rule), memory.id))
     for rule in memory.avoid:

@@ -66,15 +66,17 @@ def strong_matches(query: Query, memories: list[Memory]) -> list[StrongMatch]:
 def _scored(weights: dict[str, float], length: float, memory: Memory) -> StrongMatch:
     """Add up the shared weight, with more for covering much of the title or of the prompt."""
     title = set(terms.of_title(memory))
-    subject = set(terms.of_subject(memory)) - title
-    body = set(terms.of_body(memory)) - title - subject
+    subject = set(terms.of_subject(memory, in_order := terms.of_body(memory))) - title
+    body = set(in_order) - title - subject
     parts = (title, subject, body)
-    in_title, in_subject, in_body = (sum(weights.get(t, 0) for t in part) for part in parts)
+    in_title, in_subject, in_body = (
+        sum(weights[t] for t in weights.keys() & part) for part in parts
+    )
     if in_title + in_subject < LEAST_SHARED:
         return StrongMatch(memory, 0, ())
     coverage = in_title / (_plain_weight(title) or 1) + (in_title + in_subject + in_body) / length
     score = in_title + in_subject + min(_BODY_SHARE * in_body, _MOST_FROM_BODY)
-    shared = tuple(term for term in weights if any(term in part for part in parts))
+    shared = tuple(filter((title | subject | body).__contains__, weights))
     return StrongMatch(memory, score + _COVERAGE_WEIGHT * coverage, shared)
 
 

@@ -52,10 +52,10 @@ def of_body(memory: Memory) -> list[str]:
     return of_text(memory.body[:_MAX_BODY_CHARS])
 
 
-def of_subject(memory: Memory) -> list[str]:
-    """Give the terms of what a memory is filed under, beside its title."""
+def of_subject(memory: Memory, body: list[str]) -> list[str]:
+    """Give the terms of what a memory is filed under, beside its title. `body` is `of_body`'s."""
     places = [anchor.symbol or anchor.file.rpartition("/")[2] for anchor in memory.anchors[:5]]
-    names = [term for term in of_body(memory) if term[0] == NAME_MARK][:_MAX_NAMES_IN_BODY]
+    names = [term for term in body if term[0] == NAME_MARK][:_MAX_NAMES_IN_BODY]
     return of_text(" ".join([*places, *memory.tags[:10], *memory.commands[:5]])) + names
 
 
@@ -64,13 +64,14 @@ def of_text(text: str) -> list[str]:
     text = text.translate(_SEPARATORS)
     if not text.isascii():
         text = _set_apart(text)
-    found = []
-    for name in (piece.strip(_JOINERS) for piece in text.split()):
-        parts = [name.lower()] if name.isalpha() and name[1:].islower() else _parts(name)
-        if len(parts) > 1 and not name[0].isdigit():
-            found.append(NAME_MARK + "".join(parts))
-        found += [_stem(part) for part in parts if part not in _IGNORED and len(part) > 1]
-    return found
+    names = [piece.strip(_JOINERS) for piece in text.split() if piece not in _IGNORED]
+    return [term for name in names for term in _of_name(name)]
+
+
+def _of_name(name: str) -> list[str]:
+    parts = [name.lower()] if name.isalpha() and name[1:].islower() else _parts(name)
+    whole = [NAME_MARK + "".join(parts)] if len(parts) > 1 and not name[0].isdigit() else []
+    return whole + [_stem(part) for part in parts if part not in _IGNORED and len(part) > 1]
 
 
 def as_typed(found: tuple[str, ...], prompt: str) -> list[str]:

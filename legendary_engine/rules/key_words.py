@@ -2,7 +2,8 @@
 
 from legendary_engine.rules import WILDCARD
 
-_WORD_BYTES = bytes(byte if bytes([byte]).isalnum() else 32 for byte in range(256)).lower()
+_SEPARATORS = bytes(range(256)).translate(None, b"abcdefghijklmnopqrstuvwxyz0123456789")
+_TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 
 
 def words_in(text: str) -> set[bytes]:
@@ -24,4 +25,4 @@ def needed_by(rule: str) -> list[bytes]:
 
 
 def _spaced(text: str) -> bytes:
-    return text.encode("utf-8", "replace").translate(_WORD_BYTES)
+    return text.encode("utf-8", "replace").lower().translate(_TO_SPACES)

@@ -56,6 +56,13 @@ def test_a_silent_call_imports_nothing_slow_and_no_sqlite(shop, warm, host):
         assert not modules & {*SLOW_IMPORTS, "_sqlite3", "collections"}
 
 
+def test_an_ordinary_command_or_prompt_imports_nothing_slow_either(agent, warm):
+    for payload in (agent.before("cd . && make | tail"), agent.prompt("yes, commit it and push")):
+        said, modules = imports_of(agent, payload)
+        assert not said
+        assert not modules & {*SLOW_IMPORTS, "_sqlite3", "collections"}
+
+
 def test_a_delivery_imports_only_sqlite_and_its_repeat_not_even_that(agent, warm):
     for payload in (agent.read("cart.py"), agent.run("pytest", LOCKED, 1)):
         said, modules = imports_of(agent, payload)

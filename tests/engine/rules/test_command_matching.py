@@ -18,6 +18,7 @@ RUNS = [
     (RECORD, "bash <<'END'\ntask test:record\nEND"),
     (RECORD, 'echo "took $(task test:record | tail -1)"'),
     (RECORD, "out=$(task test:record 2>&1); echo $?"),
+    (RECORD, "sh -c 'out=$(task test:record) && exit 0'"),
     (RECORD, "echo `task test:record`"),
     (RECORD, "yes | /usr/local/bin/task --silent test:record"),
     (RECORD, "mise exec -- task test:record"),
