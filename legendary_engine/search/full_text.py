@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, TypeVar
@@ -13,7 +14,7 @@ from legendary_engine.index.database import fact, set_fact
 from legendary_engine.model.memory import Memory
 from legendary_engine.search import languages
 from legendary_engine.words.stems import stems
-from legendary_engine.words.word_splitting import names, plain_words, whole, words
+from legendary_engine.words.word_splitting import names, whole, words
 
 if TYPE_CHECKING:
     from legendary_engine.model.memory import Progress
@@ -27,7 +28,7 @@ NOWHERE = "§"
 """The place of a memory that has no anchor. Each place starts so, and no word does."""
 
 _BATCH = 250
-_ENOUGH_TO_TELL = 600
+_LEAST_SHARE = 0.02
 _DONE = "searchable up to"
 _TOKENIZER = "tokenize = \"ascii tokenchars '.+#'\""  # the text arrives already cut and stemmed
 _SCHEMA = (
@@ -95,14 +96,18 @@ def stemmed_fields(memory: Memory) -> dict[str, str]:
 
 def languages_of(memory: Memory) -> str:
     """Name the languages of a memory other than English. Its title may differ from its body."""
-    texts = (memory.title, memory.body[:_ENOUGH_TO_TELL])
-    found = {name for text in texts for name in languages.detect(plain_words(names(text)))}
+    found = languages.detect(memory.title) | languages.detect(memory.body)
     return " ".join(sorted(found - {languages.ENGLISH}))
 
 
 def stored_languages(db: Connection) -> frozenset[str]:
-    rows = db.execute("SELECT DISTINCT languages FROM search_entries WHERE languages != ''")
-    return frozenset(name for (row,) in rows for name in row.split())
+    """Name the store's languages. A rare one is more likely a quotation, or a wrong guess."""
+    counts: Counter[str] = Counter()
+    query = "SELECT languages, count(*) FROM search_entries WHERE languages != '' GROUP BY 1"
+    for named, count in db.execute(query):
+        counts.update(dict.fromkeys(named.split(), count))
+    [(total,)] = db.execute("SELECT count(*) FROM search_entries")
+    return frozenset(name for name in counts if counts[name] >= _LEAST_SHARE * total)
 
 
 def _step(db: Connection) -> int:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Set
-from functools import cache, partial
+from functools import cache
 from sqlite3 import Connection
 
 from legendary_engine.search.languages import ENGLISH, LATIN, stop_words
@@ -44,31 +44,39 @@ def inflections(
     db: Connection, word: str, asked_in: Set[str], stored_in: Set[str], *, is_known: bool
 ) -> tuple[str, ...]:
     """Give the stems of a word's other forms, by the query's and the store's languages."""
-    algorithms, shortest = _algorithms(word, asked_in, stored_in, is_known)
-    vocabulary = cache(partial(_vocabulary, db))
-    found: set[str] = set()
-    for algorithm in algorithms:
-        letters = _WITH_PREFIXES.get(algorithm) if shortest == _SHORTEST else None
-        for root in _roots(algorithm, word):
-            if len(root) >= shortest:
-                start = root[:_SHORTEST] if is_latin(root) else word[:2]
-                others = vocabulary(*letters, root[1:]) if letters else vocabulary(start, start, "")
-                found.update(other for other in others if root in _roots(algorithm, other))
-    found -= stop_words(asked_in)
+    algorithms = _algorithms(word, asked_in, stored_in, is_known)
+
+    def roots_of(form: str) -> set[str]:
+        pairs = ((root, least) for name, least in algorithms.items() for root in _roots(name, form))
+        return {root for root, least in pairs if len(root) >= least}
+
+    roots = roots_of(word)
+    # Roots in other scripts are respelt, so only the word's own start is sure to be in the store.
+    starts = {
+        root[: max(_SHORTEST, len(root) - 3)] if is_latin(word) else word[:2] for root in roots
+    }
+    ranges = {(start, start, "") for start in starts}
+    for name in algorithms.keys() & _WITH_PREFIXES:
+        if algorithms[name] == _SHORTEST:
+            ranges.update((*_WITH_PREFIXES[name], root[1:]) for root in roots)
+    others = {other for bounds in ranges for other in _vocabulary(db, *bounds)}
+    found = {other for other in others if roots & roots_of(other)} - stop_words(asked_in)
     return tuple(sorted(set(stems(found)) - set(stems([word])))[:_MAX_FORMS])
 
 
 def _algorithms(
     word: str, asked_in: Set[str], stored_in: Set[str], is_known: bool
-) -> tuple[set[str], int]:
-    """Choose the stemmers to try, and the length of the shortest root to believe."""
+) -> dict[str, int]:
+    """Choose the stemmers to try, each with the length of the shortest root to believe."""
     if not is_latin(word):
-        return set(_BY_SCRIPT.get(unicodedata.name(word[0], "").partition(" ")[0], ())), _SHORTEST
+        script = unicodedata.name(word[0], "").partition(" ")[0]
+        return dict.fromkeys(_BY_SCRIPT.get(script, ()), _SHORTEST)
     if ENGLISH in asked_in:
-        return set(), 0
-    if likely := {name for language in asked_in | stored_in if (name := LATIN.get(language))}:
-        return likely, _SHORTEST
-    return set() if is_known else set(filter(None, LATIN.values())), _SHORTEST_GUESS
+        return {}
+    is_foreign = not is_known or not asked_in.isdisjoint(LATIN)
+    guessed = filter(None, LATIN.values()) if is_foreign else ()
+    likely = filter(None, map(LATIN.get, asked_in | stored_in))
+    return dict.fromkeys(guessed, _SHORTEST_GUESS) | dict.fromkeys(likely, _SHORTEST)
 
 
 def _vocabulary(db: Connection, first: str, last: str, part: str) -> list[str]:

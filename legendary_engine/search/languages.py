@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Set
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Set
 from functools import cache
 
+from legendary_engine.base.word_sets import word_set
 from legendary_engine.words.stems import stems
-from legendary_engine.words.stop_words import STOP_WORDS, UNLISTED_STOP_WORDS
-from legendary_engine.words.word_splitting import folded, is_latin
+from legendary_engine.words.stop_words import STOP_WORDS, UNLISTED_STOP_WORDS, VAGUE_WORDS
+from legendary_engine.words.word_splitting import (
+    folded,
+    is_code,
+    is_latin,
+    is_unspaced,
+    names,
+    whole,
+)
 
 LATIN = {
     "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "es": "spanish",
@@ -23,34 +32,57 @@ OTHER_SCRIPT = "other"
 ENGLISH = "en"
 
 _IN_OTHER_SCRIPTS = ("ar", "bg", "el", "fa", "he", "hi", "hy", "ru", "uk")
+_ENOUGH_TO_TELL = 600
+_SURELY_ENGLISH = 3
+"""Text with no accents and more English stop words than this is English."""
 _LEAST_SHARE = 0.15
 """Of the words of any prose, more than this are stop words."""
+_SHORT = 4
+_JARGON = word_set("ai app bin ci cd com data dev id io net ok os per pod start stop tag ui vi")
+"""Stop words of some language, which a programmer more often means otherwise."""
+_ACCENTED = re.compile("[À-ÖØ-öø-ɏḀ-ỿ]")
+_DOTTED = re.compile(r"[./@\\]\w")
 
 
-def detect(words: Collection[str], expected: Set[str] = frozenset()) -> frozenset[str]:
-    """Name the languages of some words; none if they do not tell, as bare keywords do not.
+def detect(text: str, expected: Set[str] = frozenset()) -> frozenset[str]:
+    """Name the languages of a text; none if it does not tell, as bare keywords do not.
 
-    `bin` and `die` are German too, so one such word counts only where that language is `expected`.
+    `war` and `die` are German too, so one such word counts only where that language is `expected`.
     """
-    latin = [word for word in words if is_latin(word)]
-    found = {OTHER_SCRIPT} if any(not is_latin(word) for word in words) else set()
-    english = {word for word in latin if word in STOP_WORDS}
-    is_plain = all(map(str.isascii, latin))
-    others = {word for word in latin if len(word) > 1} - english
-    is_settled = is_plain and (len(english) > 3 or len(others) < (1 if expected else 2))
-    owners = {} if is_settled else _owners()  # the lists are slow to load
-    votes = Counter(language for word in others for language in owners.get(word, ()))
+    pieces = text[:_ENOUGH_TO_TELL].split()
+    if text.isascii() and len(STOP_WORDS.intersection(pieces)) > _SURELY_ENGLISH:
+        return frozenset({ENGLISH})
+    # The `de` of a domain and the `os` of a module are no words.
+    prose = names(" ".join(piece for piece in pieces if not _DOTTED.search(piece)))
+    spelt = {
+        name for name in prose if not (name[0].isdigit() or is_code(name) or is_unspaced(name))
+    }
+    words = set(map(whole, spelt))
+    latin = set(filter(is_latin, words))
+    found = _best_voted(latin, expected, has_accents=bool(_ACCENTED.search("".join(pieces))))
+    return frozenset(found | ({OTHER_SCRIPT} if words - latin else set()))
+
+
+def _best_voted(words: Set[str], expected: Set[str], *, has_accents: bool) -> set[str]:
+    english = words & STOP_WORDS
+    others = {word for word in words - english - VAGUE_WORDS - _JARGON if len(word) > 1}
+    votes = defaultdict(list)
+    if len(others) > (0 if expected or has_accents else 1):  # the lists are slow to load
+        for word in others:
+            for language in _owners().get(word, ()):
+                votes[language].append(word)
     # `in` and `was` speak for German as much as for English, but `the` only for English.
-    shared = Counter(language for word in english for language in owners.get(word, ()))
     scores = {
-        language: count + shared[language]
-        for language, count in votes.items()
-        if count > 1 or language in expected or not is_plain
+        language: len(voters) + len(english & _listed(language))
+        for language, voters in votes.items()
+        if language in expected
+        or has_accents
+        or (len(voters) > 1 and min(map(len, voters)) <= _SHORT)  # `multiple possible` is no French
     }
     best = max(scores.values(), default=0)
-    if best > len(english) and best >= _LEAST_SHARE * len(set(latin)):
-        return frozenset({*found, *(language for language in scores if scores[language] == best)})
-    return frozenset({*found, ENGLISH} if english else found)
+    if best > len(english) and best >= _LEAST_SHARE * len(words):
+        return {language for language in scores if scores[language] == best}
+    return {ENGLISH} if english else set()
 
 
 def stop_words(languages: Iterable[str]) -> frozenset[str]:

@@ -19,7 +19,6 @@ from legendary_engine.words.word_splitting import (
     is_unspaced,
     names,
     parts,
-    plain_words,
     whole,
 )
 
@@ -93,7 +92,7 @@ def parse(db: Connection, text: str) -> Query:
         text = f"{text[: _MAX_CHARS // 2]} {text[-_MAX_CHARS // 2 :]}"
     typed = names(text)
     stored_in = stored_languages(db)
-    asked_in = detect(plain_words(typed), stored_in)
+    asked_in = detect(text, stored_in)
     words = _words(typed, stop_words(asked_in))
     stem_of = dict(zip(words, stems(words), strict=True))
     total, length = db.execute("SELECT count(length), avg(length) FROM search_entries").fetchone()

@@ -18,7 +18,7 @@ _SECONDS = 10
 _MAX_LINE = 300
 """A longer line is generated or minified."""
 
-_SUBJECT = r"\b(revert|roll ?back|work-?around|hack|regression)"
+_SUBJECT = r"\b(revert|roll(ed)? back|work-?around|hack|fix.*\bregression)"
 _WARNINGS = (  # the most telling first
     "work-?around|hack|on purpose|deliberately|intentionally",
     "(do not|don't|never|must not) (remove|change|use|call|reorder|upgrade)|in sync with",
@@ -26,7 +26,8 @@ _WARNINGS = (  # the most telling first
 )
 _COMMENT = r"(^|[[:space:]])(#|//|/?\*|--|<!--)[[:space:]].*"
 _NOT_OUR_CODE = (
-    *(f"{folder}/**" for folder in (STORE, "vendor", "third_party", "node_modules", "testdata")),
+    *(f"{folder}/**" for folder in (STORE, "vendor", "third_party", "node_modules", "test*")),
+    *("*_test.*", "*.test.*", "*.spec.*"),
     *("*.md", "*.mdx", "*.rst", "*.txt", "*.lock", "*.snap"),
 )
 
@@ -43,7 +44,9 @@ def leads(root: str) -> dict[str, list[str]]:
 def _commits(root: str) -> list[str]:
     log = git.ask(root, "log", "-5000", "--no-merges", "--format=%h %s", timeout=_SECONDS)
     lines = log.decode(errors="replace").split("\n")
-    return [line for line in lines if re.search(_SUBJECT, line, re.IGNORECASE)][:_MAX_COMMITS]
+    by_subject = {line.partition(" ")[2]: line for line in lines}  # a backport repeats one
+    found = [line for line in by_subject.values() if re.search(_SUBJECT, line, re.IGNORECASE)]
+    return found[:_MAX_COMMITS]
 
 
 def _comments(root: str) -> list[str]:

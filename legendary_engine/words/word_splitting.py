@@ -87,16 +87,6 @@ def words(text: str) -> list[str]:
     return [word for name in names(text) for word in spellings(name)]
 
 
-def plain_words(found: list[str]) -> list[str]:
-    """Keep the names that are words of prose: no identifiers, numbers or unspaced runs."""
-    return [word for name in found if (word := _plain_word(name))]
-
-
-@lru_cache(maxsize=50_000)
-def _plain_word(name: str) -> str:
-    return "" if name[0].isdigit() or is_code(name) or is_unspaced(name) else _folded(name)
-
-
 def is_code(name: str) -> bool:
     return "_" in name.strip("_") or name.endswith(("+", "#")) or bool(_HUMP.search(name))
 
