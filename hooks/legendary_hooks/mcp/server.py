@@ -248,7 +248,7 @@ def _as_blocks(function: Callable[Arguments, Answer]) -> Callable[Arguments, lis
             value, notes = function(*args, **named).astuple()
         except (LegendaryError, OSError) as error:
             raise ToolError(redact(str(error))) from error  # the only kind whose text gets through
-        texts = [json.dumps(value, ensure_ascii=False), "\n".join(notes)]
+        texts = [json.dumps(value, ensure_ascii=False, separators=(",", ":")), "\n".join(notes)]
         return [TextContent(type="text", text=text) for text in texts if text]
 
     return answer

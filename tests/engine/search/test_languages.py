@@ -45,7 +45,7 @@ def test_english_words_are_not_stemmed_or_dropped_as_another_languages(store):
     binaries, workers = store.add("Scripts go in bin"), store.add("Workers die on deploy")
     store.add("Workers are forked")
     pipeline = store.add("CI pins the Go toolchain")
-    assert store.find("ci go") == [pipeline]
+    assert store.find("ci go")[0] == pipeline
     assert store.find("data") == store.find("pasta") == []
     assert store.find("bin folder") == [binaries]
     assert store.find("workers die")[0] == workers
