@@ -312,4 +312,4 @@ class Workspace:
     def since(self, ref: str) -> BranchCheck:
         from legendary_engine.service.branch_check import BranchCheck
 
-        return BranchCheck(self.root, ref)
+        return BranchCheck(self._checkout, ref)

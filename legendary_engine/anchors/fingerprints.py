@@ -33,6 +33,10 @@ def is_readable(fingerprint: str | None) -> bool:
     return fingerprint is not None and fingerprint.startswith((VERSION, FIRST_VERSION))
 
 
+def is_current(fingerprint: str | None) -> bool:
+    return fingerprint is not None and fingerprint.startswith(VERSION)
+
+
 def is_first_version(fingerprint: str | None) -> bool:
     return fingerprint is not None and fingerprint.startswith(FIRST_VERSION)
 

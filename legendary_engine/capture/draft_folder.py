@@ -207,7 +207,7 @@ def _edits(rows: list[dict[str, Any]]) -> tuple[FileEdit, ...]:
 
 
 def _anchor(row: dict[str, Any]) -> Anchor:
-    texts = {name: _text(row[name]) for name in Anchor._fields if name != "lines" and row[name]}
+    texts = {name: _text(row[name]) for name in Anchor._fields if name != "lines" and row.get(name)}
     lines = tuple(row["lines"] or ())
     parts = _text(row["file"]).replace("\\", "/").split("/")
     if list(map(type, lines)) not in ([], [int, int]) or {"", ".."} & {*parts}:

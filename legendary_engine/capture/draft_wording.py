@@ -30,17 +30,22 @@ def body(draft: Draft, why: str | None = None) -> str:
     return "\n\n".join(filter(None, parts))
 
 
+def fix_lines(draft: Draft) -> list[str]:
+    """List what the fix removed and added, each line after its sign."""
+    return [
+        f"{sign} {one_line(line, _LINE_CHARS)}"
+        for edit in draft.fix
+        for sign, side in zip("-+", changed_lines(edit), strict=True)
+        for line in side
+    ]
+
+
 def _fix(draft: Draft) -> str:
     command = as_code(draft.command)
     if not draft.fix:
         return f"Seen when running {command}."
     paths = ", ".join(dict.fromkeys(edit.path for edit in draft.fix))
-    lines = [
-        f"    {sign} {one_line(line, _LINE_CHARS)}"
-        for edit in draft.fix
-        for sign, side in zip("-+", changed_lines(edit), strict=True)
-        for line in side
-    ]
+    lines = [f"    {line}" for line in fix_lines(draft)]
     if len(lines) > _MAX_FIX_LINES:
         lines[_MAX_FIX_LINES:] = [f"    … and {len(lines) - _MAX_FIX_LINES} more lines"]
     opening = f"{command} passed after a change to {one_line(paths)}"

@@ -10,7 +10,7 @@ from legendary_engine.model.events import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from legendary_engine.model.memory import Memory
+    from legendary_engine.model.memory import CheckedMemory
 
 BRIEF_GIVEN = "brief given"
 BRIEF_OWED = "brief owed"
@@ -20,9 +20,12 @@ _MAX_BYTES = 4_000_000
 _KEPT_AGENTS, _KEPT_DAYS = 500, 14
 
 
-def doubt_line(memory: Memory) -> str:
-    """The line that says that the agent knows these anchors to be in doubt."""
-    return f"doubt {memory.id} {standins.digest(repr(memory.anchors))}"
+def doubt_lines(checked: CheckedMemory) -> list[str]:
+    """The lines that say that the agent knows of a doubt about these anchors, the gravest first."""
+    anchors = f"{checked.memory.id} {standins.digest(repr(checked.memory.anchors))}"
+    return [f"undone {anchors}"] * bool(checked.undone_fix) + [
+        f"doubt {anchors}"
+    ] * checked.needs_review
 
 
 class Ledger:

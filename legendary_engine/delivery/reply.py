@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
-from legendary_engine.delivery.ledger import doubt_line
+from legendary_engine.delivery.ledger import doubt_lines
 from legendary_engine.model.memory import CheckedMemory
 
 TYPE_CHECKING = False
@@ -39,7 +39,7 @@ class Entry(Record):
         """What the ledger notes once it is delivered. The first must not be there already."""
         memory = self.checked.memory
         if self.channel == "stale":
-            return [doubt_line(memory), f"surface {memory.id}"]
+            return [*doubt_lines(self.checked), f"surface {memory.id}"]
         if self.is_title:
             return [f"{self.channel}:title {memory.id}"]
         lines = [f"{self.channel}:{memory.id} {self.occasion}"] if self.occasion else []
@@ -48,7 +48,7 @@ class Entry(Record):
             lines.append(f"surface {memory.id}")
         if self.channel == "guard" and memory.commands and not memory.stop:
             lines.append(f"command {memory.id}")
-        return lines + [doubt_line(memory)] * self.checked.in_doubt
+        return lines + doubt_lines(self.checked)
 
 
 class Reply(Record):

@@ -2,7 +2,7 @@
 
 Every check reads and hashes the file. That is far cheaper than parsing it, and unlike a timestamp
 it cannot miss an edit, so the cache can never make changed code fresh. The memory's text is in the
-key too, since it decides the bearing and which constants are watched.
+key too, since it decides the bearing.
 """
 
 from __future__ import annotations
@@ -29,12 +29,17 @@ if TYPE_CHECKING:
     Judged = tuple[str, str | None, dict[str, tuple[Finding, bool]]]
     """A file, the digest of its content, and by key a finding and whether it lacked old code."""
 
+_HASTY = " in a hook"
+"""Marks a failed search for old code as one that a command should make again."""
 _BATCH_BYTES = 200_000
 _PARALLEL_FROM_BYTES = 3_000_000
 
 
 class AnchorChecker:
-    """Checks anchors against the work tree. With `parallel` off, it starts no worker."""
+    """Checks anchors against the work tree.
+
+    With `parallel` off, as in a hook, it starts no worker and searches no long history.
+    """
 
     def __init__(self, layout: Layout, database: Database, *, parallel: bool = True) -> None:
         self._layout = layout
@@ -46,7 +51,7 @@ class AnchorChecker:
     ) -> list[CheckedMemory]:
         questions: list[Question] = []
         for memory in memories:
-            text = digest("\0".join((memory.title, memory.body, *memory.focus)))
+            text = _digest_of_text(memory)
             questions += [(_key(anchor) + text, anchor, memory) for anchor in memory.anchors]
         checks = iter(self._answer(questions, progress))
         return [CheckedMemory(m, tuple([next(checks) for _ in m.anchors])) for m in memories]
@@ -62,7 +67,7 @@ class AnchorChecker:
         for question in questions:
             by_file.setdefault(question[1].file, {})[question[0]] = question
 
-        history = self._history_stamp() if questions else ""
+        history = self._history_stamp() + _HASTY * (not self._parallel) if questions else ""
         findings: dict[str, dict[str, Finding]] = {}
         unknown: list[tuple[int, list[Question]]] = []
         for file, wanted in by_file.items():
@@ -89,8 +94,9 @@ class AnchorChecker:
         return ascii([os.path.exists(path) and os.path.getmtime(path) for path in paths])
 
     def _cached(self, file: str, content: str, history: str) -> dict[str, Finding]:
-        query = "SELECT * FROM verdicts WHERE file = ? AND content = ? AND history IN ('', ?)"
-        rows = self._database.rows(query, json_dumps(file), content, history)
+        query = "SELECT * FROM verdicts WHERE file = ? AND content = ? AND history IN ('', ?, ?)"
+        thorough = history.removesuffix(_HASTY)
+        rows = self._database.rows(query, json_dumps(file), content, history, thorough)
         return {row[1]: row[3:-1] for row in rows}
 
     def _judge(self, unknown: list[tuple[int, list[Question]]]) -> Iterator[list[Judged]]:
@@ -100,7 +106,7 @@ class AnchorChecker:
         for size, questions in unknown:
             batches.setdefault(total // _BATCH_BYTES, []).append(questions)
             total += size
-        jobs = [(self._layout.root, batch) for batch in batches.values()]
+        jobs = [(self._layout.root, batch, self._parallel) for batch in batches.values()]
         if not self._parallel or total < _PARALLEL_FROM_BYTES:
             return (judge_files(*job) for job in jobs)
         from legendary_engine.base.parallel import starmap
@@ -120,17 +126,20 @@ class AnchorChecker:
         self._database.run(job)
 
 
-def judge_files(root: str, by_file: list[list[Question]]) -> list[Judged]:
+def judge_files(root: str, by_file: list[list[Question]], thorough: bool) -> list[Judged]:
     """Judge anchors afresh, a file at a time. It may run in a worker process."""
-    from legendary_engine.anchors.bearing.weighing import weigh
-    from legendary_engine.anchors.history.committed_code import CommittedCode
+    from legendary_engine.anchors.bearing.weighing import OLD_CODE_LOST, weigh
+    from legendary_engine.anchors.fingerprints import is_first_version
+    from legendary_engine.anchors.history.confirmed_code import ConfirmedCode
     from legendary_engine.anchors.verdicts.judging import judge_outline
     from legendary_engine.anchors.verdicts.missing_files import judge_all_without_content
     from legendary_engine.anchors.verdicts.old_fingerprints import lacks_old_code
     from legendary_engine.anchors.verdicts.outline import Outline
 
     layout = Layout(root)
-    old_code = CommittedCode(layout, [anchor for asked in by_file for _, anchor, _ in asked])
+    anchors = [anchor for asked in by_file for _, anchor, _ in asked]
+    old = ConfirmedCode(layout, anchors, thorough=thorough)
+    committed = old.committed if any(is_first_version(a.fingerprint) for a in anchors) else None
     judged: dict[str, Judged] = {}
     absent: list[Question] = []
     for questions in by_file:
@@ -139,18 +148,23 @@ def judge_files(root: str, by_file: list[list[Question]]) -> list[Judged]:
             judged[file] = file, None, {}
             continue
         today, found = Outline(file, data), {}
-        checks = judge_outline(today, [anchor for _, anchor, _ in questions], old_code)
+        checks = judge_outline(today, [anchor for _, anchor, _ in questions], committed)
         for (key, _, memory), check in zip(questions, checks, strict=True):
-            weighed, is_lost = weigh(layout, memory, check, today) if memory else (check, False)
-            found[key] = _as_finding(weighed), is_lost
+            weighed = weigh(memory, check, today, old) if memory else check
+            found[key] = _as_finding(weighed), weighed.bearing_reason == OLD_CODE_LOST
         # Not cached: a fetch may bring the missing commit.
-        is_unsure = old_code.has_failed or any(map(lacks_old_code, checks))
+        is_unsure = old.has_failed or any(map(lacks_old_code, checks))
         judged[file] = file, None if is_unsure else digest(data), found
     checks = judge_all_without_content(layout, [anchor for _, anchor, _ in absent])
     by_anchor = {check.anchor: check for check in checks}
     for key, anchor, _ in absent:
         judged[anchor.file][2][key] = _as_finding(by_anchor[anchor]), False
     return list(judged.values())
+
+
+def _digest_of_text(memory: Memory) -> str:
+    said = memory.type, memory.title, memory.body, memory.created, *memory.focus, *memory.fix
+    return digest("\0".join((*said, str(len(memory.anchors)))))
 
 
 def _key(anchor: Anchor) -> str:

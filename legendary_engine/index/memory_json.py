@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ANCHORS, _WARNINGS = map(Memory._fields.index, ("anchors", "warnings"))
-_LIST_FIELDS = ("tags", "triggers", "distinct_from", "focus", "commands", "avoid")
+_LIST_FIELDS = ("tags", "triggers", "distinct_from", "focus", "fix", "commands", "avoid")
 _LISTS = tuple(map(Memory._fields.index, _LIST_FIELDS))
 
 

@@ -46,16 +46,29 @@ def hunks(change: Change, context: int = 3) -> list[list[DiffLine]]:
     return found
 
 
-def unified_diff(change: Change) -> str:
-    """Write a change as `diff -u` would. Empty if `before` is lost."""
+def unified_diff(change: Change, max_lines: int | None = None) -> str:
+    """Write a change as `diff -u` would. Empty if `before` is lost.
+
+    Past `max_lines` the rest is counted, and what is kept starts near the cause of the bearing.
+    """
     if change.before is None:
         return ""
-    text = []
+    text: list[str] = []
+    causes = []
     for hunk in hunks(change):
         old, new = _span([line.old for line in hunk]), _span([line.new for line in hunk])
         text.append(f"@@ -{old} +{new} @@")
-        text += [line.sign + line.text for line in hunk]
-    return "\n".join(text)
+        for line in hunk:
+            if line.old in change.cause_before or line.new in change.cause_after:
+                causes.append(len(text))
+            text.append(line.sign + line.text)
+    if max_lines is None or len(text) <= max_lines:
+        return "\n".join(text)
+    start = causes[0] - max_lines // 4 if causes and causes[0] > max_lines * 3 // 4 else 0
+    end = start + max_lines
+    before = [f"@@ {start} earlier lines @@"] * bool(start)
+    after = [f"@@ {len(text) - end} more lines @@"] * (len(text) > end)
+    return "\n".join([*before, *text[start:end], *after])
 
 
 def term_spans(text: str, terms: Sequence[str]) -> list[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from legendary_engine.model.memory import Anchor
+from legendary_engine.model.memory import Anchor, RelatedChange
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,6 +81,8 @@ def review_json(review: Review) -> Json:
     ):
         if check.in_doubt:
             anchor.update(_change_json(change))
+        if change.related:
+            anchor["related"] = list(map(_related_json, change.related))
     shape["supersedes"] = [memory.id for memory in review.supersedes]
     if review.successor:
         shape["current"] = review.successor.id
@@ -92,20 +94,15 @@ def _change_json(change: Change) -> Json:
 
     shape = {"diff": unified_diff(change), "commits": [dict(vars(c)) for c in change.commits]}
     focus = {"before": change.focus_before, "after": change.focus_after}
-    extras = {
-        "note": change.note,
-        "focus_lines": focus if any(focus.values()) else None,
-        "related": [
-            {
-                "symbol": other.symbol,
-                "kind": other.kind,
-                "watched": other.is_watched,
-                **({"diff": unified_diff(other.change)} if other.is_watched else {}),
-            }
-            for other in change.related
-        ],
-    }
+    extras = {"note": change.note, "focus_lines": focus if any(focus.values()) else None}
     return shape | {key: value for key, value in extras.items() if value}
+
+
+def _related_json(other: RelatedChange) -> Json:
+    from legendary_engine.model.diffs import unified_diff
+
+    shape = {"symbol": other.symbol, "kind": other.kind, "watched": other.is_watched}
+    return {**shape, "diff": unified_diff(other.change)} if other.is_watched else shape
 
 
 def saved_json(saved: Saved) -> Json:

@@ -23,6 +23,10 @@ Lines = tuple[int, int]
 MEMORY_TYPES: tuple[MemoryType, ...] = ("decision", "episode", "procedure")
 WORST_FIRST: tuple[Verdict, ...] = ("orphaned", "stale", "fresh", "unverified")
 DIRECT_FIRST: tuple[Bearing, ...] = ("direct", "unknown", "elsewhere")
+FIX_UNDONE = "the change takes back the fix that it records"
+"""One `bearing_reason`."""
+STATED = ", which it states, "
+"""Follows the names of changed constants in another."""
 
 
 class Anchor(Record):
@@ -34,6 +38,8 @@ class Anchor(Record):
     commit: str | None = None
     content_hash: str | None = None
     fingerprint: str | None = None
+    constants: str | None = None
+    """The constants of its file that its memory states, each with a hash of its value."""
 
     @property
     def label(self) -> str:
@@ -81,6 +87,8 @@ class Memory(Record):
     """Text that should not be written in its anchored files, or anywhere if it has none."""
     stop: bool = False
     """Whether one of `commands` is refused once, with this memory as the reason."""
+    fix: tuple[str, ...] = ()
+    """The lines of a captured fix, each after `-` or `+`, unless the body shows them."""
 
     @property
     def active(self) -> bool:
@@ -155,11 +163,23 @@ class AnchorCheck(Record):
         return self.verdict in ("stale", "orphaned")
 
     @property
+    def needs_review(self) -> bool:
+        """Whether it is in doubt, for more than a change elsewhere in its code."""
+        return self.in_doubt and self.bearing != "elsewhere"
+
+    @property
+    def changed_constants(self) -> str:
+        """The names of the constants that its memory states and that have changed, if any."""
+        return self.bearing_reason.rpartition(STATED)[0]
+
+    @property
     def diff_key(self) -> str:
         """The same for anchors that show the same diff."""
         anchor = self.anchor
         code = anchor.fingerprint or anchor.content_hash or ""
-        return ascii((anchor.file, anchor.symbol, code.partition(":")[2], self.lines, self.reason))
+        return ascii(
+            (anchor.file, anchor.symbol, code.partition(":")[2], self.lines, self.changed_constants)
+        )
 
     def noting(self, reason: str) -> AnchorCheck:
         """Returns a copy with one more reason."""
@@ -190,6 +210,20 @@ class CheckedMemory(Record):
     @property
     def in_doubt(self) -> bool:
         return any(check.in_doubt for check in self.checks)
+
+    @property
+    def needs_review(self) -> bool:
+        return any(check.needs_review for check in self.checks)
+
+    @property
+    def urgency(self) -> tuple[int, int]:
+        """Sorts the worst verdict first and, among stale ones, a direct bearing."""
+        return WORST_FIRST.index(self.verdict), DIRECT_FIRST.index(self.bearing or "direct")
+
+    @property
+    def undone_fix(self) -> AnchorCheck | None:
+        """The check of an anchor where the fix that it records has been taken back."""
+        return next((check for check in self.checks if check.bearing_reason == FIX_UNDONE), None)
 
     @property
     def decisive_check(self) -> AnchorCheck | None:
@@ -246,6 +280,9 @@ class Change(Record):
     terms: tuple[str, ...] = ()
     """The names and values that the memory shares with this code, in each one's spelling."""
     related: tuple[RelatedChange, ...] = ()
+    cause_before: tuple[int, ...] = ()
+    """The numbers of the lines that made the change `direct`, in the file as it was."""
+    cause_after: tuple[int, ...] = ()
 
 
 class RelatedChange(Record):

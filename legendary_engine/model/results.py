@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from legendary_engine.base.standins import Record
-from legendary_engine.model.memory import Anchor, Change, CheckedMemory, Memory
+from legendary_engine.model.memory import Anchor, AnchorCheck, Change, CheckedMemory, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Literal
 
 HEAD = ".git/HEAD"
@@ -93,3 +94,34 @@ class AutoResult(Record):
     merged: tuple[Memory, ...] = ()
     """Those whose merge conflict was only about anchors, and was settled."""
     notes: tuple[str, ...] = ()
+
+
+class MemoryChange(Record):
+    """What a branch did to a memory that was there before it."""
+
+    verbs: tuple[str, ...]
+    """One or more of `confirmed`, `edited`, `deprecated`, `restored` and `deleted`."""
+    old: Memory
+    new: Memory | None
+    code: Callable[[], list[tuple[AnchorCheck, Change]]]
+    """Gives each old anchor whose code has changed, with its diff. That is slow, so it waits."""
+
+
+class AvoidedLine(Record):
+    """A line that a branch added, though a memory says to avoid it."""
+
+    memory: Memory
+    rule: str
+    file: str
+    number: int
+    text: str
+
+
+def described(memory: Memory) -> list[str]:
+    """Lists, a line each, all that a memory says and all that decides when it is given."""
+    places = [f"{a.file}::{a.symbol}" if a.symbol else a.label for a in memory.anchors]
+    lists = {"anchor": places, "trigger": memory.triggers, "command": memory.commands}
+    lists |= {"avoid": memory.avoid, "focus": memory.focus, "fix": memory.fix, "tag": memory.tags}
+    lines = [f"{name}: {value}" for name, values in lists.items() for value in values]
+    lines += ["stop: true"] * memory.stop + ["pinned: true"] * memory.pinned
+    return [f"title: {memory.title}", f"type: {memory.type}", *lines, *memory.body.split("\n")]

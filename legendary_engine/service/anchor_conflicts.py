@@ -1,4 +1,4 @@
-"""Settles a merge conflict in a memory file whose two sides differ only in their anchors."""
+"""Settles a merge conflict in a memory file whose two sides differ only in what was confirmed."""
 
 from __future__ import annotations
 
@@ -43,9 +43,14 @@ def _settle(checker: AnchorChecker, path: str, data: bytes) -> SettledFile | Non
     ours, theirs = (read_memory(path, side) for side in sides)
     if not isinstance(ours, Memory) or not isinstance(theirs, Memory):
         return None
-    if _without_anchors(sides[0], ours) != _without_anchors(sides[1], theirs):
+    if _unconfirmed(sides[0], ours) != _unconfirmed(sides[1], theirs):
         return None
-    merged = ours.replace(anchors=_best_anchors(checker, ours, theirs))
+    reasons = dict.fromkeys(filter(None, (ours.confirmed_reason, theirs.confirmed_reason)))
+    merged = ours.replace(
+        anchors=_best_anchors(checker, ours, theirs),
+        focus=tuple(dict.fromkeys((*ours.focus, *theirs.focus)))[: limits.MAX_FOCUS_LINES],
+        confirmed_reason=" / ".join(reasons) or None,
+    )
     return SettledFile(merged, data, edited_file(sides[0], ours, merged))
 
 
@@ -63,11 +68,13 @@ def _best_anchors(checker: AnchorChecker, ours: Memory, theirs: Memory) -> tuple
             if any(check.in_doubt for check in checks) or checks[0].lines == checks[1].lines:
                 label = same_slot
         rivals.setdefault(label, []).append(anchor)
+    checked = checker.check([ours.replace(anchors=tuple(each)) for each in rivals.values()])
     return tuple(
-        min(checker.check_anchors(anchors), key=lambda c: _BEST_FIRST.index(c.verdict)).anchor
-        for anchors in rivals.values()
+        min(each.checks, key=lambda check: _BEST_FIRST.index(check.verdict)).anchor
+        for each in checked
     )
 
 
-def _without_anchors(data: bytes, memory: Memory) -> bytes:
-    return edited_file(data, memory, memory.replace(anchors=()))
+def _unconfirmed(data: bytes, memory: Memory) -> bytes:
+    """Takes out of a file all that re-anchoring may change."""
+    return edited_file(data, memory, memory.replace(anchors=(), focus=(), confirmed_reason=None))

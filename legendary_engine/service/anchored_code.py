@@ -6,6 +6,10 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
+from legendary_engine.anchors.bearing.annotating import (
+    annotated,
+    stated_terms,
+)
 from legendary_engine.anchors.binding import Binder
 from legendary_engine.anchors.history.anchor_history import AnchorHistory
 from legendary_engine.anchors.sources import MAX_SOURCE_BYTES, read_source
@@ -26,6 +30,7 @@ from legendary_engine.model.memory import (
     Memory,
 )
 from legendary_engine.secrets import redact
+from legendary_engine.service.constant_watching import WatchedConstants
 from legendary_engine.service.following import Following
 from legendary_engine.service.typed_paths import as_spelled, from_root
 
@@ -39,6 +44,7 @@ class AnchoredCode:
         self._database = database
         self.binder = Binder(layout)
         self.history = AnchorHistory(layout, self.binder)
+        self.constants = WatchedConstants(layout, self.binder, self.history)
         self.following = Following(layout, database, self.binder, self.history)
 
     def files(self) -> list[str]:
@@ -94,12 +100,16 @@ class AnchoredCode:
 
     def change(self, memory: Memory, check: AnchorCheck, target: Anchor | None = None) -> Change:
         """Compares an anchor's code with today's, in place or at `target`, and marks the focus."""
-        from legendary_engine.anchors.bearing.annotating import annotated
-
         change = self.history.change(check, target)
         origin = change.before and self.history.origins.find(change.before.anchor)
         today = self.binder.outline(change.after.anchor.file) if change.after else None
-        return annotated(change, memory, origin.outline if origin else None, today)
+        change = annotated(change, memory, origin.outline if origin else None, today)
+        if change.after:  # so that confirming it can tell whether a constant has changed meanwhile
+            shown = self.constants.as_today(memory, change.after.anchor)
+            change = change.replace(after=change.after.replace(anchor=shown))
+        related = () if target else self.constants.changes(memory, check)
+        terms = {*change.terms, *stated_terms(memory, [r for r in related if r.is_watched])}
+        return change.replace(related=related, terms=tuple(sorted(terms)))
 
     def follow(self, memories: Sequence[CheckedMemory]) -> list[CheckedMemory]:
         """Adds candidates to each orphaned anchor."""

@@ -41,6 +41,10 @@ class Editing:
             memory = memory.replace(anchors=anchors)
             if failures and os.path.exists(self._checkout.layout.path(".git")):
                 notes.append(f"Its anchors record no commit; {failures[0]}")
+        is_reworded = not old or (memory.title, memory.body) != (old.title, old.body)
+        if memory.anchors and (is_reworded or (old and memory.anchors != old.anchors)):
+            extended = self._checkout.codebase.constants.extended
+            memory = memory.replace(anchors=tuple(extended(memory, a) for a in memory.anchors))
         added = [t for t in memory.triggers if not old or t not in old.triggers]
         advice = (*validation.trigger_advice(added), *self._breadth_warnings(memory, old))
         return Saved(memory, trigger_warnings=advice, notes=tuple(notes))

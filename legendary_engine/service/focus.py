@@ -7,9 +7,12 @@ from collections.abc import Sequence
 from legendary_engine.base.errors import Refused
 from legendary_engine.model import limits
 from legendary_engine.model.memory import Change, Excerpt, Memory
+from legendary_engine.model.results import Confirmation
 from legendary_engine.service import arguments
 from legendary_engine.service.checkout import Checkout
 from legendary_engine.service.editing import Editing
+
+_REDACTED = "[redacted"
 
 
 def set_focus(
@@ -36,6 +39,21 @@ def set_focus(
         return now.replace(focus=focus)
 
     return Editing(checkout).change("set the focus of", memory.id, focused)[0]
+
+
+def followed_focus(checkout: Checkout, confirmation: Confirmation) -> tuple[str, ...]:
+    """Gives a chosen focus as it reads in the code that is being confirmed."""
+    memory = confirmation.memory
+    focus = list(memory.focus)
+    for position, check in enumerate(checkout.check([memory])[0].checks if focus else ()):
+        if shown := confirmation.shown.get(position):
+            change = checkout.codebase.change(memory, check, shown)
+            after = _numbered(change.after)
+            lost = set(focus).intersection(_numbered(change.before).values()) - {*after.values()}
+            rows = [after[n] for n in change.focus_after if n in after] if lost else []
+            if new := [row for row in rows if any(map(str.isalnum, row)) and _REDACTED not in row]:
+                focus = [*(line for line in focus if line not in lost), *new]
+    return tuple(dict.fromkeys(focus))[: limits.MAX_FOCUS_LINES]
 
 
 def _numbers(name: str, given: object) -> list[int]:
@@ -89,7 +107,7 @@ def _numbered(code: Excerpt | None) -> dict[int, str]:
 
 def _usable(rows: list[str]) -> list[str]:
     """Leaves out blank lines and lone brackets, which would match anywhere."""
-    if any("[redacted" in row for row in rows):
+    if any(_REDACTED in row for row in rows):
         raise Refused("one of those lines holds a secret, and a focus is committed; choose others")
     worded = [row for row in rows if any(map(str.isalnum, row))]
     if rows and not worded:

@@ -12,6 +12,7 @@ from legendary_engine.capture.failure_identity import covering, draft_id
 from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.activity import RecurringFailure
 from legendary_engine.model.drafts import CODE_CHANGED, Draft, Waiting
+from legendary_engine.model.limits import MAX_FOCUS_LINES
 from legendary_engine.model.memory import Memory, NewMemory
 from legendary_engine.model.results import Saved
 from legendary_engine.rules.suggesting import rule_against
@@ -68,7 +69,7 @@ class Inbox:
         memory = drafted.replace(id=fresh.id, path=fresh.path, **arguments.memory_fields(fields))
         if not (draft.fix or draft.lesson) and memory.body == draft_wording.body(draft):
             raise Refused(f"no fix has been seen for {draft.id}; say in its body what to do")
-        saved = Editing(checkout).prepare(memory, kept=draft.anchors)
+        saved = Editing(checkout).prepare(_with_fix(memory, draft), kept=draft.anchors)
         memory = saved.memory
         with checkout.changing(f"accept {draft.id} ({memory.title[:60]})") as transaction:
             _take(transaction, draft)
@@ -163,6 +164,13 @@ def as_memory(draft: Draft, why: str | None = None) -> Memory:
         commands=rule_against(draft.command, draft.cure) if draft.kind == "command" else (),
         transcript=draft.transcript or None,
     )
+
+
+def _with_fix(memory: Memory, draft: Draft) -> Memory:
+    """Keep the lines of the fix, which are the memory's focus, unless its body shows them all."""
+    lines = draft_wording.fix_lines(draft)
+    is_shown = all(f"    {line}" in memory.body for line in lines)
+    return memory if is_shown or len(lines) > MAX_FOCUS_LINES else memory.replace(fix=tuple(lines))
 
 
 def _take(transaction: Transaction, draft: Draft, *, for_good: bool = False) -> None:

@@ -8,12 +8,20 @@ from typing import TYPE_CHECKING
 from legendary_engine.base import git
 from legendary_engine.base.errors import Conflict, Refused
 from legendary_engine.base.text import plain
-from legendary_engine.model.memory import Anchor, AnchorCheck, CheckedMemory, Excerpt, Memory
+from legendary_engine.model.memory import (
+    Anchor,
+    AnchorCheck,
+    BrokenFile,
+    CheckedMemory,
+    Excerpt,
+    Memory,
+)
 from legendary_engine.model.results import AutoResult, Confirmation, Reanchoring
 from legendary_engine.secrets import redact
 from legendary_engine.service import arguments
 from legendary_engine.service.anchor_conflicts import SettledFile, settle_all
 from legendary_engine.service.checkout import Checkout, undo_label
+from legendary_engine.service.focus import followed_focus
 from legendary_engine.store.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -51,21 +59,28 @@ class Reanchorer:
         """Re-anchors to the code that was shown. Raises Conflict if it or a memory has changed."""
         label = undo_label("re-anchor", *(confirmation.memory for confirmation in confirmations))
         confirmed = []
+        focuses = [followed_focus(self._checkout, each) for each in confirmations]
         with self._checkout.changing(label) as transaction:
             _write_settled(transaction, settled)
             shown = [self._as_shown(a) for each in confirmations for a in each.shown.values()]
             bound = iter(self._codebase.anchored(shown))
-            for confirmation in confirmations:
+            for confirmation, focus in zip(confirmations, focuses, strict=True):
                 seen, now = confirmation.memory, transaction.load(confirmation.memory.path)
                 if (now.title, now.body, now.anchors) != (seen.title, seen.body, seen.anchors):
                     raise Conflict(f"{seen.id} was changed a moment ago; look at it again")
                 anchors = dict(enumerate(now.anchors))
-                anchors |= {position: next(bound) for position in confirmation.shown}
+                anchors |= {
+                    n: self._watching(now, next(bound), a) for n, a in confirmation.shown.items()
+                }
                 # An earlier reason was given for other code.
                 earlier = None if confirmation.shown else now.confirmed_reason
                 reason = redact(plain(confirmation.note)).strip() or earlier
                 now = now.replace(anchors=(*anchors.values(),), confirmed_reason=reason)
-                confirmed.append(transaction.replace(now))
+                confirmed.append(
+                    transaction.replace(
+                        now.replace(focus=focus) if now.focus == seen.focus else now
+                    )
+                )
         return confirmed
 
     def auto(
@@ -87,11 +102,22 @@ class Reanchorer:
         notes = [f"Some moves or fingerprints may be missing; {reason}" for reason in failures[:1]]
         return AutoResult(tuple(changes), merged, tuple(notes))
 
+    def with_cures(self, broken: Sequence[BrokenFile]) -> list[BrokenFile]:
+        """Names, for each conflict between two confirmations, the one command that ends it."""
+        cures = {}
+        for checked in self._checkout.check([file.memory for file in settle_all(self._checkout)]):
+            cure = "`legendary reanchor --auto` settles it"
+            if checked.verdict == "stale":
+                command = f"`legendary reanchor {checked.memory.id}`"
+                cure = f"neither saw the merged code; if the memory holds for it, run {command}"
+            cures[checked.memory.path] = f"merge conflict between two confirmations; {cure}"
+        return [file.replace(problem=cures.get(file.path, file.problem)) for file in broken]
+
     def _in_place(self, checked: CheckedMemory) -> Confirmation:
-        """Finds today's code for each anchor that is in doubt, or that has no fingerprint yet."""
+        """Finds today's code for each anchor that is in doubt, or that is not complete."""
         shown = {}
         for position, check in enumerate(checked.checks):
-            if check.verdict == "fresh" and check.anchor.fingerprint:
+            if check.verdict == "fresh" and self._is_complete(checked.memory, check.anchor):
                 continue
             if check.verdict == "orphaned":
                 today = self._codebase.following.certain_target(check)
@@ -102,6 +128,18 @@ class Reanchorer:
             elif check.in_doubt:
                 raise Refused(_needs_a_target(checked.memory, check))
         return Confirmation(checked.memory, shown)
+
+    def _is_complete(self, memory: Memory, anchor: Anchor) -> bool:
+        """Whether a fresh anchor has its fingerprint, and records the constants that are stated."""
+        return (
+            bool(anchor.fingerprint) and self._codebase.constants.extended(memory, anchor) == anchor
+        )
+
+    def _watching(self, memory: Memory, bound: Anchor, shown: Anchor) -> Anchor:
+        anchor = self._codebase.constants.as_today(memory, bound)
+        if shown.constants and shown.constants != anchor.constants:
+            raise Conflict(f"a constant in {shown.file} has changed since it was shown; look again")
+        return anchor
 
     def _as_shown(self, shown: Anchor) -> Excerpt:
         try:
@@ -145,7 +183,10 @@ class Reanchorer:
             if memory.anchors[change.position : change.position + 1] != (change.old,):
                 raise Conflict(f"{memory.id} was changed a moment ago; try again")
             anchors = list(memory.anchors)
-            anchors[change.position] = next(moved) if change.kind == "moved" else change.new
+            new = next(moved) if change.kind == "moved" else change.new
+            anchors[change.position] = self._codebase.constants.carried_over(
+                memory, change.old, new
+            )
             transaction.replace(memory.replace(anchors=tuple(anchors)))
 
 

@@ -16,7 +16,9 @@ def review(checkout: Checkout, memory: Memory) -> Review:
     changes = tuple(
         checkout.codebase.change(memory, c, c.candidates[0].place if c.candidates else None)
         if checked.in_doubt or c.verdict != "fresh"
-        else _todays_code(checkout.layout, c)
+        else _todays_code(checkout.layout, c).replace(
+            related=checkout.codebase.constants.changes(memory, c)
+        )
         for c in checked.checks
     )
     supersedes = tuple(checkout.catalogue.superseded_by(memory.id))

@@ -9,7 +9,7 @@ from legendary_engine.model.memory import Anchor
 MEMORY_KEYS = (
     *("id", "type", "title", "created", "source", "status", "deprecated_reason", "superseded_by"),
     *("pinned", "anchors", "tags", "triggers", "commands", "avoid", "stop"),
-    *("distinct_from", "transcript", "focus", "confirmed_reason"),
+    *("distinct_from", "transcript", "focus", "fix", "confirmed_reason"),
 )
 ANCHOR_KEYS = Anchor._fields
 

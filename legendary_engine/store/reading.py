@@ -64,7 +64,7 @@ def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
     ]
     # YAML's quoting, escapes and folded lines can hide one from a search of the file's text.
     values = (memory.title, memory.deprecated_reason, memory.confirmed_reason)
-    patterns = memory.focus + memory.triggers + memory.commands + memory.avoid
+    patterns = memory.focus + memory.fix + memory.triggers + memory.commands + memory.avoid
     if not secrets and any(v and v not in text and find_secrets(v) for v in values + patterns):
         secrets = [
             FileWarning(1, "holds a secret in its front matter; remove it and rotate it", True)
@@ -83,6 +83,7 @@ def redacted(memory: Memory) -> Memory:
         transcript=memory.transcript and redact(memory.transcript),
         deprecated_reason=memory.deprecated_reason and redact(memory.deprecated_reason),
         focus=tuple(map(redact, memory.focus)),
+        fix=tuple(map(redact, memory.fix)),
         confirmed_reason=memory.confirmed_reason and redact(memory.confirmed_reason),
     )
 
@@ -140,6 +141,7 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         superseded_by=_clean_id(fields.text("superseded_by") or "") or None,
         distinct_from=tuple(map(_clean_id, fields.words("distinct_from", limits.MAX_YAML_VALUES))),
         focus=tuple(filter(None, fields.texts("focus", limits.MAX_FOCUS_LINES))),
+        fix=tuple(filter(None, fields.texts("fix", limits.MAX_FOCUS_LINES))),
         confirmed_reason=fields.text("confirmed_reason"),
         path=path,
     )
@@ -181,6 +183,7 @@ def _anchor(front: FrontMatter, node: yaml.Node, warnings: list[FileWarning]) ->
         commit if _COMMIT.fullmatch(commit) else None,
         (fields.text("content_hash") or "").lower() or None,
         (fields.text("fingerprint") or "").lower() or None,
+        fields.text("constants") or None,
     )
 
 

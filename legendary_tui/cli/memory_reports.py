@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from legendary_engine.base.sanitize import one_line
 from legendary_engine.model.json_shapes import memory_json, saved_json
-from legendary_engine.model.memory import AnchorCheck, BrokenFile, CheckedMemory, Memory
+from legendary_engine.model.memory import (
+    DIRECT_FIRST,
+    AnchorCheck,
+    BrokenFile,
+    CheckedMemory,
+    Memory,
+)
 from legendary_engine.model.results import Saved
 from legendary_engine.workspace import Workspace
 from legendary_tui.cli import output
@@ -47,7 +53,10 @@ def tally(memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
         "broken": len(broken),
         "with warnings": sum(bool(checked.memory.warnings) for checked in memories),
     }
-    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+    bearings = [checked.bearing for checked in memories]
+    split = ", ".join(f"{bearings.count(name)} {name}" for name in DIRECT_FIRST if name in bearings)
+    details = {"stale": f" ({split})"}
+    return ", ".join(f"{n} {name}{details.get(name, '')}" for name, n in counts.items() if n)
 
 
 def print_check(check: AnchorCheck, indent: str = "") -> None:
@@ -55,6 +64,9 @@ def print_check(check: AnchorCheck, indent: str = "") -> None:
     why = f": {check.reason}" if check.reason else ""
     label = one_line(check.anchor.label, 1000)
     output.say(indent, output.state(check.verdict), f" {label}", (where + why, "dim"))
+    if check.bearing:
+        bearing = check.bearing, "yellow" if check.needs_review else "dim"
+        output.say(f"{indent}  ", bearing, (f": {one_line(check.bearing_reason, 1000)}", "dim"))
     for candidate in check.candidates:
         sure = "certain" if candidate.certain else f"{candidate.confidence:.0%}"
         output.say(f"{indent}  -> {one_line(candidate.place.label, 1000)}", (f" ({sure})", "dim"))

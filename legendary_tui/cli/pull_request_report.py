@@ -1,87 +1,53 @@
-"""Words `doctor`'s findings for a pull request: GitHub annotations, or a Markdown summary."""
+"""Words `doctor`'s findings, and what a branch did to the memories, as a Markdown summary."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff as compare_lines
 from itertools import chain
-from operator import itemgetter
 
-from legendary_engine.base.layout import CONFIG
-from legendary_engine.base.sanitize import one_line, visible
 from legendary_engine.model.diffs import unified_diff
-from legendary_engine.model.memory import AnchorCheck, BrokenFile, CheckedMemory
+from legendary_engine.model.memory import BrokenFile, Change, CheckedMemory, Memory
+from legendary_engine.model.results import AvoidedLine, MemoryChange, described
 from legendary_engine.workspace import Workspace
+from legendary_tui.cli.findings import cure, finding
+from legendary_tui.cli.markdown import code, diff_block, prose
 from legendary_tui.cli.memory_reports import tally
+from legendary_tui.wording import counted
 
-_MAX_ANNOTATIONS = 10  # of each level, which is all that GitHub shows for a step
-_WORST_FIRST = ("secret", "broken", "orphaned", "stale")
 _MAX_DIFF_LINES = 60
 _MAX_SUMMARY_CHARS = 60_000  # GitHub refuses a comment of more than 65,536
-_SELF_LINKING = re.compile(r"@|\\#(?=\d)|:(?=//)|\bwww(?=\.)", re.I)
+_MAX_BODY_CHARS = 600
 
 
-def workflow_commands(
-    workspace: Workspace, memories: list[CheckedMemory], broken: list[BrokenFile]
+def summary(
+    workspace: Workspace,
+    memories: list[CheckedMemory],
+    broken: list[BrokenFile],
+    changes: Sequence[MemoryChange] = (),
+    avoided: Sequence[AvoidedLine] = (),
 ) -> str:
-    """The worst findings as annotations, and a count of those that GitHub would drop."""
-    errors: list[tuple[int, str]] = []
-    warnings = []
-    for checked in memories:
-        memory = checked.memory
-        for check in checked.checks:
-            if check.in_doubt:
-                title = f"{check.verdict.capitalize()} memory {memory.id}"
-                message = f"{one_line(memory.title)}\n{_finding(check)}\n{_cure(memory.id, check)}"
-                line = _annotation("error", *_place(checked, check), title, message)
-                errors.append((_WORST_FIRST.index(check.verdict), line))
-        for warning in memory.warnings:
-            about = memory.path, (warning.line,) * 2, memory.id, warning.problem
-            if warning.is_secret:
-                errors.append((_WORST_FIRST.index("secret"), _annotation("error", *about)))
-            else:
-                warnings.append(_annotation("warning", *about))
-    for file in broken:
-        title = "Bad setting" if file.path == CONFIG else "Unreadable memory"
-        line = _annotation("error", file.path, (file.line or 1,) * 2, title, file.problem)
-        errors.append((_WORST_FIRST.index("broken"), line))
-    if len(errors) > _MAX_ANNOTATIONS:
-        errors.sort(key=itemgetter(0))
-    ranked = [line for _, line in errors]
-    lines = ranked[:_MAX_ANNOTATIONS] + warnings[:_MAX_ANNOTATIONS]
-    if rest := len(ranked) + len(warnings) - len(lines):
-        lines.append(f"::notice title=legendary::{rest} more; `legendary doctor` lists them all.\n")
-    return "".join(lines)
-
-
-def _place(checked: CheckedMemory, check: AnchorCheck) -> tuple[str, tuple[int, ...]]:
-    """Picks what to annotate: the changed code, where it moved to, or else the memory's file."""
-    if check.verdict == "stale":
-        return check.anchor.file, check.lines or check.anchor.lines or (1, 1)
-    if move := check.certain_move:
-        return move.file, move.lines or (1, 1)
-    return checked.memory.path, (1, 1)
-
-
-def _annotation(level: str, file: str, lines: tuple[int, ...], title: str, message: str) -> str:
-    def escaped(text: str, special: str) -> str:
-        return re.sub(f"[%\n{special}]", lambda char: f"%{ord(char[0]):02X}", visible(text))
-
-    where = f"file={escaped(file, ':,')},line={lines[0]},endLine={lines[1]}"
-    return f"::{level} {where},title={escaped(title, ':,')}::{escaped(message, '')}\n"
-
-
-def summary(workspace: Workspace, memories: list[CheckedMemory], broken: list[BrokenFile]) -> str:
-    counts = tally(memories, broken)
-    sections = [f"## Memories: {counts or 'nothing in doubt'}"]
-    troubled = [checked for checked in memories if checked.in_doubt or checked.memory.warnings]
+    """What needs a decision comes first, and changes elsewhere in a memory's code last."""
+    done = Counter(verb for change in changes for verb in change.verbs)
+    counts = [tally(memories, broken) or "nothing in doubt", *(f"{n} {v}" for v, n in done.items())]
+    counts += [counted(len(avoided), "line") + " to avoid"] * bool(avoided)
+    troubled = [checked for checked in memories if checked.needs_review or checked.memory.warnings]
+    elsewhere = [checked for checked in memories if checked.in_doubt and checked not in troubled]
+    sections = [f"## Memories: {', '.join(counts)}"]
     size = len(sections[0])
-    for done, section in enumerate(
-        chain(map(_broken_item, broken), (_section(workspace, checked) for checked in troubled))
+    for written, section in enumerate(
+        chain(
+            map(_broken_item, broken),
+            (_section(workspace, checked) for checked in troubled),
+            map(_changed_section, changes),
+            map(_avoided_section, avoided),
+            (_section(workspace, checked) for checked in elsewhere),
+        )
     ):
         size += len(section) + 2
         if size > _MAX_SUMMARY_CHARS:
-            more = len(broken) + len(troubled) - done
+            more = len([*broken, *troubled, *changes, *avoided, *elsewhere]) - written
             sections.append(f"{more} more; `legendary doctor` lists them.")
             break
         sections.append(section)
@@ -89,62 +55,64 @@ def summary(workspace: Workspace, memories: list[CheckedMemory], broken: list[Br
 
 
 def _broken_item(file: BrokenFile) -> str:
-    return f"- Broken: {_code(f'{file.path}:{file.line or 1}')} {_prose(file.problem)}"
+    # A command in the problem is ours, and stays one that can be copied.
+    pieces = file.problem.split("`")
+    worded = (code(p) if n % 2 else prose(p, 400) for n, p in enumerate(pieces) if p.strip())
+    return f"- Broken: {code(f'{file.path}:{file.line or 1}')} {' '.join(worded)}"
+
+
+def _opening(state: str, memory: Memory) -> list[str]:
+    heading = f"### {state.capitalize()}: {prose(memory.title)} ({code(memory.id)})"
+    return [heading, memory.body and f"> {prose(memory.body, _MAX_BODY_CHARS)}"]
 
 
 def _section(workspace: Workspace, checked: CheckedMemory) -> str:
     memory = checked.memory
-    parts = [f"### {checked.verdict.capitalize()}: {_prose(memory.title)} ({_code(memory.id)})"]
-    if memory.body:
-        parts.append(f"> {_prose(memory.body, 600)}")
+    parts = _opening(checked.verdict, memory)
     for check in checked.checks:
         if check.in_doubt:
             target = check.candidates[0].place if check.candidates else None
-            change = workspace.codebase.history.change(check, target)
-            parts.append(f"{_finding(check, _code)} {_cure(memory.id, check)}")
-            parts.append(_diff_block(unified_diff(change)) or _prose(change.note))
-    parts += [f"- {_code(f'{memory.path}:{f.line}')} {_prose(f.problem)}" for f in memory.warnings]
+            parts.append(f"{finding(check, code)} {cure(memory.id, check)}")
+            parts += _diffs(workspace.codebase.change(memory, check, target))
+    parts += [f"- {code(f'{memory.path}:{f.line}')} {prose(f.problem)}" for f in memory.warnings]
     return "\n\n".join(filter(None, parts))
 
 
-def _finding(check: AnchorCheck, quote: Callable[[str], str] = one_line) -> str:
-    place = quote(check.anchor.label)
-    if check.verdict == "stale":
-        return f"{place} has changed."
-    if not check.candidates:
-        return f"{place} is gone."
-    best = check.candidates[0]
-    return f"{place} {'has' if best.certain else 'may have'} moved to {quote(best.place.label)}."
+def _changed_section(change: MemoryChange) -> str:
+    old, new = change.old, change.new
+    parts = _opening(" and ".join(change.verbs), new or old)
+    if new and "confirmed" in change.verbs:
+        why = new.confirmed_reason
+        parts.append(f"Why it still holds: {prose(why, _MAX_BODY_CHARS) if why else 'not given.'}")
+    if new and "deprecated" in change.verbs:
+        successor = f" Superseded by {code(new.superseded_by)}." if new.superseded_by else ""
+        parts.append(
+            f"Why: {prose(new.deprecated_reason or 'not given.', _MAX_BODY_CHARS)}{successor}"
+        )
+    if new and "edited" in change.verbs:
+        lines = [*compare_lines(described(old), described(new), lineterm="", n=1)][3:]
+        parts.append(diff_block("\n".join(lines[:_MAX_DIFF_LINES])))
+    for check, diff in change.code():
+        if diff.after and (
+            check.verdict == "orphaned"
+            or diff.after.anchor.file != check.anchor.file
+            or diff.after.anchor.symbol != check.anchor.symbol
+        ):
+            parts.append(f"{code(check.anchor.label)} is now {code(diff.after.anchor.label)}.")
+        else:
+            parts.append(finding(check, code))
+        parts += _diffs(diff)
+    return "\n\n".join(filter(None, parts))
 
 
-def _cure(memory_id: str, check: AnchorCheck) -> str:
-    if check.certain_move:
-        return "Run `legendary reanchor --auto`."
-    to = " --to ANCHOR" if check.verdict == "orphaned" else ""
-    return f"If it still holds, run `legendary reanchor {memory_id}{to}`; if not, deprecate it."
+def _avoided_section(line: AvoidedLine) -> str:
+    added = f"{code(f'{line.file}:{line.number}')} adds {code(line.rule)}:"
+    parts = [*_opening("to avoid", line.memory), added, diff_block(f"+{line.text}")]
+    return "\n\n".join(filter(None, parts))
 
 
-def _diff_block(diff: str) -> str:
-    lines = [line[:300] for line in visible(diff).splitlines()]
-    if len(lines) > _MAX_DIFF_LINES:
-        lines[_MAX_DIFF_LINES:] = [f"@@ {len(lines) - _MAX_DIFF_LINES} more lines @@"]
-    fence = _backticks_beyond("\n".join(lines), 3)
-    return "\n".join([f"{fence}diff", *lines, fence]) if lines else ""
-
-
-def _code(text: str) -> str:
-    text = one_line(text)  # first, since dropping a hidden character can join two backticks
-    fence = _backticks_beyond(text, 1)
-    pad = " " if "`" in text else ""
-    return f"{fence}{pad}{text}{pad}{fence}"
-
-
-def _backticks_beyond(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
-
-
-def _prose(text: str, limit: int = 200) -> str:
-    """Escapes text to one line of Markdown, with no markup, link or mention of its own."""
-    escaped = re.sub(r"[\\`*_\[\]#|~!]", r"\\\g<0>", one_line(text, limit))
-    escaped = escaped.replace("&", "&amp;").replace("<", "&lt;")
-    return _SELF_LINKING.sub(r"\g<0>&#8203;", escaped)
+def _diffs(change: Change) -> Iterator[str]:
+    for each in (change, *(other.change for other in change.related if other.is_watched)):
+        yield diff_block(unified_diff(each, _MAX_DIFF_LINES)) or prose(each.note)
+    if context := [code(other.symbol) for other in change.related if not other.is_watched]:
+        yield f"Also changed, and no part of the verdict: {', '.join(context)}."

@@ -7,6 +7,7 @@ from typing import Any
 from legendary_engine.base.sanitize import defused, one_line, visible
 from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
+from legendary_engine.model.diffs import unified_diff
 from legendary_engine.model.drafts import Waiting
 from legendary_engine.model.json_shapes import memory_json, review_json, saved_json, waiting_json
 from legendary_engine.model.memory import CheckedMemory
@@ -26,7 +27,7 @@ HOW_TO_REMEMBER = (
 _RECALLED = ("id", "type", "title", "body", "tags", "triggers", "staleness", "anchors")
 _DRAFTED = ("id", "title", "body", "triggers", "staleness", "anchors")
 _DRAFT_FACTS = ("kind", "cure", "learning", "conversations", "times_met", "last_seen")
-_MAX_DIFF_CHARS = 6_000
+_MAX_DIFF_CHARS, _MAX_DIFF_LINES = 6_000, 120
 
 
 class Answer(Record):
@@ -63,6 +64,8 @@ def recalled(hits: Sequence[Hit], budget: int) -> Answer:
             shape["created"] = memory.created[:10]
         extras = {key: getattr(memory, key) for key in ("personal", "commands", "avoid", "stop")}
         shape.update({key: value for key, value in extras.items() if value})
+        if hit.checked.bearing:
+            shape["bearing"] = hit.checked.bearing
         if hit.folded:
             shape["older_copies"] = len(hit.folded)
         shape = sanitized(shape)
@@ -86,14 +89,17 @@ def nothing_recalled(near: Sequence[CheckedMemory], has_notes_in_focus: bool) ->
 
 def shown(review: Review) -> Answer:
     shape = review_json(review)
-    for anchor in shape["anchors"]:
+    shape.pop("bearing_reason", None)  # its anchor has it
+    for anchor, change in zip(shape["anchors"], review.changes, strict=True):
         if len(anchor.get("diff", "")) > _MAX_DIFF_CHARS:
-            anchor["diff"] = anchor["diff"][:_MAX_DIFF_CHARS] + "\n… [cut]"
+            anchor["diff"] = unified_diff(change, _MAX_DIFF_LINES)[:_MAX_DIFF_CHARS] + "\n… [cut]"
     notes = []
     if review.successor:
         notes.append(f"This is superseded; {review.successor.id} stands in its place.")
     elif not review.checked.memory.active:
         notes.append("This is deprecated; do not rely on it.")
+    elif review.checked.undone_fix:
+        notes.append("Its fix is undone: put it back, or `reanchor`, supersede or deprecate this.")
     elif review.checked.in_doubt:
         notes.append("If it still holds, `reanchor` it; if not, supersede or deprecate it.")
     return Answer(sanitized(_trimmed(shape, tuple(shape))), tuple(notes))
@@ -122,7 +128,7 @@ def _trimmed(shape: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
         if anchor["staleness"] in ("stale", "orphaned"):
             anchor["changed_since"] = commit
         anchor["lines"] = anchor["lines"] and (now or anchor["lines"])
-        hashes = ("content_hash", "fingerprint")
+        hashes = ("content_hash", "fingerprint", "constants")
         anchors.append({key: value for key, value in anchor.items() if value and key not in hashes})
     return {key: shape[key] for key in keys} | {"anchors": anchors}
 

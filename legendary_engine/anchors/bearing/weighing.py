@@ -1,28 +1,79 @@
-"""Adds to the verdict on an anchor what depends on the text of its memory."""
+"""Adds to the verdict on an anchor its watched constants and, if it is stale, its bearing."""
 
 from __future__ import annotations
 
-from legendary_engine.anchors.bearing.assessment import assess
-from legendary_engine.anchors.history.committed_code import CommittedCode
-from legendary_engine.anchors.history.snapshots import Snapshots
+from legendary_engine.anchors import fingerprints
+from legendary_engine.anchors.history.confirmed_code import ConfirmedCode
 from legendary_engine.anchors.verdicts import judging
 from legendary_engine.anchors.verdicts.outline import Outline
-from legendary_engine.base.layout import Layout
-from legendary_engine.model.memory import AnchorCheck, Memory
+from legendary_engine.model.memory import FIX_UNDONE, STATED, Anchor, AnchorCheck, Memory
+
+OLD_CODE_LOST = "the code as last confirmed is not in this clone"
+_NAMES_LISTED = 3
 
 
-def weigh(
-    layout: Layout, memory: Memory, check: AnchorCheck, today: Outline
-) -> tuple[AnchorCheck, bool]:
-    """Returns the check with its bearing, and whether the old code was missing."""
-    if check.verdict != "stale":
-        return check, False
-    anchor = check.anchor
-    versions = [Outline(anchor.file, data) for data, _ in Snapshots(layout).of(anchor.file)]
-    for then in (CommittedCode(layout, [anchor]).recorded(anchor, today), *versions):
-        if then and (old := judging.check(then, anchor)).verdict == "fresh":
-            found = assess(memory, then, old.lines, today, check.lines)
-            return check.replace(bearing=found.bearing, bearing_reason=found.reason), False
-    return check.replace(
-        bearing="unknown", bearing_reason="the old code is not in this clone"
-    ), True
+def weigh(memory: Memory, check: AnchorCheck, today: Outline, old: ConfirmedCode) -> AnchorCheck:
+    """The slower modules load only when there is a change to weigh, since a hook may be waiting."""
+    if check.verdict not in ("fresh", "stale"):
+        return check
+    if check.verdict == "stale":
+        check = _with_bearing(memory, check, today, old)
+    watched = watched_constants(memory, check.anchor, today, old)
+    if not watched or check.bearing_reason == FIX_UNDONE:
+        return check
+    from legendary_engine.anchors.bearing import constants
+
+    if not (changed := constants.changed(today, watched)):
+        return check
+    listed = ", ".join(changed[:_NAMES_LISTED]) + " and more" * (len(changed) > _NAMES_LISTED)
+    reason = f"{listed}{STATED}{'has' if len(changed) == 1 else 'have'} changed"
+    if check.verdict == "fresh":
+        check = check.replace(reason="its own code is the same")
+    return check.replace(verdict="stale", bearing="direct", bearing_reason=reason)
+
+
+def watched_constants(
+    memory: Memory, anchor: Anchor, today: Outline, old: ConfirmedCode
+) -> str | None:
+    """Gives an anchor's `constants`. Earlier releases wrote none, so theirs come from old code."""
+    if anchor.constants or not anchor.lines or fingerprints.is_current(anchor.fingerprint):
+        return anchor.constants
+    if old.recorded(anchor, today) is today:
+        return None
+    then = old.when_saved(memory, anchor, today)
+    return constants_in(memory, then, anchor, today) if then and then.text != today.text else None
+
+
+def constants_in(
+    memory: Memory, outline: Outline, anchor: Anchor, today: Outline | None = None
+) -> str | None:
+    """Records the constants that a memory states, as one version of its anchor's file has them."""
+    from legendary_engine.anchors.bearing import constants
+    from legendary_engine.anchors.bearing.note import Note
+    from legendary_engine.anchors.bearing.stated_constants import (
+        stated_constants,
+        states_only_the_new_value,
+    )
+
+    note = Note(memory)
+    stated = stated_constants(note, outline, anchor, judging.check(outline, anchor).lines)
+    if today:
+        # The constant may have been changed, but not yet committed, when the memory was written.
+        stated = [s for s in stated if not states_only_the_new_value(note, s, outline, today)]
+    return constants.record(outline, stated)
+
+
+def _with_bearing(
+    memory: Memory, check: AnchorCheck, today: Outline, old: ConfirmedCode
+) -> AnchorCheck:
+    if check.anchor.lines and not check.lines:
+        return check.replace(bearing="unknown", bearing_reason=check.reason)
+    if (then := next(old.versions(check.anchor, today), None)) is None:
+        return check.replace(bearing="unknown", bearing_reason=OLD_CODE_LOST)
+    from legendary_engine.anchors.bearing.comparison import Comparison
+
+    comparison = Comparison(memory, check.anchor, then, today, check.anchor, check.lines)
+    if comparison.undoes_a_fix(old.recorded(check.anchor, today)):
+        return check.replace(bearing="direct", bearing_reason=FIX_UNDONE)
+    found = comparison.finding()
+    return check.replace(bearing=found.bearing, bearing_reason=found.reason)

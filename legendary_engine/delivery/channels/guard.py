@@ -41,7 +41,7 @@ def ranked_offer(
             firing.match,
         )
         for firing, checked in sorted(
-            pairs, key=lambda pair: (-pair[0].match.rank, pair[1].in_doubt)
+            pairs, key=lambda pair: (-pair[0].match.rank, pair[1].needs_review)
         )
     ]
     return Offer(tuple(entries), len(fired) - len(ranked))

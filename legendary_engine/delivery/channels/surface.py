@@ -1,7 +1,8 @@
 """The surface channel: gives an agent the memories on a file that it has read or edited.
 
 After a partial read, those on other lines are only named, and come whole when their code is shown.
-A memory that the edit has put in doubt comes as a notice, logged as `stale`.
+A memory that the edit has put in doubt comes as a notice, logged as `stale`, unless the change
+is elsewhere in its code.
 """
 
 from __future__ import annotations
@@ -10,7 +11,7 @@ from legendary_engine.anchors.sources import read_source
 from legendary_engine.base.standins import Record
 from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import Request
-from legendary_engine.delivery.ledger import doubt_line
+from legendary_engine.delivery.ledger import doubt_lines
 from legendary_engine.delivery.reply import Entry, Offer
 from legendary_engine.model.events import LAST_LINE, FileEdit
 from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Lines
@@ -56,9 +57,9 @@ def offer(request: Request) -> Offer:
         memory, place = checked.memory, _nearest_place(checked, seen)
         if not place:
             continue
-        order = place.nearness, not checked.in_doubt, memory.pinned, memory.type == "episode"
+        order = place.nearness, not checked.needs_review, memory.pinned, memory.type == "episode"
         if _is_newly_in_doubt(checked, edited, event.edits, told):
-            notice = _notice(checked, place.path, request.ledger.has_whole(memory.id))
+            notice = _notice(checked, place.path, request)
             whole.append(((True, *order), notice))
         elif f"surface {memory.id}" in told:
             continue
@@ -76,9 +77,22 @@ def offer(request: Request) -> Offer:
     return Offer((*(entry for _, entry in whole), *titles), len(untold))
 
 
-def _notice(checked: CheckedMemory, path: str, has_body: bool) -> Entry:
-    text = wording.headline(checked) if has_body else wording.whole(checked)
-    return Entry("stale", checked, wording.STALE_HEADING, text, path, wording.listing_of(path))
+def _notice(checked: CheckedMemory, path: str, request: Request) -> Entry:
+    is_undone = any(_undoes_the_fix(edit, checked) for edit in request.event.edits)
+    # The body of a fix has the lines to put back.
+    is_brief = request.ledger.has_whole(checked.memory.id) and not is_undone
+    text = wording.headline(checked) if is_brief else wording.whole(checked)
+    heading = wording.UNDONE_HEADING if is_undone else wording.STALE_HEADING
+    return Entry("stale", checked, heading, text, path, wording.listing_of(path))
+
+
+def _undoes_the_fix(edit: FileEdit, checked: CheckedMemory) -> bool:
+    """Whether this edit took the fix back, and not an earlier one."""
+    if not (checked.undone_fix and checked.undone_fix.anchor.file == edit.path):
+        return False
+    from legendary_engine.anchors.bearing.undone_fixes import may_have_undone
+
+    return may_have_undone(checked.memory, edit.old, edit.new)
 
 
 def _whole(checked: CheckedMemory, place: _Place) -> Entry:
@@ -123,18 +137,17 @@ def _is_newly_in_doubt(
     told: set[str],
 ) -> bool:
     """Whether this edit put the memory in doubt, or it was sound when the agent last heard."""
-    doubts = [check for check in checked.checks if check.in_doubt and check.anchor.file in edited]
-    if not doubts or doubt_line(checked.memory) in told:
+    doubts = [c for c in checked.checks if c.needs_review and c.anchor.file in edited]
+    if not doubts or told.issuperset(doubt_lines(checked)):
         return False
     if not told.isdisjoint(f"{channel} {checked.memory.id}" for channel in ("surface", "guard")):
         return True
     for check in doubts:
-        if check.lines:
-            if any(_overlap(check.lines, part) for part in edited[check.anchor.file]):
-                return True
-        else:
-            name = (check.anchor.symbol or "").rpartition(".")[2]
-            if any(name in edit.old or not edit.old for edit in edits):
+        if check.lines and any(_overlap(check.lines, part) for part in edited[check.anchor.file]):
+            return True
+        if check.changed_constants or not check.lines:
+            symbol = check.changed_constants.partition(",")[0] or check.anchor.symbol or ""
+            if any(symbol.rpartition(".")[2] in edit.old or not edit.old for edit in edits):
                 return True
     return False
 

@@ -31,6 +31,11 @@ def run_show(workspace: Workspace, args: argparse.Namespace) -> None:
         print_check(check)
         if check.in_doubt:
             _print_change(change)
+        for other in change.related:
+            role = "" if other.is_watched else f", a {other.kind} that is no part of the verdict,"
+            output.say("  ", (other.symbol, "cyan"), (f"{role} has changed", "dim"))
+            if other.is_watched:
+                _print_change(other.change)
 
 
 def _print_memory(review: Review) -> None:
@@ -49,6 +54,8 @@ def _print_memory(review: Review) -> None:
         *(("trigger", trigger) for trigger in memory.triggers),
         *(("stops" if memory.stop else "command", rule) for rule in memory.commands),
         *(("avoid", rule) for rule in memory.avoid),
+        *(("focus", line) for line in memory.focus),
+        ("confirmed", memory.confirmed_reason),
         ("transcript", memory.transcript),
         *(
             ("warning", f"{memory.path}:{warning.line}: {warning.problem}")

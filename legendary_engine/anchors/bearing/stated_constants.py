@@ -1,0 +1,113 @@
+"""Finds the constants of an anchor's file whose name or value a memory states."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property, lru_cache
+
+from legendary_engine.anchors.bearing import constants
+from legendary_engine.anchors.bearing.note import Note, words_of
+from legendary_engine.anchors.bearing.values import number_of, numbers_in
+from legendary_engine.anchors.syntax.definitions import Definition
+from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.model.memory import Anchor, Lines
+from legendary_engine.words.word_splitting import is_code, names, whole
+
+MAX_WATCHED = 20
+_SINGLE_VALUE_TOKENS = 12
+_CALLS_FOLLOWED = 2
+_DISTINCTIVE_FROM = 10
+_STRING = re.compile(r"""\w{0,3}["'`]|/[^/=]""")
+_ESCAPE = re.compile(r"""\A\w{0,3}["'`]|\\\w|(?<=/)[a-z]*\Z""")
+
+
+def stated_constants(
+    note: Note, outline: Outline, anchor: Anchor, lines: Lines | None
+) -> list[str]:
+    """Lists their symbols. Those within the anchored `lines` are in its fingerprint already."""
+    if not (lines and outline.language and outline.language.is_program):
+        return []
+    outside = [c for c in _constants_of(outline) if not lines[0] <= c.lines[0] <= lines[1]]
+    code = _Code(outline, lines)
+    return [c.symbol for c in outside if c.symbol != anchor.symbol and c.is_stated(note, code)][
+        :MAX_WATCHED
+    ]
+
+
+def states_only_the_new_value(note: Note, symbol: str, then: Outline, today: Outline) -> bool:
+    old, new = ([_Constant(o, d) for d in o.named(symbol)] for o in (then, today))
+    return any(c.stated_values(note) for c in new) and not any(c.stated_values(note) for c in old)
+
+
+class _Code:
+    """What the anchored code refers to."""
+
+    def __init__(self, outline: Outline, lines: Lines) -> None:
+        self._outline, self._lines = outline, lines
+
+    @cached_property
+    def names(self) -> set[str]:
+        return self._names_on(self._lines)
+
+    @cached_property
+    def reached(self) -> set[str]:
+        """Also the names in the functions of this file that it calls, or that those call."""
+        found = set(self.names)
+        functions = [d for d in self._outline.definitions if d.kind in ("function", "method")]
+        for _ in range(_CALLS_FOLLOWED):
+            found.update(*[self._names_on(d.lines) for d in functions if d.name in found])
+        return found
+
+    def _names_on(self, lines: Lines) -> set[str]:
+        return set(re.findall(r"\w+", "\n".join(self._outline.lines[lines[0] - 1 : lines[1]])))
+
+
+class _Constant:
+    def __init__(self, outline: Outline, definition: Definition) -> None:
+        self.symbol, self.lines = definition.symbol, definition.lines
+        self._name = definition.name.lstrip("$@#")
+        self._is_function = definition.kind in ("function", "method")
+        tokens = constants.value_tokens(outline, definition)
+        self._is_single = len(tokens) <= _SINGLE_VALUE_TOKENS
+        self._numbers = numbers_in(tokens)
+        strings = (_ESCAPE.sub(" ", token) for token in tokens if _STRING.match(token))
+        self._strings = [found for text in strings if (found := set(names(text)))]
+
+    def is_stated(self, note: Note, code: _Code) -> bool:
+        if not self._is_function and self._is_named(note, code):
+            return True
+        if not (values := self.stated_values(note)):
+            return False
+        is_distinctive = len(values) > 1 or any(
+            is_code(value) or value.isupper() or whole(value) in note.code_names
+            if isinstance(value, str)
+            else (value >= _DISTINCTIVE_FROM or value % 1)
+            and value == number_of(note.numbers[value])
+            for value in values
+        )
+        is_on_topic = bool(words_of(self._name) & note.words)
+        if self._is_function:
+            return (is_distinctive or is_on_topic) and self._name in code.reached
+        # A small or converted number, or a plain word, is in many constants, and so is
+        # any value in a table.
+        if self._is_single and (is_distinctive or is_on_topic):
+            return True
+        return self._name in code.reached
+
+    def stated_values(self, note: Note) -> list[float | str]:
+        """Lists its numbers that the note states, and the words of each string that it does."""
+        words = (word for words in self._strings if words <= note.spellings for word in words)
+        return [*(self._numbers & note.numbers.keys()), *words]
+
+    def _is_named(self, note: Note, code: _Code) -> bool:
+        name = self._name
+        if whole(name) in note.code_names or (name.isupper() and name in note.spellings):
+            return True
+        # "The limit" means `LIMIT` only to code that uses it.
+        words = words_of(name)
+        return name in code.names and bool(words) and words <= note.words and name.isupper()
+
+
+@lru_cache(maxsize=4)
+def _constants_of(outline: Outline) -> list[_Constant]:
+    return [_Constant(outline, d) for d in outline.definitions if constants.is_constant(outline, d)]
