@@ -18,7 +18,7 @@ from bench.report.results import Result, Status
 NAMES = (
     *("hook_latency", "check_speed", "recall_speed", "workbench", "limits"),
     *("verdicts", "languages", "formatters", "moves", "triggers", "build_logs"),
-    *("retrieval", "capture", "conversations", "scenarios", "replay"),
+    *("retrieval", "capture", "conversations", "moments", "scenarios", "replay"),
 )
 
 

@@ -17,6 +17,8 @@ from bench.stores import Store, make_store
 _PASSING = "".join(f"tests/test_orders.py::test_case_{n} PASSED [{n:3}%]\n" for n in range(84))
 _ANCHORED = "src/anchored.py"
 _ANCHORED_CODE = "".join(f"def step_{n}(x):\n    return x + {n}\n\n\n" for n in range(100))
+_ORDINARY_PROMPT = "can you check why the session cache is slow, and add a test for the worker?"
+_RULES = 20
 
 _calls = itertools.count()
 
@@ -47,6 +49,16 @@ _CASES = [
     _Case("Surface delivers", lambda a, s: a.read(s.file), True, "surface"),
     _Case("Edit turns it stale", _edit_anchored_code, True),
 ]
+_CLAUDE_CASES = [
+    *_CASES,
+    _Case("Before a command, silent", lambda a, _: a.before("cd api && pytest -q | tail"), False),
+    _Case("Before a command, refused", lambda a, _: a.before("cd api && make wipe-7"), True),
+    _Case("Prompt, silent", lambda a, _: a.prompt(_ORDINARY_PROMPT), False),
+    _Case("Prompt gets a title", lambda a, _: a.prompt("why are gift vouchers rounded?"), True),
+    _Case(
+        "Edit adds avoided text", lambda a, s: a.edit(s.unanchored_file, "a", "trace_7(a)"), True
+    ),
+]
 
 
 def run(settings: Settings) -> list[Table]:
@@ -54,7 +66,7 @@ def run(settings: Settings) -> list[Table]:
     by_size: list[list[Cell]] = []
     for count in counts:
         store = _prepared(settings, count)
-        for case in _CASES:
+        for case in _CLAUDE_CASES:
             ours, bare = _time(settings, store, case, "claude", rounds)
             by_size.append(
                 [count, case.name, round(bare * 1000, 1), ours, _baseline(settings, store, case)]
@@ -78,10 +90,20 @@ def run(settings: Settings) -> list[Table]:
 
 
 def _prepared(settings: Settings, count: int) -> Store:
-    store = make_store(settings, count - 1)
+    store = make_store(settings, count - _RULES - 1)
     (store.repo / _ANCHORED).write_text(_ANCHORED_CODE)
     anchor = {"file": _ANCHORED, "symbol": "step_50"}
-    settings.remember(store.repo, [{"title": "Step 50 must add", "anchors": [anchor]}])
+    rules = [
+        {
+            "title": f"Rule {n}",
+            "commands": [f"make wipe-{n}"],
+            "stop": True,
+            "avoid": [f"trace_{n}("],
+        }
+        for n in range(_RULES)
+    ]
+    vouchers = {"title": "Step 50 rounds gift vouchers up", "anchors": [anchor]}
+    settings.remember(store.repo, [vouchers, *rules])
     for folder in filter(None, (settings.bin, settings.baseline_bin)):
         settings.run([folder / "legendary", "reindex", "--repo", store.repo])
     return store

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import json
-import posixpath
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from bench import replies
+from bench.conversations.past_events import events_of, path_in_project, root_of
 from bench.conversations.published import Conversation, History, conversations_of
 from bench.conversations.scores import Case
 from bench.conversations.shell_calls import without_colour
 from bench.harness import Settings
 from bench.payloads import Agent, Payload
 from legendary_engine.model.events import Event, Run
-from legendary_hooks import hosts
 
 MEASURES = ("Answered", "Beside the point")
 
@@ -42,8 +41,8 @@ def cases(settings: Settings, history: History) -> Iterator[Case]:
 
 def _runs_answered(conversation: Conversation, repo: Path) -> Iterator[Run]:
     """Play a conversation, and yield a run once for each learned lesson that was given at it."""
-    events = _events(conversation)
-    session = _Session(repo, conversation.name, next((e.cwd for e in events if e.cwd), ""))
+    events = events_of(conversation)
+    session = _Session(repo, conversation.name, root_of(events))
     replies.ours_in_process(session.start())
     for event in events:
         if event.kind == "remark":
@@ -52,14 +51,6 @@ def _runs_answered(conversation: Conversation, repo: Path) -> Iterator[Run]:
             told = replies.ours_in_process(payload)
             if event.run:
                 yield from [event.run] * len(_LEARNED_LESSON.findall(told))
-
-
-def _events(conversation: Conversation) -> list[Event]:
-    events: list[Event] = []
-    for path in map(str, sorted(conversation.folder.rglob("*.jsonl"))):
-        if host := next((h for h in map(hosts.load, hosts.NAMES) if h.recognises(path)), None):
-            events += host.read_transcript(path, lambda: None)
-    return sorted(events, key=lambda event: event.time)
 
 
 class _Session:
@@ -74,7 +65,7 @@ class _Session:
         return self._agent.start()
 
     def payloads(self, event: Event) -> list[Payload]:
-        folder = self._agent.repo / (self._in_clone(event, ".") or "")
+        folder = self._agent.repo / (path_in_project(self._past_root, event, ".") or "")
         common = {"cwd": str(folder), "agent_id": event.agent}
         return [payload | common for payload in self._calls(event)]
 
@@ -102,16 +93,8 @@ class _Session:
             yield payload
         else:
             for edit in event.edits:
-                if file := self._in_clone(event, edit.path):
+                if file := path_in_project(self._past_root, event, edit.path):
                     yield self._agent.edit(file, edit.old, edit.new)
             for read in event.reads:
-                if file := self._in_clone(event, read.path):
+                if file := path_in_project(self._past_root, event, read.path):
                     yield self._agent.read(file)
-
-    def _in_clone(self, event: Event, path: str) -> str | None:
-        """Count a path from the root. None for one outside the project, which must stay unread."""
-        full = PurePosixPath(posixpath.normpath(posixpath.join(event.cwd or self._past_root, path)))
-        for root in (self._past_root, event.cwd):  # an agent may move to another worktree
-            if root and full.is_relative_to(root):
-                return str(full.relative_to(root))
-        return None

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 from bench.conversations.labels import Lesson, Project
 from bench.conversations.shell_calls import Call, Row, shell_calls
-from bench.harness import Settings
+from bench.harness import Settings, Unavailable
 
 _MAX_BYTES = 4 << 20
 """Larger transcripts were not labelled, since some mirrors lack them."""
@@ -54,6 +57,26 @@ class History:
         settings.git(repo, "checkout", "-q", "-B", "main", self.project.main)
         (repo / ".legendary" / "memories").mkdir(parents=True, exist_ok=True)
         return repo
+
+
+@contextmanager
+def mirrored(
+    settings: Settings, labelled: list[Project]
+) -> Iterator[tuple[Settings, list[History]]]:
+    """Read the projects that have a mirror, and give settings under which a hook may run here."""
+    if not (mirror := settings.mirror):
+        raise Unavailable("needs --mirror, a folder of the labelled projects' git repositories")
+    projects = [project for project in labelled if project.git_dir(mirror).is_dir()]
+    if not projects:
+        raise Unavailable(f"needs a labelled project, such as {labelled[0].git_dir(mirror)}")
+    (home := settings.scratch / "home").mkdir()
+    # The hook runs in this process, and must not see the settings of whoever runs the benchmark.
+    own = {
+        k: v for k, v in settings.environment.items() if not k.startswith(("XDG_", "LEGENDARY_"))
+    }
+    with mock.patch.dict(os.environ, own | {"HOME": str(home)}, clear=True):
+        isolated = replace(settings)  # which reads the environment again
+        yield isolated, [read_history(isolated, p, p.git_dir(mirror)) for p in projects]
 
 
 def read_history(settings: Settings, project: Project, git_dir: Path) -> History:
