@@ -74,8 +74,9 @@ def write_transcript(path, steps, cwd, session="past", date="2020-05-01T10:00:00
     common = {"sessionId": session, "cwd": str(cwd), "timestamp": date}
     rows = []
     for number, (kind, subject, first, second) in enumerate(steps):
-        if kind == "say":
-            rows.append(("assistant", {"type": "text", "text": subject}))
+        if kind in ("say", "ask"):
+            speaker = "assistant" if kind == "say" else "user"
+            rows.append((speaker, {"type": "text", "text": subject}))
             continue
         if kind == "edit":
             given = {"file_path": f"{cwd}/{subject}", "old_string": first, "new_string": second}

@@ -5,12 +5,11 @@ from __future__ import annotations
 import hashlib
 import json
 import random
-import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bench.harness import Cell, Settings, Table, share
-from bench.moments.notes import Note
+from bench.moments.notes import Note, agents_notes
 from bench.stores import make_store
 from legendary_engine import Workspace
 from legendary_engine.model.events import Event
@@ -66,10 +65,8 @@ def _prompts_in(conversations: list[list[Event]]) -> dict[str, str]:
 def _unrelated_stores(settings: Settings) -> Iterator[tuple[str, Path]]:
     count = 20 if settings.quick else 1_000
     yield f"{count:,} generated memories", make_store(settings, count).repo
-    if settings.data and (folder := settings.data / "agent-memories").is_dir():
-        repo = settings.new_repo("payments")
-        shutil.copytree(folder, repo / ".legendary" / "memories")
-        yield "Agents' memories of a payments client", repo
+    if notes := agents_notes(settings):
+        yield f"{len(notes)} memories of a payments client", _store(settings, notes)
     if settings.data and (file := settings.data / "duplicate-bugs.json").is_file():
         reports = json.loads(file.read_bytes())["docs"]
         for some in (reports[::11], reports):

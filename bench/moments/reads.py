@@ -11,10 +11,9 @@ from bench import replies
 from bench.conversations.past_events import path_in_project, root_of
 from bench.conversations.published import History
 from bench.harness import Cell, Settings, Table, share
-from bench.moments.notes import Note
+from bench.moments.notes import Note, agents_notes
 from bench.payloads import Agent
 from legendary_engine import Workspace
-from legendary_engine.model.activity import CHARS_PER_TOKEN
 from legendary_engine.model.events import LAST_LINE, Event
 from legendary_engine.model.memory import Lines
 
@@ -30,25 +29,26 @@ def table(
     events: dict[str, list[list[Event]]],
     notes: list[Note],
 ) -> Table:
-    counts = {h.project.name: _count(settings, h, events[h.project.name], notes) for h in histories}
-    counts["All"] = sum(counts.values(), Counter())
-    rows: list[list[Cell]] = [
-        [
-            name,
-            share(c["partial"], c["reads"]),
-            c["spent"] // CHARS_PER_TOKEN,
-            c["as whole"] // CHARS_PER_TOKEN,
-            round(c["spent"] / (c["as whole"] or 1), 2),
-            round(c["spent on partial"] / (c["as whole on partial"] or 1), 2),
-            share(c["arrived"], c["due"]),
-        ]
-        for name, c in counts.items()
-    ]
-    columns = ["Project", "Partial reads", "Tokens", "As whole reads", "Ratio"]
-    columns += ["Ratio, files read only in part", "Memories on lines shown that arrived"]
+    rows: list[list[Cell]] = []
+    for label, texts in (("Short notes", notes), ("Agents' own", agents_notes(settings))):
+        if texts:
+            parts = (_count(settings, h, events[h.project.name], texts) for h in histories)
+            c = sum(parts, Counter[str]())
+            rows.append(
+                [
+                    f"{label}, of {sum(len(note.body) for note in texts) // len(texts)} characters",
+                    share(c["partial"], c["reads"]),
+                    round(c["spent"] / c["as whole"], 2),
+                    round(c["spent on partial"] / (c["as whole on partial"] or 1), 2),
+                    share(c["arrived"], c["due"]),
+                ]
+            )
+    columns = ["Memories", "Partial reads", "Tokens, against 1.0.0", "In files read only in part"]
+    columns += ["Memories on lines shown that arrived"]
     method = (
         f"Each of a project's {_FILES} most read source files gets {_MEMORIES_A_FILE} memories, on"
-        " symbols chosen at random. Release 1.0.0 answered every read as a whole one."
+        " symbols chosen at random. Release 1.0.0 answered every read as a whole one, so its"
+        " cost is that of the same replay with each read made whole."
     )
     return Table("Surface on real reads", columns, rows, method)
 
@@ -73,7 +73,7 @@ def _count(
         payload = agent.read_lines(file, first, last) if lines else agent.read(file)
         told = replies.ours_in_process(payload)
         as_whole = replies.ours_in_process(replace(agent, session=f"whole {name}").read(file))
-        counts.update({"reads": 1, "partial": bool(lines), "spent": len(told)})
+        counts.update({"reads": 1, "partial": int(bool(lines)), "spent": len(told)})
         counts["as whole"] += len(as_whole)
         if (name, file) not in read_whole:
             counts.update({"spent on partial": len(told), "as whole on partial": len(as_whole)})

@@ -36,7 +36,7 @@ def surface_heading(file: str) -> str:
 
 
 def other_lines_heading(file: str) -> str:
-    return f"Recorded notes on other lines of {_line(file)}:"
+    return f"Notes on other lines of {_line(file.rpartition('/')[2])}:"
 
 
 def verdict_text(checked: CheckedMemory) -> str:
@@ -97,8 +97,10 @@ def title_line(checked: CheckedMemory) -> str:
     return f"- {checked.memory.id}{warning}: {_line(checked.memory.title)}"
 
 
-def inline_title(checked: CheckedMemory) -> str:
-    return f"{title_line(checked).removeprefix('- ')};"
+def inline_title(checked: CheckedMemory, line: int | None) -> str:
+    """Name a memory by the line whose reading brings it whole, or else by its id."""
+    warning = f" [{checked.verdict}]" if checked.in_doubt else ""
+    return f"{f'L{line}' if line else checked.memory.id}{warning} {_line(checked.memory.title)};"
 
 
 def indented_body(text: str) -> str:

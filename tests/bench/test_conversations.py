@@ -1,11 +1,12 @@
+import hashlib
 import json
 
 import pytest
 
-from bench import conversations
+from bench import conversations, moments
 from bench.harness import Settings, Unavailable
 from tests.capture_support import write_transcript
-from tests.support import BIN, Repo
+from tests.support import BIN, CART, Repo
 
 MISSING = "Error: Cannot find module 'left-pad'"
 TRAP = [
@@ -27,6 +28,7 @@ def publish(mirror, histories):
     """Each conversation is published twice: cut short, and whole."""
     repo = Repo(mirror / "made+up" / "checkout")
     repo.write("package.json", "{}\n")
+    repo.write("cart.py", CART)
     main = repo.commit()
     for day, steps in enumerate(histories, 1):
         for copy, part in enumerate((steps[:1], steps)):
@@ -57,6 +59,32 @@ def test_a_trap_that_recurs_scores_and_one_that_is_never_drafted_does_not(tmp_pa
     assert live.rows[0] == ["made/up", 4, both, neither]
     assert traps.rows[1] == ["printer", "made/up", "setup", 1, *["0/1 (0.0%)"] * 2, None, None]
     assert "not/mirrored" in mined.method
+
+
+def test_rules_prompts_and_reads_are_scored_on_a_published_conversation(tmp_path):
+    prompt = "why are gift vouchers rounded?"
+    steps = [
+        ("ask", prompt, "", ""),
+        ("run", "cd . && git push | tail; echo git status", "", 0),
+        ("run", "git status; sed -n 1,2p cart.py", "", 0),
+    ]
+    project = publish(tmp_path / "mirror", [steps]) | {"conversations": 1}
+    labels = tmp_path / "labels.json"
+    labels.write_text(json.dumps({"projects": [project], "lessons": []}))
+    note = {"project": "made/up", "title": "Round gift vouchers up", "body": "Why. " * 50}
+    digest = hashlib.sha256(prompt.encode()).hexdigest()[:10]
+    note |= {"tags": [], "anchors": [], "prompts": [digest]}
+    labels.with_name("prompts.jsonl").write_text(json.dumps(note))
+
+    settings = Settings(BIN, tmp_path, quick=True, mirror=tmp_path / "mirror")
+    rules, about, silent, reads = moments.run(settings, labels)
+
+    one = "1/1 (100.0%)"
+    assert rules.rows[0] == ["made/up", 2, "2/2 (100.0%)", "0/1 (0.0%)"]
+    assert (about.rows[-1][1], silent.rows[0][1], silent.rows[-1][1]) == (one, one, "0/1 (0.0%)")
+    [[_, partial, ratio, _, arrived]] = reads.rows
+    assert (partial, arrived) == (one, one)
+    assert ratio < 0.7
 
 
 def test_it_is_skipped_without_a_mirror_of_a_labelled_project(tmp_path):

@@ -18,7 +18,7 @@ from legendary_engine.model.memory import AnchorCheck, CheckedMemory, Lines
 from legendary_engine.model.path_patterns import covers
 
 _MAX_CHECKED = 400
-_MAX_TITLES = 5
+_MAX_TITLES = 12
 _OTHER_LINES, _ITS_FOLDER, _ITS_FILE, _LINES_SHOWN = range(4)
 
 
@@ -71,7 +71,7 @@ def offer(request: Request) -> Offer:
             others.append((place, checked))
     whole.sort(key=lambda pair: pair[0], reverse=True)
     others.sort(key=lambda pair: pair[0].distance)
-    titles = [_title(checked, place.path) for place, checked in others[:_MAX_TITLES]]
+    titles = [_title(checked, place) for place, checked in others[:_MAX_TITLES]]
     left_out = [*wanted[_MAX_CHECKED:], *(checked.memory for _, checked in others[_MAX_TITLES:])]
     untold = [m for m in left_out if told.isdisjoint((f"surface {m.id}", f"surface:title {m.id}"))]
     return Offer((*(entry for _, entry in whole), *titles), len(untold))
@@ -101,9 +101,10 @@ def _whole(checked: CheckedMemory, place: _Place) -> Entry:
     return Entry("surface", checked, heading, text, place.path, listing)
 
 
-def _title(checked: CheckedMemory, path: str) -> Entry:
+def _title(checked: CheckedMemory, place: _Place) -> Entry:
+    path, lines = place.path, place.check.lines
     heading, listing = wording.other_lines_heading(path), wording.listing_of(path)
-    text = wording.inline_title(checked)
+    text = wording.inline_title(checked, lines[0] if lines else None)
     return Entry("surface", checked, heading, text, path, listing, is_title=True, is_inline=True)
 
 

@@ -42,6 +42,18 @@ def test_the_third_conversation_is_told_the_cure_once_and_nothing_is_committed(s
     assert (again, learned.kind, learned.learning) == ("", "setup", "learned")
     assert [row["channel"] for row in shop.json("log")] == ["learned"]
     assert shop.git("status", "--short") == ""
+    shown = shop.json("match", "--command", MEETS[1], "--exit", 0, stdin=MISSING)
+    assert (shown["context"], shown["fired"][0]["channel"]) == (first, "learned")
+
+
+def test_an_accepted_lesson_about_a_command_arrives_before_that_command(shop, agent):
+    wrong = ("run", "bun test src/cart", "error: Cannot find module 'vitest/globals'", 1)
+    for session in ("first", "second"):
+        play(shop, [wrong, ("run", "bun run test src/cart", "3 passed", 0)], session=session)
+    assert shop.told(agent.before("bun test")) == ""
+    saved = shop.json("accept", drafts(shop)[0].id)
+    assert shop.told(agent.before("bun run test")) == ""
+    assert saved["id"] in shop.told(agent.before("bun test"))
 
 
 def test_one_conversation_and_its_subagents_prove_nothing(shop):

@@ -33,16 +33,14 @@ def test_a_partial_read_only_names_the_memories_on_other_lines_until_they_are_sh
 
     told = shop.told(agent.run("sed -n 1,5p cart.py", "", 0))
     assert ids_in(told) == [top.id, of_file.id]
-    assert told.splitlines()[-2] == (
-        f"Recorded notes on other lines of cart.py: {bottom.id}: Bottom; {last.id}: Last line;"
-    )
+    assert told.splitlines()[-2] == "Notes on other lines of cart.py: L9 Bottom; L12 Last line;"
     assert shop.told(agent.run("sed -n 2,4p cart.py", "", 0)) == ""
     assert edit(shop, agent, "amount = 0", "amount = 0  # cents") == ""
 
     told = shop.told(agent.run("sed -n 9,10p cart.py", "", 0))
     assert ids_in(told) == [bottom.id]
     assert "The reason." in told
-    assert last.id not in told
+    assert last.title not in told
 
 
 @pytest.mark.parametrize(
