@@ -1,3 +1,3 @@
 """Files, locks, git and errors: what every other part builds on."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
