@@ -58,7 +58,7 @@ def _silent_call(name: str, moment: str, repo: str) -> _Call:
         each for each in around_tools if (each[0] == wiring.before_command) == (moment == "before")
     )
     line = line_of(handler)
-    named = {} if event in line else {"hook_event_name": event}
+    named = {} if name in ("copilot", "opencode") else {"hook_event_name": event}
     payload = json.dumps({"cwd": repo, "session_id": name, **named, **wiring.sample})
     for failing, passing in {SAMPLE_FAILURE: "all is well", " 1": " 0"}.items():
         payload = payload.replace(failing, passing)

@@ -3,11 +3,10 @@
 FOLDER holds that Python in `python/`, as `make test-windows` sets it up.
 """
 
-import json
+import ast
 import os
 import re
 import secrets
-import shutil
 import socketserver
 import subprocess
 import sys
@@ -33,7 +32,10 @@ import sys
 from distlib.scripts import ScriptMaker
 maker = ScriptMaker(None, sys.argv[1])
 maker.clobber, maker.variants = True, {""}
-maker.make_multiple(sys.argv[2:])
+maker.script_template = "from %(module)s import %(func)s\\nraise SystemExit(%(func)s())"
+maker.make_multiple(sys.argv[3:])
+maker.script_template = open(sys.argv[2]).read().replace("%", "%%")
+maker.make("git = unused:main", {"interpreter_args": ["-S", "-I"]})
 """
 
 
@@ -48,7 +50,7 @@ def on_linux(word):
 
 class GitRelay(socketserver.StreamRequestHandler):
     def handle(self):
-        call = json.loads(self.rfile.readline())
+        call = ast.literal_eval(self.rfile.readline().decode())
         if call["key"] != KEY:
             return
         variables = {name: on_linux(value) for name, value in call["variables"].items()}
@@ -83,6 +85,7 @@ class GitRelay(socketserver.StreamRequestHandler):
 def wine(folder, *arguments, **variables):
     """Runs Windows Python. Its streams are pipes, since it cannot start on files under Wine."""
     environment = {"WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all", **variables}
+    environment["PYTHONDONTWRITEBYTECODE"] = ""
     with subprocess.Popen(
         ["wine", folder / "python" / "python.exe", *arguments],
         cwd=ROOT,
@@ -101,11 +104,11 @@ def main():
     folder = Path(sys.argv[1]).resolve()
     packages, programs = folder / "python/Lib/site-packages", folder / "programs"
     programs.mkdir(exist_ok=True)
-    shutil.copy(git_client.__file__, packages)
     (packages / "legendary.pth").write_text(f"{on_windows(ROOT)}\n{on_windows(ROOT / 'hooks')}\n")
     scripts = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
-    wanted = [f"{name} = {start}" for name, start in {**scripts, "git": "git_client:main"}.items()]
-    if status := wine(folder, "-c", MAKE_PROGRAMS, on_windows(programs), *wanted):
+    wanted = [f"{name} = {start}" for name, start in scripts.items()]
+    places = map(on_windows, (programs, git_client.__file__))
+    if status := wine(folder, "-c", MAKE_PROGRAMS, *places, *wanted):
         return status
     relay = socketserver.ThreadingTCPServer(("127.0.0.1", 0), GitRelay)
     relay.daemon_threads = True

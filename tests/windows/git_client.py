@@ -1,13 +1,15 @@
-"""`git.exe` for Wine, which cannot run Git for Windows. It relays each call to Linux's git."""
+"""`git.exe` for Wine, which cannot run Git for Windows. It relays each call to Linux's git.
 
-import json
+It imports only built-in modules, since under Wine the usual ones make a call four times as slow.
+"""
+
+import _socket
+import _struct
+import _thread
 import os
-import socket
-import struct
 import sys
-import threading
 
-FRAME = struct.Struct("!Bi")
+FRAME = _struct.Struct("!Bi")
 """The stream, 1 or 2, and the size of what follows; or 0 and the exit status."""
 
 
@@ -17,19 +19,26 @@ def main():
     for stream in (0, 1, 2):
         msvcrt.setmode(stream, os.O_BINARY)
     port, key = os.environ["RELAY_TO_GIT"].split()
-    link = socket.create_connection(("127.0.0.1", int(port)))
+    link = _socket.socket()
+    link.connect(("127.0.0.1", int(port)))
     variables = {name: value for name, value in os.environ.items() if name.startswith("GIT_")}
     call = {"key": key, "arguments": sys.argv[1:], "folder": os.getcwd(), "variables": variables}
-    link.sendall(json.dumps(call).encode() + b"\n")
-    threading.Thread(target=_send_input, args=(link,), daemon=True).start()
-    replies = link.makefile("rb")
+    link.sendall(f"{call!a}\n".encode())
+    _thread.start_new_thread(_send_input, (link,))
     while True:
-        stream, size = FRAME.unpack(replies.read(FRAME.size))
+        stream, size = FRAME.unpack(_receive(link, FRAME.size))
         if not stream:
             os._exit(size)
         output = sys.stdout.buffer if stream == 1 else sys.stderr.buffer
-        output.write(replies.read(size))
+        output.write(_receive(link, size))
         output.flush()
+
+
+def _receive(link, size):
+    data = b""
+    while len(data) < size and (part := link.recv(size - len(data))):
+        data += part
+    return data
 
 
 def _send_input(link):
@@ -38,4 +47,8 @@ def _send_input(link):
             link.sendall(data)
     except OSError:
         pass
-    link.shutdown(socket.SHUT_WR)
+    link.shutdown(_socket.SHUT_WR)
+
+
+if __name__ == "__main__":
+    main()

@@ -18,8 +18,8 @@ from legendary_tui.wording import counted
 
 _TRAPS_SHOWN = 5
 _SEED = (
-    "To have your agent write the first memories, give it the `seed` prompt: a slash command in"
-    " most hosts, or the text that `legendary prompt seed` prints."
+    "Your agent can write the first memories. Give it the `seed` prompt: a slash\n"
+    "command where it has one, or the text that `legendary prompt seed` prints."
 )
 
 
@@ -30,12 +30,12 @@ def offer_a_start(root: str) -> None:
         found = f"Found {counted(unread, 'transcript')} of your agents' past work here."
         if not unread:
             if not (workspace.memories() or workspace.inbox.waiting()):
-                output.say(f"\nFound no past conversation to learn from. {_SEED}")
+                output.say(f"\nFound no past conversation to learn from.\n{_SEED}")
             return
         if not (sys.stdin.isatty() and output.on_terminal()):
-            output.say(f"\n{found} `legendary mine` drafts lessons from them.")
+            output.say(f"\n{found}\n`legendary mine` drafts lessons from them.")
             return
-        output.say(f"\n{found} Reading them needs no model and no network.")
+        output.say(f"\n{found}\nReading them needs no model and no network.")
         if not _agrees("Look through them for mistakes that recur?"):
             output.say("`legendary mine` does that at any time.")
             return
@@ -43,7 +43,7 @@ def offer_a_start(root: str) -> None:
             mined = mining.mine(workspace, progress=progress)
     warn_of_unread(mined)
     if not mined.drafts:
-        output.say(f"Found nothing new in them to keep. {_SEED}")
+        output.say(f"Found nothing new in them to keep.\n{_SEED}")
         return
     _report(mined.drafts)
     if _agrees("Open the inbox, where `a` accepts a lesson and `d` dismisses it?"):
