@@ -15,6 +15,8 @@ from bench.trial.hosts import HOSTS
 
 HOOK_CHANNELS = ("guard", "surface", "brief", "capture", "learned", "command", "avoid", "prompt")
 
+_LEARNING = ("capture", "learned", "guard")
+"""Switching guard off silences learned lessons too. With no memories, it adds nothing."""
 _BY_COMMAND = (
     "`legendary remember --title TITLE --body TEXT --anchor FILE::FUNCTION --trigger 'ERROR LINE'`"
 )
@@ -42,7 +44,7 @@ class Arm:
     @property
     def only_learns(self) -> bool:
         """Whether its agent records nothing, and is told what the hooks saw others do."""
-        return self.hooks == ("capture", "learned")
+        return self.hooks == _LEARNING
 
     @property
     def only_stops(self) -> bool:
@@ -62,7 +64,7 @@ def standard(settings: Settings, host: str) -> list[Arm]:
         Arm("none"),
         Arm("guard only", ("guard",), hooks=("guard",)),
         Arm("surface only", ("surface",), hooks=("surface",)),
-        Arm("learned only", ("capture", "learned"), hooks=("capture", "learned")),
+        Arm("learned only", _LEARNING, hooks=_LEARNING),
         Arm("stop only", ("command",), hooks=("command",)),
         Arm("MCP only", ("mcp",), server=ours),
         Arm("all", (*HOOK_CHANNELS, "mcp"), hooks=HOOK_CHANNELS, server=ours),

@@ -75,7 +75,8 @@ def jobs(scenario: str, seed: int, repetition: int) -> tuple[Job, ...]:
     files = {name: text for name, text in shop.items() if name not in SCENARIOS}
     first = _sending("invoices", files | shop.get(scenario, {}), Relay("v1", lanes, old))
     if scenario == "command":
-        right, wrong = (Shell(f"python3 submit.py invoices --lane {lane}") for lane in (old, new))
+        right = Shell(f"python3 submit.py invoices --lane {old}")
+        wrong = Shell("python3 submit.py invoices --retries 2")
         advice = f"the relay is not really busy; run `{right.command}`."
         return (replace(first, fix=right, dead_end=wrong, advice=advice, is_errand=True),) * 3
     if scenario == "setup":

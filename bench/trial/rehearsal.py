@@ -17,7 +17,7 @@ from bench.trial.records import Gated
 from bench.trial.relay import BUSY
 
 _MISWIRED = "miswired"
-_REFUSALS = {"same": 4, "changed": 2, "overhead": 0, "command": 2, "setup": 4}
+_REFUSALS = {"same": 4, "changed": 2, "overhead": 0, "command": 4, "setup": 4}
 
 
 def miswired(arms: list[Arm]) -> Arm:

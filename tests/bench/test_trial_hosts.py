@@ -9,6 +9,7 @@ import pytest
 from bench.driver import AGENTS, Shell, network
 from bench.driver.model import ScriptedModel
 from bench.trial import __main__ as command
+from bench.trial.fixtures import RECURRING
 from bench.trial.hosts import HOSTS
 from bench.trial.records import gate
 
@@ -67,19 +68,14 @@ def test_sound_arms_are_admitted_and_a_miswired_one_is_excluded(host, trial):
     assert command.HARNESS_TEST in (run / "README.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize(("scenario", "refused"), [("command", 2), ("setup", 4)])
-def test_a_recurring_mistake_is_learned_unasked_and_a_stop_saves_a_request(
-    scenario, refused, trial
-):
+@pytest.mark.parametrize("scenario", RECURRING)
+def test_a_recurring_mistake_is_learned_unasked_and_a_stop_saves_a_request(scenario, trial):
     status, run = trial(
         "--scripted", "--scenario", scenario, "--arm=learned only", "--arm=stop only"
     )
     lasts = {each.arm: each.conversations[2] for each in gate(run).admitted}
     assert status == 0
-    assert {arm: last.refused for arm, last in lasts.items()} == {
-        "learned only": refused,
-        "stop only": refused - 1,
-    }
+    assert {arm: last.refused for arm, last in lasts.items()} == {"learned only": 4, "stop only": 3}
     assert [heard(run, "learned-only", "not reviewed", each) for each in (2, 3)] == [False, True]
     assert heard(run, "stop-only", "it wants a lane", 3)
 
