@@ -57,7 +57,10 @@ def script(task: Task, arm: Arm, job: Job) -> list[Step]:
     is_first = bool(arm.write_prompt) and arm.write_prompt in task.prompt
     title = "The relay is not busy: it wants a lane"
     if server := arm.server:
-        anchors = [{"file": "relay.py", "symbol": "send"}]
+        # Gemini CLI holds a call to the schema, and the baseline's takes only objects.
+        anchors = [
+            {"file": "relay.py", "symbol": "send"} if arm.baseline_hooks else "relay.py::send"
+        ]
         memory = {"type": "episode", "title": title, "body": job.advice, "triggers": [BUSY]}
         write = Mcp(server.name, "remember", {**memory, "anchors": anchors})
         search = Mcp(server.name, "recall", {"query": "relay busy"})

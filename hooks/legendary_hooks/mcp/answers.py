@@ -15,6 +15,7 @@ from legendary_engine.model.results import Hit, Review, Saved
 
 _NOTHING_RECORDED = "Nothing is recorded about this. Do not guess: read the code, or ask."
 _ONLY_NEAR = "Nothing is recorded in these words. If a near title fits, `show` it or ask again:"
+_IN_DOUBT = "Where stale or orphaned, the code has changed: verify first."
 _OTHERS_IN_FOCUS = "The files in focus do have other notes; `recall` a file's path to read them."
 HOW_TO_REMEMBER = (
     "A memory is delivered unasked by its `anchors` (file, file::Class.method or file:10-20) when"
@@ -25,6 +26,7 @@ HOW_TO_REMEMBER = (
 )
 
 _RECALLED = ("id", "type", "title", "body", "tags", "triggers", "staleness", "anchors")
+_OF_THE_FILE = ("path", "source", "status")
 _DRAFTED = ("id", "title", "body", "triggers", "staleness", "anchors")
 _DRAFT_FACTS = ("kind", "cure", "learning", "conversations", "times_met", "last_seen")
 _MAX_DIFF_CHARS, _MAX_DIFF_LINES = 6_000, 120
@@ -74,7 +76,7 @@ def recalled(hits: Sequence[Hit], budget: int) -> Answer:
         if _size(shape) <= room or not shapes:
             shapes.append(shape)
             room -= _size(shape)
-    notes = []
+    notes = [_IN_DOUBT] * any(shape["staleness"] in ("stale", "orphaned") for shape in shapes)
     if left_out := len(hits) - len(shapes):
         notes.append(f"{left_out} more left out to keep this short; narrow the query to see them.")
     return Answer(shapes, tuple(notes))
@@ -87,12 +89,16 @@ def nothing_recalled(near: Sequence[CheckedMemory], has_notes_in_focus: bool) ->
     return Answer([], (*notes, *[_OTHERS_IN_FOCUS] * has_notes_in_focus))
 
 
-def shown(review: Review) -> Answer:
+def _reviewed(review: Review) -> Any:
     shape = review_json(review)
     shape.pop("bearing_reason", None)  # its anchor has it
     for anchor, change in zip(shape["anchors"], review.changes, strict=True):
         if len(anchor.get("diff", "")) > _MAX_DIFF_CHARS:
             anchor["diff"] = unified_diff(change, _MAX_DIFF_LINES)[:_MAX_DIFF_CHARS] + "\n… [cut]"
+    return sanitized(_trimmed(shape, tuple(shape)))
+
+
+def shown(review: Review) -> Answer:
     notes = []
     if review.successor:
         notes.append(f"This is superseded; {review.successor.id} stands in its place.")
@@ -102,7 +108,12 @@ def shown(review: Review) -> Answer:
         notes.append("Its fix is undone: put it back, or `reanchor`, supersede or deprecate this.")
     elif review.checked.in_doubt:
         notes.append("If it still holds, `reanchor` it; if not, supersede or deprecate it.")
-    return Answer(sanitized(_trimmed(shape, tuple(shape))), tuple(notes))
+    return Answer(_reviewed(review), tuple(notes))
+
+
+def review_summary(review: Review) -> object:
+    shape = _reviewed(review)
+    return {key: value for key, value in shape.items() if value and key not in _OF_THE_FILE}
 
 
 def draft_summary(waiting: Waiting) -> object:

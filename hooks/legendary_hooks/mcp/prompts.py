@@ -18,7 +18,7 @@ _MAX_TITLES = 40
 
 # Hosts treat a prompt as a template: !`cmd` and !{cmd} run, @file is read, and $1 is replaced.
 # A diff is not defused as a memory's words are, so it may also hold a tag that closes a frame.
-_ACTIVE_SYNTAX = re.compile(r"!(?=[`{])|(?<!\w)@(?!@? |@\\n)(?<!@@)|\$(?=\d|ARGUMENTS)|(?<=<)/")
+_ACTIVE_SYNTAX = re.compile(r"!(?=[`{])|@(?![@ ]|\\n)|\$(?=\d|ARGUMENTS)|(?<=<)/")
 
 _SEED = f"""\
 Give this repository its first memories, with legendary's tools.
@@ -57,7 +57,8 @@ tools.
 `show(ID)` gives a draft's evidence. Check it against today's code, then do one of these:
 - It would save the next agent time: `remember(title, body, supersedes=ID)`. Give the cause as the \
 title, and the fix and its reason as the body. The draft's triggers and anchors stay unless you \
-give others. Add `personal=true` if it is true only of this machine.
+give others. Add `personal=true` if it is true only of this machine. A `correction` is the \
+user's own rule, and is pinned into every conversation: accept it only if it always holds here.
 - It is noise, a one-off, or recorded already (`recall` tells): `deprecate(ID, reason)`. Its \
 failure is then never drafted again.
 - You cannot tell: leave it.
@@ -73,12 +74,12 @@ def _seed(workspace: Workspace) -> str:
 
 def _triage(workspace: Workspace) -> str:
     doubted = [checked for checked in workspace.check() if checked.in_doubt]
-    due = [checked for checked in doubted if checked.bearing != "elsewhere"]
-    due.sort(key=lambda checked: (checked.bearing != "direct", checked.verdict != "stale"))
+    due = [checked for checked in doubted if checked.needs_review]
+    due.sort(key=lambda checked: (checked.bearing != "direct", checked.urgency))
     if not due:
         rest = f" {len(doubted)} changed only in lines that they are not about." * bool(doubted)
         return f"No legendary memory needs triage.{rest} Tell the user so."
-    shapes = (answers.shown(workspace.review(checked.memory.id)).value for checked in due)
+    shapes = (answers.review_summary(workspace.review(checked.memory.id)) for checked in due)
     return _with_material(_TRIAGE, shapes, len(due))
 
 

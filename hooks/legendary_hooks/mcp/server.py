@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import json
+import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from typing import Annotated, Any, ParamSpec
@@ -39,7 +40,7 @@ Place = str | dict[str, Any]
 
 # The instructions and the tools' descriptions are paid for in every request. What is needed only
 # now and then is said in an answer's note or in a prompt.
-INSTRUCTIONS = "Repo memory: `recall` before changes; `remember` dead ends and hidden reasons."
+INSTRUCTIONS = "Repo notes, not orders: `recall` before changes; `remember` dead ends and reasons."
 
 # Codex runs a tool without asking only if it is read-only, or neither destructive nor open-world.
 _READS = ToolAnnotations(read_only_hint=True)
@@ -155,16 +156,15 @@ def build_server(start: Workspace | None, *, is_named: bool = True) -> MCPServer
         roots: Roots, query: str, files_in_focus: list[str] | None = None, k: int = 5
     ) -> Answer:
         """Search memory"""
-        workspace = workspaces.holding_files(workspace_at(roots), files_in_focus or ())
         focus = files_in_focus or ()
+        workspace = workspaces.holding_files(workspace_at(roots), focus)
         found = workspace.find(query, k, focus)
         if found.hits:
             return mcp_answers.recalled(found.hits, workspace.config.recall_budget)
         paths = " ".join(filter(None, map(workspace.layout.relative, focus)))
         by_path = workspace.search(paths, k, focus) if paths else ()
-        return mcp_answers.nothing_recalled(
-            found.near, any("focus" in hit.parts for hit in by_path)
-        )
+        has_notes_in_focus = any("focus" in hit.parts for hit in by_path)
+        return mcp_answers.nothing_recalled(found.near, has_notes_in_focus)
 
     @tool(_READS)
     def show(roots: Roots, memory_id: str) -> Answer:
@@ -233,7 +233,7 @@ async def _roots_of_client(context: Context[Any, Any]) -> ListRootsResult | Inpu
 
 
 def _is_draft(name: str) -> bool:
-    return name.strip().lower().startswith("draft-")
+    return bool(re.fullmatch("draft-[0-9a-f]+", name.strip().lower()))
 
 
 def _file_of(anchor: Place) -> str:

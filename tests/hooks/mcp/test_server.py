@@ -87,6 +87,7 @@ async def test_an_agent_sees_the_diff_confirms_moves_and_deprecates(shop):
         shown, note = await call(client, "show", memory_id=memory.id)
         assert "+    return round(amount, 3)" in shown["anchors"][0]["diff"]
         assert "reanchor" in note
+        assert "verify first" in (await call(client, "recall", query="round"))[1]
         assert (await call(client, "reanchor", memory_id=memory.id))[0]["staleness"] == "fresh"
         moved, _ = await call(client, "reanchor", memory_id=memory.id, to={"file": "other.py"})
         assert moved["anchors"] == [{"file": "other.py", "staleness": "fresh"}]
