@@ -17,7 +17,7 @@ from bench.report.results import Result, Status
 
 NAMES = (
     *("hook_latency", "check_speed", "recall_speed", "workbench", "limits"),
-    *("verdicts", "languages", "formatters", "moves", "triggers", "build_logs"),
+    *("verdicts", "bearing", "languages", "formatters", "moves", "triggers", "build_logs"),
     *("retrieval", "capture", "conversations", "moments", "scenarios", "replay"),
 )
 

@@ -38,6 +38,8 @@ class Case:
     fate: str
     function: Function
     destination: Function | None = None
+    successor: Function | None = None
+    """What stands in the place of one that has changed."""
 
 
 def cases(old: Version, new: Version) -> Iterator[Case]:
@@ -49,7 +51,7 @@ def cases(old: Version, new: Version) -> Iterator[Case]:
         for side in parsed
     )
     old_places = {function.place for function in before}
-    new_places = {function.place for function in after}
+    new_places = {function.place: function for function in after}
     arrivals = [function for function in after if function.place not in old_places]
     new_names = {function.name for function in arrivals}
     new_workings = {function.workings for function in arrivals}
@@ -64,7 +66,7 @@ def cases(old: Version, new: Version) -> Iterator[Case]:
             yield Case("same", function)
         elif function.place in new_places:
             if not arrived:
-                yield Case("changed", function)
+                yield Case("changed", function, successor=new_places[function.place])
         elif arrived and len(equals) == 1:
             yield Case("moved", function, arrived[0])
         elif not equals and function.workings not in new_workings:

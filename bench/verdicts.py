@@ -43,7 +43,7 @@ Report = dict[str, Any]
 
 def run(settings: Settings) -> list[Table]:
     rows: list[list[Cell]] = []
-    for name, old, new in _pairs(settings):
+    for name, old, new in release_pairs(settings):
         chosen = _sample(list(cases(old, new)), settings.seed)
         rows.append([name, "legendary", *_score(chosen, _ours(settings, chosen, old, new))])
         if settings.baseline_bin and not settings.quick:
@@ -58,7 +58,7 @@ def run(settings: Settings) -> list[Table]:
     return [Table("Verdicts across releases", ["Releases", "Tool", *columns], rows, method)]
 
 
-def _pairs(settings: Settings) -> Iterator[tuple[str, Version, Version]]:
+def release_pairs(settings: Settings) -> Iterator[tuple[str, Version, Version]]:
     if settings.quick:
         sources = corpus.sample(settings, "python", 8, limit=30_000)
         old = {file: text.encode() for file, text in sources.items()}
@@ -97,7 +97,7 @@ def _invented_release(sources: dict[str, str], seed: int) -> Version:
         for node in [node for node in tree.body if isinstance(node, ast.FunctionDef)]:
             fate = rng.choice(FATES)
             if fate in ("changed", "moved and edited"):
-                node.body.append(ast.Pass())
+                node.body[-1] = ast.Raise()
             if fate not in ("same", "changed"):
                 tree.body.remove(node)
             if fate.startswith("moved"):
@@ -132,7 +132,7 @@ def _memories(chosen: list[Case]) -> list[dict[str, Any]]:
     ]
 
 
-def _check_out(settings: Settings, repo: Path, version: Version) -> None:
+def check_out(settings: Settings, repo: Path, version: Version) -> None:
     for path in repo.rglob("*.py"):
         path.unlink()
     for file, data in version.items():
@@ -143,11 +143,11 @@ def _check_out(settings: Settings, repo: Path, version: Version) -> None:
 
 def _ours(settings: Settings, chosen: list[Case], old: Version, new: Version) -> list[Report]:
     repo = settings.new_repo("verdicts")
-    _check_out(settings, repo, old)
+    check_out(settings, repo, old)
     saved = settings.remember(repo, _memories(chosen))
     if errors := [reply["error"] for reply in saved if "error" in reply]:
         raise RuntimeError(f"{len(errors)} functions were refused, the first with: {errors[0]}")
-    _check_out(settings, repo, new)
+    check_out(settings, repo, new)
     listed = {memory["id"]: memory for memory in settings.legendary(repo, "doctor", "--all")}
     return [listed[reply["id"]]["anchors"][0] for reply in saved]
 
@@ -157,9 +157,9 @@ def _baseline(
 ) -> list[Report]:
     repo = settings.new_repo("verdicts-baseline")
     script = [folder / "python", "-I", "-c", _BASELINE_SCRIPT, repo]
-    _check_out(settings, repo, old)
+    check_out(settings, repo, old)
     ids = json.loads(settings.run([*map(str, script), "save"], json.dumps(_memories(chosen))))
-    _check_out(settings, repo, new)
+    check_out(settings, repo, new)
     listed = json.loads(settings.run([*map(str, script), "report"]))
     flagged = {memory["id"]: memory["anchors"][0] for memory in listed}
     return [flagged.get(memory_id, {"staleness": "fresh"}) for memory_id in ids]

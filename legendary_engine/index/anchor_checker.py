@@ -155,6 +155,7 @@ def judge_files(root: str, by_file: list[list[Question]], thorough: bool) -> lis
         # Not cached: a fetch may bring the missing commit.
         is_unsure = old.has_failed or any(map(lacks_old_code, checks))
         judged[file] = file, None if is_unsure else digest(data), found
+    old.close()
     checks = judge_all_without_content(layout, [anchor for _, anchor, _ in absent])
     by_anchor = {check.anchor: check for check in checks}
     for key, anchor, _ in absent:

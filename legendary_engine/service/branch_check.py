@@ -119,6 +119,7 @@ class BranchCheck:
                 ]
             elif old or real in self._unreadable or self._changed_around(file):
                 worsened += now
+        confirmed.close()
         return {(memory.id, check.anchor) for memory, check in worsened}
 
     def _changed_around(self, file: str) -> bool:

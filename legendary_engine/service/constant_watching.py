@@ -30,6 +30,7 @@ class WatchedConstants:
         changed = constants.changed(today, watched)
         versions = old.versions(anchor, today)
         then = next((each for each in versions if not constants.changed(each, watched)), None)
+        old.close()
         if then is None:
             return tuple(watched_changes(changed, Outline(anchor.file, b""), today))
         others = [c for c in context_changes(check.lines, then, today) if c.symbol not in changed]

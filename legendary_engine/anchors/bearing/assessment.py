@@ -53,6 +53,8 @@ class Assessment:
             return Finding("direct", "a condition or directive around the code has changed")
         if not self.focus.statements:
             return Finding("unknown", "the note has no word in common with the code")
+        if self._aligned.is_too_different and self._kept.keys() == self.focus.statements:
+            return Finding("unknown", "too much has changed to compare")
         for rule in (
             self._changed_focus,
             self._changed_order,
@@ -68,7 +70,8 @@ class Assessment:
 
     def focus_today(self) -> set[Statement]:
         """Finds the focus in today's code, with what has replaced any of it."""
-        successors = map(self._aligned.successor, self.focus.statements - self._kept.keys())
+        gone = () if self._aligned.is_too_different else self.focus.statements - self._kept.keys()
+        successors = map(self._aligned.successor, gone)
         return {*self._intact, *filter(None, successors), *self._new_focus.quoted}
 
     @cached_property
@@ -169,10 +172,10 @@ class Assessment:
         for new in aligned.added:
             is_new_parameter = new.block.role == "parameter" and not flow.assigned(new) & parameters
             readers = (s for s in self._new.after(new) if s in core_today and not is_new_parameter)
-            if any(flow.feeds(new, reader) for reader in readers):
+            if flow.feeds(new, readers):
                 yield _direct(f"a value that it depends on has changed, {_at([new])}", [], [new])
         for old in (statement for statement in aligned.gone if statement.block.role != "parameter"):
-            if any(flow.feeds(old, reader) for reader in self._old.after(old) if reader in core):
+            if flow.feeds(old, (reader for reader in self._old.after(old) if reader in core)):
                 reason = f"a value that it depends on is no longer set as it was {_at([old])}"
                 yield _direct(reason, [old], [])
 
@@ -180,7 +183,7 @@ class Assessment:
         old, new, aligned = self._old, self._new, self._aligned
         changed = {*aligned.gone, *aligned.added}
         retyped = [was for was, now in aligned.pairs.items() if was.types != now.types]
-        if not (old.is_parsed and new.is_parsed):
+        if not old.is_parsed:
             yield Finding("unknown", "the code is read as text, so its conditions are not known")
         if not self.focus.is_sure:
             yield Finding("unknown", "the note has too little in common with the code")

@@ -7,7 +7,7 @@ from functools import cached_property
 from legendary_engine.anchors.bearing.assessment import Assessment, Finding
 from legendary_engine.anchors.bearing.note import Note
 from legendary_engine.anchors.bearing.undone_fixes import fix_between, is_undone
-from legendary_engine.anchors.bearing.versions import MAX_LINES, CodeVersion
+from legendary_engine.anchors.bearing.versions import CodeVersion
 from legendary_engine.anchors.ranges.realign import realign
 from legendary_engine.anchors.verdicts import judging
 from legendary_engine.anchors.verdicts.outline import Outline
@@ -30,6 +30,8 @@ class Comparison:
         if was and not place.symbol and place is anchor:
             lines = realign(then.lines, was, today.lines) or lines
         self.old, self.new = CodeVersion(then, anchor, was), CodeVersion(today, place, lines)
+        # Lines of text would never equal parsed statements.
+        self.old.is_parsed = self.new.is_parsed = self.old.is_parsed and self.new.is_parsed
 
     @cached_property
     def assessment(self) -> Assessment | None:
@@ -41,7 +43,7 @@ class Comparison:
     def finding(self) -> Finding:
         if self.assessment:
             return self.assessment.finding()
-        return Finding("unknown", f"the code is longer than {MAX_LINES:,} lines")
+        return Finding("unknown", "the code is too long to compare")
 
     def undoes_a_fix(self, committed: Outline | None) -> bool:
         """`committed` is the file at the anchor's commit, which an uncommitted fix was made on."""

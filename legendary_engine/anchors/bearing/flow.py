@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from legendary_engine.anchors.bearing.statements import Block, Statement
@@ -70,13 +70,18 @@ def _are_alternatives(one: Block, other: Block | None, parent: Block) -> bool:
     return one.role == other.role == "case" or (is_choice and one.slot != other.slot)
 
 
-def feeds(assignment: Statement, later: Statement) -> bool:
-    """Whether a statement sets a variable that a later one reads."""
-    names = assigned(assignment).intersection(_variables(later.tokens))
-    for heading in later.headings if names else ():
-        if "for" in heading.tokens[:2] and heading not in assignment.headings:
-            names -= set(takewhile(lambda token: token != "in", heading.tokens))  # bound anew
-    return bool(names)
+def feeds(assignment: Statement, later: Iterable[Statement]) -> bool:
+    """Whether a statement sets a variable that any of some later ones reads."""
+    targets = assigned(assignment)
+    words = {name.lstrip(".") for name in targets}
+    for reader in (each for each in later if not words.isdisjoint(each.tokens)) if targets else ():
+        names = targets.intersection(_variables(reader.tokens))
+        for heading in reader.headings:
+            if "for" in heading.tokens[:2] and heading not in assignment.headings:
+                names -= set(takewhile(lambda token: token != "in", heading.tokens))  # bound anew
+        if names:
+            return True
+    return False
 
 
 def assigned(statement: Statement) -> set[str]:

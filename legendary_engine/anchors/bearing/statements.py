@@ -1,54 +1,48 @@
-"""Cuts parsed code into statements, each with the headings that decide whether it runs."""
+"""A statement, and the blocks around it whose headings decide whether it runs."""
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from legendary_engine.anchors.bearing import node_kinds as kinds
-from legendary_engine.anchors.syntax.conditionals import conditions_at
-from legendary_engine.anchors.syntax.dialect import DEDENT, END, INDENT
-from legendary_engine.anchors.syntax.tokens import MAX_DEPTH, NOWHERE, is_comment
 from legendary_engine.model.memory import Lines
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from tree_sitter import Node
 
-    from legendary_engine.anchors.syntax.nodes import Span
-    from legendary_engine.anchors.syntax.parsed_file import ParsedFile
-
-_LONG_LIST = 5
-_PUNCTUATION = frozenset([*"{}()[],;:", "end", "fi", "done", "esac", ";;", "->"])
-_DEFINE_CODE = ("function", "class", "interface", "module", "impl")
-_MAY_BE_DATA = ("pair", "call", "export_statement")
+PUNCTUATION = frozenset([*"{}()[],;:", "end", "fi", "done", "esac", ";;", "->"])
 _JUMPS = frozenset(["break", "continue", "return", "throw", "goto", "yield"])
 _CHOICES = frozenset(["if", "match", "when", "switch", "case", "try"])
 _CATCH_ALL = frozenset(["default", "_", "else", "*"])
 
 
-@dataclass(eq=False)
 class Block:
     """A node that stands for itself, such as an `if` with all its branches."""
 
-    node_type: str
-    parent: Block | None
-    role: str = "statement"
-    """Or `case`, `item`, `parameter` or `decorator`."""
-    is_function: bool = False
-    """Whether it is one, or holds a closure."""
-    is_definition: bool = False
-    """Whether it is a function or a class with a name."""
-    parts: list[Statement] = field(default_factory=list)
-    """Its own code, which its children cut into parts: `if a`, `elif b`, `else`."""
-    children: list[Block] = field(default_factory=list)
-    slot: int = 0
-    """How many of its parent's parts stand before it."""
+    def __init__(self, node_type: str, parent: Block | None, role: str = "statement") -> None:
+        self.node_type, self.parent = node_type, parent
+        self.role = role
+        """Or `case`, `item`, `parameter` or `decorator`."""
+        self.is_function = False
+        """Whether it is one, or holds a closure."""
+        self.is_definition = False
+        """Whether it is a function or a class with a name."""
+        self.parts: list[Statement] = []
+        """Its own code, which its children cut into parts: `if a`, `elif b`, `else`."""
+        self.children: list[Block] = []
+        self.slot = 0
+        """How many of its parent's parts stand before it."""
+
+    def add(self, part: Statement) -> None:
+        """Takes a part. Only now does it join its parent, so no child is without code."""
+        for each in self.lineage():
+            if not each.parent or each.parent.children[-1:] == [each]:
+                break
+            each.parent.children.append(each)
+        self.parts.append(part)
 
     def lineage(self) -> Iterator[Block]:
         """Yields itself, and then each block around it."""
@@ -78,17 +72,18 @@ class Block:
         if self.role != "case" or not self.parts:
             return []
         cases = [c for c in switch.children[: switch.children.index(self)] if c.role == "case"]
-        has_subject = sum(t not in _PUNCTUATION for p in switch.parts for t in p.tokens) > 1
+        has_subject = sum(t not in PUNCTUATION for p in switch.parts for t in p.tokens) > 1
         takes_the_rest = not _CATCH_ALL.isdisjoint(self.parts[0].tokens[:2])
         labels = [
             case.parts[0]
             for case in cases
             if case.parts and (takes_the_rest or not has_subject or "if" in case.parts[0].tokens)
         ]
-        while cases and cases[-1].falls_through():
+        while cases and cases[-1].falls_through:
             labels += cases.pop().parts[:1]
         return labels
 
+    @cached_property
     def falls_through(self) -> bool:
         last = max(self.statements(), key=lambda statement: statement.position).tokens
         return "fallthrough" in last or (
@@ -96,21 +91,21 @@ class Block:
         )
 
 
-@dataclass(eq=False)
 class Statement:
     """A simple statement, an item of a long list, or one heading of a compound statement."""
 
-    block: Block
-    position: int
-    """Among the statements of its version, in the order of the source."""
-    tokens: list[str] = field(default_factory=list)
-    """Without type annotations."""
-    types: list[str] = field(default_factory=list)
-    lines: Lines = (0, 0)
-    comment: str = ""
-    """What is said above it, or beside it."""
-    directives: tuple[str, ...] = ()
-    """The preprocessor's conditions for it."""
+    def __init__(self, block: Block, position: int, lines: Lines) -> None:
+        self.block, self.lines = block, lines
+        self.position = position
+        """Among the statements of its version, in the order of the source."""
+        self.tokens: list[str] = []
+        self.types: list[str] = []
+        """The tokens of its type annotations, which are not among `tokens`."""
+        self.comment = ""
+        """What is said above it, or beside it."""
+        self.directives: tuple[str, ...] = ()
+        """The preprocessor's conditions for it."""
+        block.add(self)
 
     @cached_property
     def condition(self) -> tuple[str, ...]:
@@ -134,150 +129,3 @@ class Statement:
         """Lists the blocks that it is the heading of."""
         slot = self.block.parts.index(self) + 1
         return [child for child in self.block.children if child.slot == slot]
-
-
-def read_statements(syntax: ParsedFile, lines: Lines) -> list[Statement]:
-    """Lists the statements on some lines, in order. Every token there belongs to one."""
-    window = syntax.span_of(lines)
-    tree = _Blocks(syntax, window)
-    starts = [start for start, _, _ in tree.stretches]
-    pieces: list[list[tuple[str, int, int]]] = [[] for _ in starts]
-    at = -1
-    for token in syntax.file_tokens(lines):
-        if token[1] != NOWHERE:
-            at = bisect_right(starts, token[1]) - 1 if window[0] <= token[1] < window[1] else -1
-        if at >= 0 and token[0] not in (INDENT, DEDENT, END):
-            pieces[at].append(token)
-
-    found: list[Statement] = []
-    last: Block | None = None
-    for (_, block, is_type), tokens in zip(tree.stretches, pieces, strict=True):
-        if block.parent and not (block.parts or block.children):
-            block.slot = len(block.parent.parts)
-        placed = [token for token in tokens if token[1] != NOWHERE]
-        if not placed:
-            continue
-        first, end = syntax.lines_of((placed[0][1], placed[-1][2]))
-        if block is not last:
-            if all(token[0] in _PUNCTUATION for token in placed):
-                continue
-            directives = tuple(conditions_at(syntax.conditionals, placed[0][1]))
-            found.append(Statement(block, len(found), lines=(first, end), directives=directives))
-            _attach(block, found[-1])
-        statement, last = found[-1], block
-        (statement.types if is_type else statement.tokens).extend(token[0] for token in tokens)
-        if not all(token[0] in _PUNCTUATION for token in placed):
-            statement.lines = statement.lines[0], max(end, statement.lines[1])
-    for statement in found:
-        if statement.tokens[-1:] == [","]:
-            statement.tokens.pop()
-    _add_comments(found, tree.comments, syntax)
-    return found
-
-
-def read_lines(rows: list[str], lines: Lines) -> list[Statement]:
-    """Takes each line for a statement, where no grammar reads the code."""
-    found: list[Statement] = []
-    top = Block("", None)
-    for number, row in enumerate(rows[lines[0] - 1 : lines[1]], lines[0]):
-        if tokens := re.findall(r"[\w.]+|\S", row):
-            found.append(Statement(Block("", top), len(found), tokens, lines=(number, number)))
-            _attach(found[-1].block, found[-1])
-    return found
-
-
-def _attach(block: Block, statement: Statement) -> None:
-    """Adds a statement to its block, and links blocks to their parents as they gain code."""
-    for each in block.lineage():
-        if not each.parent or (each.parent.children and each.parent.children[-1] is each):
-            break
-        each.parent.children.append(each)
-    block.parts.append(statement)
-
-
-class _Blocks:
-    """Divides a window of the source into stretches, each of which belongs to one block."""
-
-    def __init__(self, syntax: ParsedFile, window: Span) -> None:
-        language = syntax.language
-        self._holders = kinds.HOLD_STATEMENTS | kinds.HOLD_STATEMENTS_IN.get(language.name, set())
-        self.stretches: list[tuple[int, Block, bool]] = []
-        """Where each starts, its block, and whether it is a type annotation."""
-        self.comments: list[Span] = []
-        erased = kinds.TYPE_ANNOTATIONS.get(language.name, ())
-        literals = language.literals.split()
-        root = syntax.tree.root_node
-        self.stretches.append((0, top := Block(root.type, None), False))
-        pending: list[tuple[Node | int, Block, str, int]] = [(root, top, "", 0)]
-        while pending:
-            node, block, role, depth = pending.pop()
-            if isinstance(node, int):
-                self.stretches.append((node, block, False))
-                continue
-            if is_comment(node.type):
-                self.comments.append(node.byte_range)
-                continue
-            if role == "type" or node.type in erased:
-                mark = node.prev_sibling
-                start = mark if mark and mark.type in (":", "->") else node
-                self.stretches += [(start.start_byte, block, True), (node.end_byte, block, False)]
-                continue
-            if role:
-                pending.append((node.end_byte, block, "", 0))
-                block = Block(node.type, block, role)
-                self.stretches.append((node.start_byte, block, False))
-            block.is_function |= node.type in kinds.FUNCTIONS
-            kind = language.definitions.get(node.type, "variable")
-            block.is_definition |= kind in _DEFINE_CODE and node.type not in _MAY_BE_DATA
-            block.is_definition |= node.type in kinds.FUNCTIONS and _is_named(node)
-            if depth < MAX_DEPTH // 4 and node.type not in literals and node.type != "string":
-                pending += [
-                    (child, block, self._role(node, child, number), depth + 1)
-                    for number, child in reversed(list(enumerate(node.children)))
-                    if child.is_named
-                    and child.end_byte > window[0]
-                    and child.start_byte < window[1]
-                ]
-
-    def _role(self, node: Node, child: Node, position: int) -> str:
-        """Says what a child is if it stands for itself, and otherwise nothing."""
-        outer, inner = node.type, child.type
-        if inner in kinds.CASES:
-            return "case"
-        if inner in kinds.DECORATORS:
-            return "decorator"
-        if outer in kinds.LOCAL_DECLARATIONS and node.field_name_for_child(position) == "type":
-            return "" if inner in kinds.NUMBER_TYPES or inner.endswith("_specifier") else "type"
-        if outer in kinds.PARAMETERS:
-            return "parameter"
-        if inner in kinds.PARTS_OF_A_STATEMENT:
-            return ""
-        if outer in self._holders:
-            is_heading = node.field_name_for_child(position) in ("condition", "value")
-            return (
-                "" if is_heading or (outer.startswith("table") and inner != "pair") else "statement"
-            )
-        if outer in kinds.LISTS and node.named_child_count >= _LONG_LIST:
-            return "item"
-        # A body without braces, or the statements of a case. An `else if` continues its chain.
-        is_statement = inner.endswith(("_statement", "_declaration")) and inner not in self._holders
-        is_body = outer in kinds.CASES or node.field_name_for_child(position) == "consequence"
-        return "statement" if is_statement and is_body else ""
-
-
-def _is_named(closure: Node) -> bool:
-    return closure.parent is not None and closure.parent.type in kinds.NAME_A_CLOSURE
-
-
-def _add_comments(statements: list[Statement], comments: list[Span], syntax: ParsedFile) -> None:
-    """Gives a comment to the statement beside it, or else to the one beneath it."""
-    texts: dict[int, str] = {}
-    for span in comments:
-        first, last = syntax.lines_of(span)
-        is_beside = syntax.source[syntax.span_of((first, first))[0] : span[0]].strip()
-        line = first if is_beside else last + 1
-        above = "" if is_beside else texts.pop(first, "")
-        texts[line] = f"{above} {syntax.text_at(span)} {texts.get(line, '')}"
-    for statement in statements:
-        first, last = statement.lines
-        statement.comment = " ".join(texts[n] for n in range(first, last + 1) if n in texts)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Collection, Hashable
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from legendary_engine.anchors.bearing.statements import Statement, read_lines, read_statements
+from legendary_engine.anchors.bearing.statement_reading import read_lines, read_statements
+from legendary_engine.anchors.bearing.statements import Statement
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor, Lines
 
-MAX_LINES = 3_000
-"""Longer code is not compared, since a hook may be waiting."""
+_MAX_CHARS, _MAX_STATEMENTS = 200_000, 2_500
+_MAX_CHANGES = 600
+"""Past these limits code is not compared, since a hook may be waiting."""
 
 
 class CodeVersion:
@@ -26,8 +27,12 @@ class CodeVersion:
         self.context = outline.context(definition) if definition else outline.context_at(lines)
         # What stands around a range may be its conditions.
         self._extent = self.lines if definition else (1, len(outline.lines))
-        self.is_too_long = self._extent[1] - self._extent[0] >= MAX_LINES
         self.is_parsed = bool(outline.syntax) and not outline.is_read_as_text(definition)
+
+    @property
+    def is_too_long(self) -> bool:
+        size = sum(map(len, self.outline.lines[self._extent[0] - 1 : self._extent[1]]))
+        return size > _MAX_CHARS or len(self.statements) > _MAX_STATEMENTS
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -71,7 +76,7 @@ class Alignment:
             [numbers.setdefault(self.key(s), len(numbers)) for s in code.statements]
             for code in (old, new)
         ]
-        matcher = SequenceMatcher(None, keys[0], keys[1], autojunk=False)
+        matcher = SequenceMatcher(None, keys[0], keys[1])
         for tag, start, end, new_start, new_end in matcher.get_opcodes():
             before, after = old.statements[start:end], new.statements[new_start:new_end]
             if tag == "equal":
@@ -81,6 +86,10 @@ class Alignment:
         kept = set(self.pairs.values())
         self.gone = list(self.replacements)
         self.added = [statement for statement in new.statements if statement not in kept]
+
+    @property
+    def is_too_different(self) -> bool:
+        return len(self.gone) + len(self.added) > _MAX_CHANGES
 
     def conditions(self, statement: Statement) -> Hashable:
         headings = (h.condition for h in statement.headings if h not in self._signatures)
@@ -95,9 +104,9 @@ class Alignment:
 
     def successor(self, gone: Statement) -> Statement | None:
         """Finds what a statement that is gone has most likely become."""
-        tokens = Counter(gone.tokens)
+        tokens = set(gone.tokens)
 
         def likeness(new: Statement) -> float:
-            return (tokens & Counter(new.tokens)).total() / (len(new.tokens) + len(tokens) or 1)
+            return len(tokens.intersection(new.tokens)) / (len(tokens.union(new.tokens)) or 1)
 
         return self.twin(gone) or max(self.replacements[gone], key=likeness, default=None)

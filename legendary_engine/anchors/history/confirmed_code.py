@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from legendary_engine.anchors.verdicts.judging import is_fresh
 from legendary_engine.anchors.verdicts.outline import Outline
+from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Anchor, Memory
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.anchors.history.committed_code import CommittedCode
+    from legendary_engine.anchors.history.versions import VersionFinder
 
 _SAVING_SECONDS = 60
+_NEAR_VERSIONS = 5
+_LOG_SECONDS = 1
 
 
 class ConfirmedCode:
-    """Unless it is `thorough`, it reads no history past the first commits after the anchor's."""
+    """Unless it is `thorough`, it tries only a few commits, and does not load GitPython."""
 
     def __init__(self, layout: Layout, anchors: Iterable[Anchor], *, thorough: bool) -> None:
         self._layout, self._anchors, self._is_thorough = layout, anchors, thorough
@@ -29,6 +32,10 @@ class ConfirmedCode:
         from legendary_engine.anchors.history.committed_code import CommittedCode
 
         return CommittedCode(self._layout, self._anchors)
+
+    def close(self) -> None:
+        if "_finder" in vars(self):
+            self._finder.close()
 
     @property
     def has_failed(self) -> bool:
@@ -53,29 +60,57 @@ class ConfirmedCode:
         # A snapshot that was taken for a later memory would hide what has changed since this one.
         if (recorded := self.recorded(anchor, today)) and is_fresh(recorded, anchor):
             return recorded
-        later = self.committed.later(anchor) if anchor.commit else []
+        later = self._near(anchor, today, since_recorded=True) if recorded else ()
         return next((version for version in later if is_fresh(version, anchor)), recorded)
 
     def _candidates(self, anchor: Anchor, today: Outline) -> Iterator[Outline]:
         if recorded := self.recorded(anchor, today):
             yield recorded
         yield from (version for version, _ in self._snapshots(anchor))
-        if recorded:
-            yield from self.committed.later(anchor)
-        if self._is_thorough:
-            from legendary_engine.anchors.history.snapshots import Snapshots
-            from legendary_engine.anchors.history.versions import VersionFinder
+        yield from self._near(anchor, today, since_recorded=bool(recorded))
+        if self._is_thorough and (found := self._finder.in_git(anchor)):
+            yield found.outline
 
-            with closing(VersionFinder(self._layout, Snapshots(self._layout))) as finder:
-                found = finder.in_git(anchor)
-            yield from [found.outline] if found else []
+    def _near(self, anchor: Anchor, today: Outline, *, since_recorded: bool) -> Iterator[Outline]:
+        """Yields the first few versions after the anchor's commit, or else the latest few.
+
+        Code is often anchored before it is committed, and a squash or a rebase loses the commit.
+        """
+        from legendary_engine.anchors.history.committed_code import CommittedCode
+        from legendary_engine.base import git
+
+        span = (
+            ("--reverse", f"{anchor.commit}..HEAD") if since_recorded else (f"-{_NEAR_VERSIONS}",)
+        )
+        try:
+            log = (
+                "log",
+                "--no-show-signature",
+                "--no-follow",
+                "--format=%H",
+                *span,
+                "--",
+                anchor.file,
+            )
+            commits = git.ask(self._layout.root, *log, timeout=_LOG_SECONDS).decode().split()
+        except GitError:
+            return
+        near = [anchor.replace(commit=commit) for commit in commits[:_NEAR_VERSIONS]]
+        code = CommittedCode(self._layout, near)
+        yield from filter(None, (code.recorded(each, today) for each in near))
+
+    @cached_property
+    def _finder(self) -> VersionFinder:
+        from legendary_engine.anchors.history.snapshots import Snapshots
+        from legendary_engine.anchors.history.versions import VersionFinder
+
+        return VersionFinder(self._layout, Snapshots(self._layout))
 
     def _snapshots(self, anchor: Anchor) -> Iterator[tuple[Outline, int]]:
         from legendary_engine.anchors.history.snapshots import Snapshots
 
         # Capture keeps its snapshots in the main work tree.
-        for layout in {
-            each.root: each for each in (self._layout, self._layout.main_work_tree())
-        }.values():
+        main = self._layout.main_work_tree()
+        for layout in (self._layout,) if main is self._layout else (self._layout, main):
             for data, taken_ns in Snapshots(layout).of(anchor.file):
                 yield Outline(anchor.file, data), taken_ns
