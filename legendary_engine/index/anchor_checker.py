@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     """A file, the digest of its content, and by key a finding and whether it lacked old code."""
 
 _HASTY = " in a hook"
-"""Marks a failed search for old code as one that a command should make again."""
+"""Marks a bearing that a hook left unknown, and that a command should work out in full."""
 _BATCH_BYTES = 200_000
 _PARALLEL_FROM_BYTES = 3_000_000
 
@@ -128,7 +128,7 @@ class AnchorChecker:
 
 def judge_files(root: str, by_file: list[list[Question]], thorough: bool) -> list[Judged]:
     """Judge anchors afresh, a file at a time. It may run in a worker process."""
-    from legendary_engine.anchors.bearing.weighing import OLD_CODE_LOST, weigh
+    from legendary_engine.anchors.bearing.weighing import NOT_WEIGHED, OLD_CODE_LOST, weigh
     from legendary_engine.anchors.fingerprints import is_first_version
     from legendary_engine.anchors.history.confirmed_code import ConfirmedCode
     from legendary_engine.anchors.verdicts.judging import judge_outline
@@ -151,7 +151,10 @@ def judge_files(root: str, by_file: list[list[Question]], thorough: bool) -> lis
         checks = judge_outline(today, [anchor for _, anchor, _ in questions], committed)
         for (key, _, memory), check in zip(questions, checks, strict=True):
             weighed = weigh(memory, check, today, old) if memory else check
-            found[key] = _as_finding(weighed), weighed.bearing_reason == OLD_CODE_LOST
+            found[key] = (
+                _as_finding(weighed),
+                weighed.bearing_reason in (OLD_CODE_LOST, NOT_WEIGHED),
+            )
         # Not cached: a fetch may bring the missing commit.
         is_unsure = old.has_failed or any(map(lacks_old_code, checks))
         judged[file] = file, None if is_unsure else digest(data), found

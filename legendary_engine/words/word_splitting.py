@@ -14,7 +14,8 @@ _UNSPACED_SCRIPTS = (
     "\uac00-\ud7a3",  # Hangul has spaces, but its particles cling to the word before
     "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3",  # Thai, Lao, Burmese, Khmer
 )
-_RUN = re.compile("(" + "|".join(f"[{script}]+" for script in _UNSPACED_SCRIPTS) + ")")
+_RUN = "(" + "|".join(f"[{script}]+" for script in _UNSPACED_SCRIPTS) + ")"
+"""Slow to compile, so that waits for the first text that is not ASCII."""
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad\u200c\u200d]")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _LETTER = r"[\w\u0900-\u0963\u0966-\u0dff]"  # `\w` leaves out the vowel signs of Indic scripts
@@ -38,13 +39,13 @@ def names(text: str) -> list[str]:
     if text.isascii():
         return _NAME.findall(text)
     found: list[str] = []
-    for place, piece in enumerate(_RUN.split(_without_marks(text))):
+    for place, piece in enumerate(re.split(_RUN, _without_marks(text))):
         found += [piece] if place % 2 else _NAME.findall(piece)
     return found
 
 
 def is_unspaced(name: str) -> bool:
-    return not name.isascii() and bool(_RUN.match(name))
+    return not name.isascii() and bool(re.match(_RUN, name))
 
 
 def is_latin(word: str) -> bool:

@@ -52,7 +52,11 @@ class Assessment:
         if self._old.context != self._new.context:
             return Finding("direct", "a condition or directive around the code has changed")
         if not self.focus.statements:
-            return Finding("unknown", "the note has no word in common with the code")
+            if len(self._old.anchored) == 1 and self.matcher.is_symbol_named:
+                return _direct(
+                    "what it is about has changed", self._aligned.gone, self._aligned.added
+                )
+            return Finding("unknown", "the note points at no line of the code")
         if self._aligned.is_too_different and self._kept.keys() == self.focus.statements:
             return Finding("unknown", "too much has changed to compare")
         for rule in (

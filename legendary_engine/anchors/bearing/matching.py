@@ -32,6 +32,7 @@ class Matcher:
         """`code` is the anchored code. The name of its `symbol` points at no part of it."""
         self.note = note
         self._own = {whole(name) for name in names(symbol)}
+        self.is_symbol_named = bool(self.note.words & words_of(symbol.rpartition(".")[2]))
         present = set(names(code))
         # Another spelling stands in only for a name that the code does not have as it is written.
         self._code_names = {

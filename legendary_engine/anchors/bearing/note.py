@@ -6,10 +6,11 @@ import re
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from Stemmer import Stemmer
+
 from legendary_engine.anchors.bearing.values import stated_numbers
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.model.memory import Memory
-from legendary_engine.words.stems import stems
 from legendary_engine.words.stop_words import STOP_WORDS, VAGUE_WORDS
 from legendary_engine.words.word_splitting import is_code, names, parts, whole
 
@@ -92,8 +93,11 @@ class Note:
 @lru_cache(maxsize=50_000)
 def words_of(name: str) -> frozenset[str]:
     """Gives the stems of the words in a name, without those that say nothing."""
-    found = [word for word in parts(name) if len(word) > 1 and not word[0].isdigit()]
-    return frozenset(_SAME_MEANING.get(stem, stem) for stem in stems(set(found) - _IGNORED))
+    found = {word for word in parts(name) if len(word) > 1 and not word[0].isdigit()}
+    stems = Stemmer("english", 0).stemWords(
+        found - _IGNORED
+    )  # one each, as threads cannot share it
+    return frozenset(_SAME_MEANING.get(stem, stem) for stem in stems)
 
 
 def squeezed(code: str) -> str:

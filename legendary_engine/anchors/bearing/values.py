@@ -8,51 +8,50 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 _IN_PROSE = re.compile(
-    r"(?<![A-Za-z0-9_.])(0x[0-9a-f]{1,16}|\d{1,15}(?:[.,_\u202f]\d{1,9}){0,4})(?: ?(%|[a-z]+))?",
-    re.I,
+    r"(?<![a-z0-9_.])(0x[0-9a-f]{1,16}|\d{1,15}(?:[.,_]\d{1,9}){0,4})(?: ?(%|[a-z]+))?"
 )
-_IN_CODE = re.compile(
-    r"-?(0[xob][0-9a-f_]{1,20}|\d[\d_']{0,20}(?:\.\d+)?(?:e-?\d{1,2})?)\w{0,5}", re.I
-)
-_SPELLED = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_IN_CODE = re.compile(r"-?(0[xob][0-9a-f_]{1,20}|\d[\d_']{0,20}(?:\.\d+)?(?:e-?\d\d?)?)\w{0,5}")
+_SPELLED = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _UNITS = {
-    "%|percent": (0.01,),
-    "k": (1e3, 1024),
-    "kb|kib": (1e3, 1024),
-    "mb|mib": (1e6, 1024**2),
-    "gb|gib": (1e9, 1024**3),
-    "ms|millis\\w*": (0.001,),
-    "s|secs?|seconds?": (1e3,),
-    "m|mins?|minutes?": (60, 60e3),
-    "h|hrs?|hours?": (60, 3600, 3600e3),
-    "d|days?": (24, 86400, 86400e3),
+    unit: factors
+    for units, factors in {
+        "% percent": (0.01,),
+        "k kb kib": (1e3, 1024),
+        "mb mib": (1e6, 1024**2),
+        "gb gib": (1e9, 1024**3),
+        "ms millisecond": (0.001,),
+        "s sec second": (1e3,),
+        "m min minute": (60, 60e3),
+        "h hr hour": (60, 3600, 3600e3),
+        "d day": (24, 86400, 86400e3),
+    }.items()
+    for unit in units.split()
 }
 """What to multiply by, for the units that code may use instead."""
 
 
 def stated_numbers(text: str) -> dict[float, str]:
-    text = unicodedata.normalize("NFKC", text)
+    """Maps each value that a text may mean to the way that it is written."""
+    text = unicodedata.normalize("NFKC", text).lower()
     found: dict[float, str] = {}
     for written, unit in _IN_PROSE.findall(text):
-        factors = next((f for u, f in _UNITS.items() if re.fullmatch(u, unit, re.I)), ())
+        factors = _UNITS.get(unit) or _UNITS.get(unit.removesuffix("s"), ())
         # A comma or a point may mark thousands or decimals, as the writer's language has it.
-        is_grouped = re.fullmatch(r"\d{1,3}(?:\D\d{3})+", written)
-        readings = [
-            written.replace(",", "."),
-            *([re.sub(r"\D", "", written)] if is_grouped else []),
-        ]
-        for value in filter(lambda value: value is not None, map(number_of, readings)):
-            found |= {round((value or 0) * factor, 9): written for factor in (1, *factors)}
-    words = set(re.findall("[a-z]+", text.lower()))
+        groups = written.replace(",", ".").split(".")
+        readings = [".".join(groups), *["".join(groups)] * all(len(g) == 3 for g in groups[1:])]
+        for value in map(number_of, readings):
+            if value is not None:
+                found |= {round(value * factor, 9): written for factor in (1, *factors)}
+    words = {word.strip(".,;:!?()") for word in text.split()}
     return found | {value: word for value, word in enumerate(_SPELLED, 2) if word in words}
 
 
 def number_of(token: str) -> float | None:
     """Reads a literal such as `0x1F`, `20_000L` or `"30s"`."""
-    if found := _IN_CODE.fullmatch(token.strip("\"'`")):
+    if found := _IN_CODE.fullmatch(token.strip("\"'`").lower()):
         digits = found[1].replace("_", "").replace("'", "")
         with suppress(ValueError):
-            return int(digits, 0) if digits[1:2].lower() in ("x", "o", "b") else float(digits)
+            return int(digits, 0) if digits[1:2] in ("x", "o", "b") else float(digits)
     return None
 
 

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import re
+
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.history.confirmed_code import ConfirmedCode
 from legendary_engine.anchors.verdicts import judging
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import FIX_UNDONE, STATED, Anchor, AnchorCheck, Memory
+from legendary_engine.words.stop_words import STOP_WORDS
 
 OLD_CODE_LOST = "the code as last confirmed is not in this clone"
+NOT_WEIGHED = "it has not been weighed"
 _NAMES_LISTED = 3
+_TOO_SHORT_LINES = 2
+"""A heading and one statement have no elsewhere."""
 
 
 def weigh(memory: Memory, check: AnchorCheck, today: Outline, old: ConfirmedCode) -> AnchorCheck:
@@ -68,6 +74,8 @@ def _with_bearing(
 ) -> AnchorCheck:
     if check.anchor.lines and not check.lines:
         return check.replace(bearing="unknown", bearing_reason=check.reason)
+    if not (old.is_thorough or _may_change_the_notice(memory, check, today)):
+        return check.replace(bearing="unknown", bearing_reason=NOT_WEIGHED)
     if (then := next(old.versions(check.anchor, today), None)) is None:
         return check.replace(bearing="unknown", bearing_reason=OLD_CODE_LOST)
     from legendary_engine.anchors.bearing.comparison import Comparison
@@ -77,3 +85,13 @@ def _with_bearing(
         return check.replace(bearing="direct", bearing_reason=FIX_UNDONE)
     found = comparison.finding()
     return check.replace(bearing=found.bearing, bearing_reason=found.reason)
+
+
+def _may_change_the_notice(memory: Memory, check: AnchorCheck, today: Outline) -> bool:
+    """Whether it could be `elsewhere` or an undone fix. The rest read alike to an agent."""
+    if memory.focus or memory.type == "episode":
+        return True
+    first, last = check.lines or (1, len(today.lines))
+    code = "\n".join(today.lines[first - 1 : last]).lower()
+    words = set(re.findall(r"\w+", f"{memory.title} {memory.body}".lower())) - STOP_WORDS
+    return last - first >= _TOO_SHORT_LINES and any(word[:4] in code for word in words)

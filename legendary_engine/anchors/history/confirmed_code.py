@@ -25,7 +25,7 @@ class ConfirmedCode:
     """Unless it is `thorough`, it tries only a few commits, and does not load GitPython."""
 
     def __init__(self, layout: Layout, anchors: Iterable[Anchor], *, thorough: bool) -> None:
-        self._layout, self._anchors, self._is_thorough = layout, anchors, thorough
+        self._layout, self._anchors, self.is_thorough = layout, anchors, thorough
 
     @cached_property
     def committed(self) -> CommittedCode:
@@ -68,7 +68,7 @@ class ConfirmedCode:
             yield recorded
         yield from (version for version, _ in self._snapshots(anchor))
         yield from self._near(anchor, today, since_recorded=bool(recorded))
-        if self._is_thorough and (found := self._finder.in_git(anchor)):
+        if self.is_thorough and (found := self._finder.in_git(anchor)):
             yield found.outline
 
     def _near(self, anchor: Anchor, today: Outline, *, since_recorded: bool) -> Iterator[Outline]:

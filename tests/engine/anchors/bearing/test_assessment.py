@@ -136,6 +136,12 @@ def test_files_ranges_and_classes_are_weighed_too(place):
     assert finding(place, source, "order.paid", "order.due").bearing == "direct"
 
 
+def test_a_single_value_that_the_note_names_is_direct():
+    assert (
+        finding("a.yaml::pool_size", "pool_size: 5", "5", "8", "Mind the pool").bearing == "direct"
+    )
+
+
 def test_code_that_no_grammar_reads_is_never_elsewhere():
     source = "FROM python\nRUN pip install --no-cache-dir shop\nCMD serve\n"
     title = "Keep `--no-cache-dir`"
