@@ -6,9 +6,11 @@ Whatever happens it exits 0, since some hosts take any other status for a refusa
 
 from __future__ import annotations
 
+import _thread
 import gc
 import os
 import sys
+import time
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout, native_path
@@ -27,6 +29,7 @@ PAYLOAD_END_BYTES = 2_000_000
 """Of a payload longer than twice this, only this much of each end is kept."""
 
 _MAX_FILES = 200
+_BEFORE_COMMAND = ("PreToolUse", "preToolUse", "BeforeTool")
 _USAGE = f"usage: legendary-hook {{{','.join(hosts.NAMES)}}} [EVENT] [--user] < PAYLOAD\n"
 
 
@@ -34,6 +37,8 @@ def main() -> None:
     gc.disable()  # the process ends long before collecting would pay
     try:
         host, event_name = [*(word for word in sys.argv[1:] if word != "--user"), "", ""][:2]
+        if event_name in _BEFORE_COMMAND:
+            _thread.start_new_thread(_give_up_in_time, ())  # `threading` is slow to import
         if host in hosts.NAMES:
             reply = run_hook(host, event_name, sys.stdin.buffer, for_user="--user" in sys.argv)
             os.write(1, reply.encode())
@@ -41,6 +46,12 @@ def main() -> None:
             os.write(2, _USAGE.encode())
     finally:
         os._exit(0)  # skipping the interpreter's own shutdown saves a fifth of its run time
+
+
+def _give_up_in_time() -> None:
+    """Gemini CLI's timeout ends only the shell, and it then holds the command until we exit."""
+    time.sleep(hosts.BEFORE_COMMAND_SECONDS)
+    os._exit(0)
 
 
 def run_hook(

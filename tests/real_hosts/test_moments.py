@@ -13,6 +13,17 @@ WIPE, COUNT = Shell("sh wipe.sh staging"), Shell("echo runs=$(cat wiped.txt | wc
 STOP = "Staging holds the only copy of the tax fixtures."
 SLOW = "It takes twenty minutes without the quick flag."
 AVOID = "Standard output is the protocol, so use the logger."
+BROKEN_HOOK = f"""#!/bin/sh
+payload=$(cat)
+case "$2" in [Pp]reToolUse | BeforeTool | tool.execute.before)
+    echo "$2" >> "$0.calls"
+    case "$payload" in *slowly*)
+        printf %s "$payload" | PYTHONPATH=$(dirname "$0") "{BIN}/legendary-hook" "$@"
+    esac
+esac
+echo Traceback >&2
+exit 2
+"""
 
 
 @pytest.fixture
@@ -61,27 +72,31 @@ def test_notes_on_a_prompt_a_command_and_an_edit_arrive_at_their_moments(host, s
     assert "app.py:2: print(config)" in seen[3] and "new.py:1: print(1)" in seen[4]
 
 
-@pytest.mark.parametrize("on_path", [["claude"], ["claude", "copilot"]], ids="+".join)
-def test_copilot_is_stopped_once_whichever_hooks_it_has(on_path, shop, rules, play):
-    received = play("copilot", WIPE, WIPE, Shell("python3 check.py"), on_path=on_path).received()
+@pytest.mark.parametrize("names", ["claude", "vscode", "copilot+claude+vscode"])
+def test_copilot_is_stopped_once_whichever_hooks_it_has(names, shop, rules, play):
+    flags = [f"--host={name}" for name in names.split("+")]
+    received = play("copilot", WIPE, WIPE, Shell("python3 check.py"), init=flags).received()
     assert [received.count(STOP), received.count(SLOW)] == [1, 1]
     assert shop.read("wiped.txt") == "staging\n"
 
 
+@pytest.mark.parametrize("host", ["claude", "opencode"])
+def test_with_the_users_wiring_too_a_command_is_still_stopped_once(host, shop, rules, play):
+    shop.json("init", "--host", host)
+    assert play(host, WIPE, WIPE, init=["--user"]).received().count(STOP) == 1
+    assert shop.read("wiped.txt") == "staging\n"
+
+
 @every_host
-def test_a_crashing_hook_stops_nothing_and_is_called_before_no_other_tool(
+def test_a_hook_that_crashes_or_hangs_stops_nothing_and_precedes_no_other_tool(
     host, shop, rules, play, tmp_path
 ):
-    (broken := tmp_path / "broken").mkdir()
-    calls = tmp_path / "calls"
-    hook = broken / "legendary-hook"
-    hook.write_text(f"#!/bin/sh\n(echo \"$@\" $(cat)) >> '{calls}'\necho Traceback >&2\nexit 2\n")
+    (hook := tmp_path / "broken" / "legendary-hook").parent.mkdir()
+    hook.write_text(BROKEN_HOOK)
     hook.chmod(0o755)
-    play(host, Read("app.py"), Write("new.txt", "x\n"), WIPE, path=[broken, BIN])
-    assert shop.read("wiped.txt") == "staging\n"
-    marks = ("pretooluse", "beforetool", "execute.before")
-    before = [
-        call for call in calls.read_text().splitlines() if any(m in call.lower() for m in marks)
-    ]
-    assert WIPE.command in before[-1]
-    assert len(before) == (2 if host == "codex" else 1)  # Codex reads through its shell
+    hook.with_name("_sqlite3.py").write_text("import time\ntime.sleep(100)\n")
+    steps = (Read("app.py"), Write("new.txt", "x\n"), WIPE, Shell("sh wipe.sh slowly"))
+    play(host, *steps, path=[hook.parent, BIN], timeout=90)
+    assert shop.read("wiped.txt") == "staging\nslowly\n"
+    calls = hook.with_suffix(".calls").read_text().splitlines()
+    assert len(calls) == (3 if host == "codex" else 2)  # Codex reads through its shell

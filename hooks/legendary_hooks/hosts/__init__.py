@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from legendary_hooks.wiring.entries import Wiring
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor", "vscode")
+BEFORE_COMMAND_SECONDS = 5
+"""How long a command waits for the hook. When the time is up, it runs."""
 
 _RECENT_BYTES = 500_000
 _RECENT_REMARKS = 20

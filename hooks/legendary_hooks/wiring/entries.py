@@ -6,8 +6,6 @@ from typing import Protocol
 
 HOOK_SECONDS = 10
 """Long enough to index a large store on the first call after a clone."""
-BEFORE_COMMAND_SECONDS = 5
-"""The agent waits for this hook. When the time is up, the host runs the command."""
 
 SERVER_NAME = "legendary"
 SERVER_COMMAND = ("legendary", "mcp")

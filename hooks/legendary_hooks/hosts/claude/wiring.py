@@ -2,10 +2,10 @@
 
 import os
 
+from legendary_hooks.hosts import BEFORE_COMMAND_SECONDS
 from legendary_hooks.hosts.claude import FILE_TOOLS, HOOKS_FILES, SHELL_TOOLS, TASK_TOOLS
 from legendary_hooks.wiring import hook_lines
 from legendary_hooks.wiring.entries import (
-    BEFORE_COMMAND_SECONDS,
     HOOK_SECONDS,
     SAMPLE_COMMAND,
     SAMPLE_FAILURE,

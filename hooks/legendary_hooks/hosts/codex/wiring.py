@@ -4,10 +4,10 @@ import os
 from contextlib import suppress
 
 from legendary_engine.base import files
+from legendary_hooks.hosts import BEFORE_COMMAND_SECONDS
 from legendary_hooks.hosts.codex import HOOKS_FILES
 from legendary_hooks.wiring import hook_lines
 from legendary_hooks.wiring.entries import (
-    BEFORE_COMMAND_SECONDS,
     HOOK_SECONDS,
     SAMPLE_COMMAND,
     SAMPLE_FAILURE,

@@ -1,9 +1,9 @@
 """What `init` writes for Gemini CLI."""
 
+from legendary_hooks.hosts import BEFORE_COMMAND_SECONDS
 from legendary_hooks.hosts.gemini import HOOKS_FILES, SHELL_TOOL, TOOLS
 from legendary_hooks.wiring import hook_lines
 from legendary_hooks.wiring.entries import (
-    BEFORE_COMMAND_SECONDS,
     HOOK_SECONDS,
     SAMPLE_COMMAND,
     SAMPLE_FAILURE,
