@@ -71,10 +71,8 @@ def _algorithms(
     if not is_latin(word):
         script = unicodedata.name(word[0], "").partition(" ")[0]
         return dict.fromkeys(_BY_SCRIPT.get(script, ()), _SHORTEST)
-    if ENGLISH in asked_in:
-        return {}
-    is_foreign = not is_known or not asked_in.isdisjoint(LATIN)
-    guessed = filter(None, LATIN.values()) if is_foreign else ()
+    may_be_foreign = ENGLISH not in asked_in and not (is_known and asked_in.isdisjoint(LATIN))
+    guessed = filter(None, LATIN.values()) if may_be_foreign else ()
     likely = filter(None, map(LATIN.get, asked_in | stored_in))
     return dict.fromkeys(guessed, _SHORTEST_GUESS) | dict.fromkeys(likely, _SHORTEST)
 

@@ -35,6 +35,9 @@ _PASTED_FROM = 30
 _UNSEEN_MEMORIES = 20
 """Rarity is judged as if the store had this many more, since a handful says little about it."""
 _VAGUE = 0.5
+_MAY_MEAN_SOMETHING = 5
+"""The lists of other languages hold some nouns too, such as `время`. Those are seldom shorter."""
+_TIE_BREAKER = 0.1
 _SIZEABLE_STORE = 200
 _SHORT_QUERY = 4
 
@@ -135,6 +138,7 @@ def parse(db: Connection, text: str) -> Query:
 def _words(typed: list[str], ignored: Set[str]) -> dict[str, _WordUse]:
     """Pick the words that carry meaning, the needed ones first."""
     words: dict[str, _WordUse] = {}
+    doubtful: list[str] = []
 
     def add(word: str, share: float, is_needed: bool) -> _WordUse:
         use = words.setdefault(word, _WordUse())
@@ -157,9 +161,14 @@ def _words(typed: list[str], ignored: Set[str]) -> dict[str, _WordUse]:
             is_volatile = within[0][0].isdigit() and len(typed) > _PASTED_FROM
             is_vague = is_volatile or stems(within)[0] in vague_stems()
             add(within[0], _VAGUE if is_vague else 1, not is_vague)
+        elif within and within[0] not in STOP_WORDS and len(within[0]) >= _MAY_MEAN_SOMETHING:
+            doubtful.append(within[0])
     if not words and len(typed) == 1:  # a function may well be called `get`
         for word in parts(typed[0]):
             add(word, 1, True)
+    elif words or len(doubtful) == len(typed):  # and not a question of grammar alone
+        for word in doubtful:
+            add(word, _TIE_BREAKER, False)
     if not any(use.is_needed for use in words.values()):
         for use in words.values():
             use.is_needed = True

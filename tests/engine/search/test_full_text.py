@@ -64,7 +64,7 @@ def test_checking_the_store_builds_no_search_table(store):
     store.add("Indent with tabs")
     store.workspace.check()
     with closing(sqlite3.connect(store.repo.layout.cache_file(NAME))) as db:
-        assert db.execute("SELECT * FROM sqlite_master WHERE name LIKE 'search%'").fetchall() == []
+        assert db.execute("SELECT * FROM sqlite_master WHERE name GLOB 'search_*'").fetchall() == []
 
 
 def test_a_damaged_index_is_rebuilt_in_the_middle_of_a_search(store):

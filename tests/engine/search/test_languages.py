@@ -40,6 +40,18 @@ def test_every_form_is_listed_with_the_typed_one_first_and_the_filter_agrees(sto
     assert store.filter("fatture") == {singular, plural}
 
 
+def test_a_noun_that_a_stop_list_holds_still_counts(store):
+    lifetime, _ = store.add("Время жизни токена: час"), store.add("Формат токена")
+    assert store.find("время жизни") == [lifetime]
+    assert store.find("время жизни токена")[0] == lifetime
+
+
+def test_a_word_that_is_also_english_grammar_does_not_hide_other_forms(store):
+    wanted = store.add("Die Buchung wird nicht wiederholt")
+    assert store.find("Buchungen in") == store.find("what about Buchungen?") == [wanted]
+    assert store.find("Warum wird das nicht?") == []
+
+
 def test_english_words_are_not_stemmed_or_dropped_as_another_languages(store):
     store.add("Dates are in UTC", "Paste them as they are.")
     binaries, workers = store.add("Scripts go in bin"), store.add("Workers die on deploy")
