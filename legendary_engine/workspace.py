@@ -188,6 +188,13 @@ class Workspace:
 
         return lint(trigger)
 
+    def lint_rules(self, commands: Sequence[str] = (), avoid: Sequence[str] = ()) -> list[str]:
+        """Says why any of these rules would be refused."""
+        from legendary_engine.rules.lint import problems
+
+        rules = Memory("", "decision", "", commands=tuple(commands), avoid=tuple(avoid))
+        return [problem for _, problem in problems(rules)]
+
     # Changing
 
     def remember(self, request: NewMemory | Mapping[str, Any], *, joined: bool = False) -> Saved:

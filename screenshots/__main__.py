@@ -1,4 +1,4 @@
-"""To add a picture, add a `Scene` to `SCENES`."""
+"""To add a picture, add its scenes to `PICTURES`."""
 
 from __future__ import annotations
 
@@ -13,11 +13,15 @@ from pathlib import Path
 from unittest import mock
 
 from legendary_tui.demo import build_demo
-from screenshots.raster import prepare_fonts, to_png
+from screenshots.raster import prepare_fonts, stacked, to_png
 from tests.support import Repo
 from tests.tui.app.driving import opened
 
 NOW = datetime(2026, 10, 2, 16, 30, tzinfo=UTC)
+LABELS = "j j j"
+RESET = "./manage reset --all && pytest tests/stock"
+PROMPT = "Customers can double tap the pay button while an order is in flight. Why?"
+CODE = "const body = new FormData(form);\nconsole.log(body);"
 FAILURE = """\
 $ pytest -q tests/test_labels.py
 F                                        [100%]
@@ -34,25 +38,39 @@ E   CarrierError: ADDRESS_INVALID field=country
 
 @dataclass(frozen=True)
 class Scene:
-    name: str
     keys: str = ""
     """Separated by spaces."""
     paste: str = ""
     """Pasted after the keys."""
     size: tuple[int, int] = (120, 30)
+    title: str = "legendary"
 
 
-SCENES = [
-    Scene("triage", "j j", size=(130, 32)),
-    Scene("orphan", "] j j"),
-    Scene("picker", "] j j a", "hold"),
-    Scene("tester", "t", FAILURE, size=(130, 34)),
-    Scene("form", "j j e"),
-    Scene("duplicates", "D"),
-    Scene("inbox", "3", size=(140, 30)),
-    Scene("activity", "4"),
-    Scene("light", "T j j"),
-]
+PICTURES = {
+    "overview": [
+        Scene("t ctrl+r", RESET, (124, 19), "Agents are told before the mistake"),
+        Scene(LABELS, size=(124, 29), title="You are told when a note has gone out of date"),
+    ],
+    "triage": [Scene(LABELS, size=(130, 34))],
+    "narrow": [Scene("j", size=(80, 24))],
+    "focus": [Scene(f"{LABELS} F", size=(110, 26))],
+    "orphan": [Scene("] j j")],
+    "picker": [Scene("] j j a", "hold")],
+    "tester": [Scene("t", FAILURE, size=(130, 34))],
+    "tester-modes": [
+        Scene("t ctrl+r", f"echo ./manage load-test; {RESET}", (124, 22)),
+        Scene("t ctrl+r ctrl+r", PROMPT, (124, 16)),
+        Scene(
+            f"t ctrl+r ctrl+r ctrl+r tab {' '.join('web/checkout.ts')} shift+tab", CODE, (124, 24)
+        ),
+    ],
+    "form": [Scene(f"{LABELS} e", size=(150, 32))],
+    "duplicates": [Scene("D")],
+    "inbox": [Scene("3", size=(140, 30))],
+    "activity": [Scene("4")],
+    "light": [Scene(f"T {LABELS}")],
+}
+"""A picture of several scenes shows them one above the other."""
 
 
 async def photograph(scene: Scene, home: Path) -> str:
@@ -64,7 +82,7 @@ async def photograph(scene: Scene, home: Path) -> str:
             await workbench.press(key)
         if scene.paste:
             await workbench.paste(scene.paste)
-        return str(workbench.app.export_screenshot(simplify=True))
+        return str(workbench.app.export_screenshot(title=scene.title, simplify=True))
 
 
 def main(names: list[str]) -> None:
@@ -75,10 +93,12 @@ def main(names: list[str]) -> None:
     clock = mock.patch("time.time", NOW.timestamp)
     with clock, tempfile.TemporaryDirectory() as scratch:
         fonts = prepare_fonts(Path(scratch))
-        for scene in SCENES:
-            if scene.name in names or not names:
-                svg = asyncio.run(photograph(scene, Path(scratch, scene.name)))
-                Path(__file__).with_name(f"{scene.name}.png").write_bytes(to_png(svg, fonts))
+        for name in names or PICTURES:
+            svgs = [
+                asyncio.run(photograph(scene, Path(scratch, f"{name}-{at}")))
+                for at, scene in enumerate(PICTURES[name])
+            ]
+            Path(__file__).with_name(f"{name}.png").write_bytes(to_png(stacked(svgs), fonts))
 
 
 if __name__ == "__main__":

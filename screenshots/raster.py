@@ -8,6 +8,7 @@ from pathlib import Path
 import resvg_py
 from fontTools.ttLib import TTFont
 
+_GAP = 16
 _FONT_FOLDERS = (
     "/usr/share/fonts",
     "/usr/local/share/fonts",
@@ -28,6 +29,17 @@ def prepare_fonts(folder: Path) -> list[str]:
         font.save(folder / name)
         copies.append(str(folder / name))
     return copies
+
+
+def stacked(svgs: list[str]) -> str:
+    """Joins pictures, each below the last."""
+    parts, widest, top = [], 0.0, 0.0
+    for svg in svgs:
+        width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', svg)[0])
+        parts.append(svg.replace("<svg ", f'<svg y="{top}" width="{width}" height="{height}" ', 1))
+        widest, top = max(widest, width), top + height + _GAP
+    opening = f'<svg viewBox="0 0 {widest} {top - _GAP}" xmlns="http://www.w3.org/2000/svg">'
+    return f"{opening}{''.join(parts)}</svg>"
 
 
 def to_png(svg: str, fonts: list[str]) -> bytes:

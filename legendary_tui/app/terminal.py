@@ -7,6 +7,7 @@ import codecs
 import gc
 import os
 import signal
+import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 _QUIT_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _OBJECTS_PER_COLLECTION = 20_000
 """At Python's default, the garbage collector runs many times in each frame."""
+_SWITCH_SECONDS = 0.001
+"""How long a busy worker's thread may keep the interface waiting, each time that it asks."""
 
 
 def run_in_terminal(app: App[None]) -> int:
@@ -23,6 +26,7 @@ def run_in_terminal(app: App[None]) -> int:
     if os.name == "posix":
         _tolerate_invalid_input()
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    sys.setswitchinterval(_SWITCH_SECONDS)
     with asyncio.Runner() as runner:  # on leaving, it waits for the workers' threads
         loop = runner.get_loop()
 

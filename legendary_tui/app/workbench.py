@@ -23,6 +23,7 @@ from legendary_tui.app.state.jobs import Jobs
 from legendary_tui.app.state.live_store import LiveStore
 from legendary_tui.app.widgets.bars import Bar
 from legendary_tui.app.widgets.state_access import painted
+from legendary_tui.broad_rules import BroadRules
 
 PAGES = {
     "memories": "MemoriesScreen",
@@ -44,6 +45,7 @@ class Workbench(App[None]):
     CSS_PATH = "workbench.tcss"
     MODES: ClassVar = {name: partial(_page, name) for name in PAGES}
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (180, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
     if os.name == "posix":
         BINDINGS.append(Binding("ctrl+z", "suspend_process", show=False, priority=True))
@@ -56,7 +58,7 @@ class Workbench(App[None]):
     def __init__(self, workspace: Workspace, page: str = "memories") -> None:
         super().__init__()
         self.workspace, self._first_page = workspace, page
-        self.jobs = Jobs(self)
+        self.jobs, self.broad_rules = Jobs(self), BroadRules(workspace)
         self.has_had_a_key = False
         self.animation_level = "none"
         self.register_theme(themes.DARK)

@@ -34,7 +34,9 @@ def _events(opening: Event, steps: list[list[str]], outputs: dict[str, str]) -> 
     for number, (kind, subject, *rest) in enumerate(steps, 1):
         fields: dict[str, Any] = {"kind": "tool", "time": opening.time + number * _SECONDS_A_STEP}
         if kind == "read":
-            fields["reads"] = (FileRead(subject),)
+            fields["reads"] = (FileRead(subject, (int(rest[0]), int(rest[1])) if rest else None),)
+        elif kind == "before":
+            fields |= {"kind": "command", "text": subject}
         elif kind == "say":
             fields |= {"kind": "prompt", "text": subject}
         elif kind == "edit":

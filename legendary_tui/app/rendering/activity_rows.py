@@ -27,6 +27,10 @@ _CHANNEL_STYLES = {
     "surface": "accent",
     "stale": "stale",
     "capture": "fresh",
+    "stopped": "orphaned",
+    "command": "stale",
+    "avoid": "broken",
+    "prompt": "tag",
 }
 _ROOM_FOR_CUE = 110
 
@@ -117,15 +121,16 @@ def footnote(item: ActivityItem) -> Text:
     if isinstance(item, RecurringFailure):
         return dotted(f"last on {_moment(item.last)}", f"$ {item.command}")
     memory = item if isinstance(item, Memory) else item.memory
-    cues = [line(trigger, "stale") for trigger in memory.triggers[:1]]
+    cues = [line(cue, "stale") for cue in (*memory.triggers, *memory.commands, *memory.avoid)[:1]]
     return dotted(memory.id, *cues, *(anchor.label for anchor in memory.anchors[:2]))
 
 
 def _delivery(row: Delivery, titles: dict[str, str], width: int) -> Text:
     title = with_code(titles.get(row.memory) or row.memory or "How to recall and record")
+    channel = "stopped" if row.stopped else row.channel
     left = Text.assemble(
         (f"{_moment(row.time)}  ", "muted"),
-        spread(line(row.channel, _CHANNEL_STYLES.get(row.channel, "muted")), Text(), 8),
+        spread(line(channel, _CHANNEL_STYLES.get(channel, "muted")), Text(), 8),
         symbol(row.verdict) if row.verdict in STATE_SYMBOLS else " ",
         " ",
         title,

@@ -5,51 +5,46 @@ Making one does the comparing and colouring, so make it on a worker's thread.
 
 from __future__ import annotations
 
-import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from copy import copy
 from difflib import SequenceMatcher
-from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple, Self
 
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, _TokenType
-from pygments.util import ClassNotFound
 from rich.cells import cell_len, chop_cells
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.text import Text
 
-from legendary_engine.base.sanitize import visible
 from legendary_engine.model.diffs import DiffLine, hunks
 from legendary_engine.model.memory import Anchor, Change, Excerpt
+from legendary_tui.app.rendering.highlighting import coloured, lit
 
 WHOLE = 1_000_000
 """A number of lines of context that leaves nothing out."""
 
-_MAX_COLOURED_CHARS = 60_000
-_MAX_LINE_CHARS = 2_000
 _PREVIEW_LINES = 80
 _MAX_COMPARED_WORDS = 1_500
 _WORDS = re.compile(r"\w+|[^\w\s]")
-_TOKEN_STYLES = (
-    (Comment, "code.comment"),
-    (String.Doc, "code.comment"),
-    (String, "code.string"),
-    (Number, "code.number"),
-    (Keyword, "code.keyword"),
-    (Operator.Word, "code.keyword"),
-    (Name.Builtin, "code.builtin"),
-    (Name.Decorator, "code.builtin"),
-    (Name.Function, "code.name"),
-    (Name.Class, "code.name"),
-    (Name.Tag, "code.name"),
-)
 _SIGN_STYLES = {"+": ("added", "fresh"), "-": ("removed", "orphaned"), " ": ("none", "none")}
 
-CodeLine = tuple[str, int, Text]
-"""A sign, a line number and the line."""
+
+class CodeLine(NamedTuple):
+    sign: str
+    number: int
+    """Its number today; for a removed line, as the file was. 0 marks a gap."""
+    text: Text
+    old_number: int = 0
+    mark: str = ""
+    """Drawn beside the number, for a line that a memory is about."""
+
+    @property
+    def has_changed_words(self) -> bool:
+        return any(str(span.style).endswith(".word") for span in self.text.spans)
+
+
+_GAP = CodeLine(" ", 0, Text())
 
 
 class NumberedCode:
@@ -59,7 +54,7 @@ class NumberedCode:
         self, text: str, file: str, first_line: int = 1, marked: int | None = None
     ) -> None:
         self.rows: list[CodeLine] = [
-            ("-" if number == marked else " ", number, line)
+            CodeLine("-" if number == marked else " ", number, line)
             for number, line in enumerate(coloured(text, file), first_line)
         ]
         self._marker = "▶"
@@ -67,21 +62,32 @@ class NumberedCode:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         return self._render(self.rows, console, options.max_width)
 
+    def one_line(self, index: int, mark: str, width: int) -> Text:
+        """Draws a row without wrapping it."""
+        row = self.rows[index]
+        return self._drawn(row, row.text, _digits(self.rows[-1:]) + 1, width, mark)
+
     def _render(self, rows: list[CodeLine], console: Console, width: int) -> Iterator[Segment]:
         digits, room = _digits(rows), _room(rows, width)
-        for sign, number, line in rows:
-            if not number:
+        for row in rows:
+            if not row.number:
                 yield Segment(f"{'⋯':>{digits}}\n", console.get_style("muted"))
                 continue
-            ground, ink = _SIGN_STYLES[sign]
-            shown = self._marker if self._marker and sign != " " else sign
-            for at, part in enumerate(wrapped(line, room)):
-                is_past = sign == "-" and not self._marker
-                gutter = f"{'' if at else number:>{digits}} ", "faint" if is_past else "muted"
-                whole = Text.assemble(gutter, (shown, ink), " ", part, style=ground)
-                whole.truncate(width, pad=True)
-                yield from whole.render(console)
+            for at, part in enumerate(wrapped(row.text, room)):
+                mark = None if at else row.mark
+                yield from self._drawn(row, part, digits, width, mark).render(console)
                 yield Segment.line()
+
+    def _drawn(self, row: CodeLine, code: Text, digits: int, width: int, mark: str | None) -> Text:
+        """Puts the gutter before some of a row's code. A continuation has None for its mark."""
+        ground, ink = _SIGN_STYLES[row.sign]
+        sign = self._marker if self._marker and row.sign != " " else row.sign
+        is_past = row.sign == "-" and not self._marker
+        number = f"{'' if mark is None else row.number:>{digits}}", "faint" if is_past else "muted"
+        whole = Text.assemble(number, (mark or " ", "key"), (sign, ink), " ", code)
+        whole.truncate(width, overflow="ellipsis", pad=True)
+        whole.stylize_before(ground)
+        return whole
 
 
 class CodeDiff(NumberedCode):
@@ -94,11 +100,14 @@ class CodeDiff(NumberedCode):
         lines = [line for hunk in hunks(change, WHOLE) for line in hunk] if old and new else []
         self.differs = bool(lines)
         self.rows = [_row(line, old, new) for line in lines] or [
-            (" " if change.after else "-", number, text) for number, text in (new or old).items()
+            CodeLine(" ", number, text) if new else CodeLine("-", number, text, number)
+            for number, text in (new or old).items()
         ]
-        for changed, run in groupby(self.rows, lambda row: row[0] != " "):
+        for changed, run in groupby(self.rows, lambda row: row.sign != " "):
             if changed and self.differs:
                 _mark_words(list(run))
+        for row in self.rows if change.terms else ():
+            lit(row.text, change.terms)
 
     @classmethod
     def of_texts(cls, file: str, old: str, new: str) -> CodeDiff:
@@ -109,29 +118,55 @@ class CodeDiff(NumberedCode):
         """Shows the start of unchanged code. Colouring a long file would hold up the cursor."""
         lines = code.text.split("\n", _PREVIEW_LINES)
         shown = cls(Change(None, code.replace(text="\n".join(lines[:_PREVIEW_LINES]))))
-        shown.rows += [(" ", 0, Text())] * (len(lines) > _PREVIEW_LINES)
+        shown.rows += [_GAP] * (len(lines) > _PREVIEW_LINES)
         return shown
+
+    def find(self, old_numbers: Collection[int], new_numbers: Collection[int]) -> list[int]:
+        """Returns the indexes of the rows that hold these lines of the old code and of the new."""
+        return [
+            at
+            for at, row in enumerate(self.rows)
+            if row.old_number in old_numbers or (row.sign != "-" and row.number in new_numbers)
+        ]
+
+    def marked(self, marks: Mapping[int, str]) -> Self:
+        """Returns a copy with marks on rows, by index. Marked rows are never left out."""
+        other = copy(self)
+        other.rows = [*self.rows]
+        for at, mark in marks.items():
+            other.rows[at] = self.rows[at]._replace(mark=mark)
+        return other
+
+    def only(self, indexes: Collection[int]) -> Self:
+        """Returns a copy with just these rows, and a gap wherever others are left out."""
+        other = copy(self)
+        other.context, other.rows = WHOLE, []
+        for at in sorted(indexes):
+            other.rows += [_GAP] * bool(other.rows and at - 1 not in indexes) + [self.rows[at]]
+        return other
 
     def height(self, context: int, width: int, limit: int) -> int:
         """Counts the lines that it takes on the terminal, as far as `limit`."""
         rows = self.within(context)[: limit + 1]
         room = _room(rows, width)
-        return sum(len(wrapped(text, room)) for _, _, text in rows)
+        return sum(len(wrapped(row.text, room)) for row in rows)
 
     def within(self, context: int) -> list[CodeLine]:
-        """Returns the changed lines and those near them. A line numbered 0 marks a gap."""
+        """Returns the changed and the marked lines, and those near them."""
         if context >= len(self.rows):
             return self.rows
-        changed = [at for at, row in enumerate(self.rows) if row[0] != " "] if self.differs else []
+        changed = [
+            at for at, row in enumerate(self.rows) if row.mark or (self.differs and row.sign != " ")
+        ]
         near = {at + step for at in changed for step in range(-context, context + 1)}
         near = near or set(range(4 * context + 4))
         rows: list[CodeLine] = []
         for is_near, run in groupby(enumerate(self.rows), lambda pair: pair[0] in near):
             found = [row for _, row in run]
-            rows += found if is_near or (context and len(found) == 1) else [(" ", 0, Text())]
-        if changed and not rows[-1][1]:
+            rows += found if is_near or (context and len(found) == 1) else [_GAP]
+        if changed and not rows[-1].number:
             rows.pop()
-        return rows[1:] if rows and not rows[0][1] else rows
+        return rows[1:] if rows and not rows[0].number else rows
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         return self._render(self.within(self.context), console, options.max_width)
@@ -152,53 +187,12 @@ def wrapped(line: Text, width: int) -> list[Text]:
     return [first, *(Text(" " * indent) + other for other in others)]
 
 
-def coloured(text: str, file: str) -> list[Text]:
-    """Highlights code line by line. `file` is a path, or the name of a language."""
-    lines = [_tidy(line) for line in text.removesuffix("\n").split("\n")] if text else []
-    lexer = _lexer(os.path.basename(file))
-    if lexer is None or len(text) > _MAX_COLOURED_CHARS:
-        return [Text(line) for line in lines]
-    done = [Text()]
-    for token, value in lexer.get_tokens("\n".join(lines) + "\n"):
-        style = _style_of(token)
-        first, *others = value.split("\n")
-        done[-1].append(first, style)
-        done += [Text.assemble((part, style or "")) for part in others]
-    is_intact = [line.plain for line in done[: len(lines)]] == lines
-    return done[: len(lines)] if is_intact else [Text(line) for line in lines]
-
-
 def _digits(rows: list[CodeLine]) -> int:
-    return len(str(max((number for _, number, _ in rows), default=0)))
+    return len(str(max((row.number for row in rows), default=0)))
 
 
 def _room(rows: list[CodeLine], width: int) -> int:
     return max(8, width - _digits(rows) - 3)
-
-
-def _tidy(line: str) -> str:
-    shown = visible(line[:_MAX_LINE_CHARS].rstrip("\r")).replace("\n", " ").expandtabs(4)
-    return shown + "…" * (len(line) > _MAX_LINE_CHARS)
-
-
-@lru_cache(maxsize=256)
-def _lexer(name: str) -> Lexer | None:
-    extension = os.path.splitext(name)[1]
-    # By name first: by file, Pygments searches every installed package for plugins.
-    for find, wanted in (
-        (get_lexer_by_name, extension[1:] or name),
-        (get_lexer_for_filename, name),
-    ):
-        try:
-            return find(wanted, stripnl=False) if name else None
-        except ClassNotFound:
-            continue
-    return None
-
-
-@lru_cache(maxsize=256)
-def _style_of(token: _TokenType) -> str | None:
-    return next((style for kind, style in _TOKEN_STYLES if token[: len(kind)] == kind), None)
 
 
 def _by_number(excerpt: Excerpt | None) -> dict[int, Text]:
@@ -215,18 +209,18 @@ def _by_number(excerpt: Excerpt | None) -> dict[int, Text]:
 
 def _row(line: DiffLine, old: dict[int, Text], new: dict[int, Text]) -> CodeLine:
     if line.new:
-        return line.sign, line.new, new[line.new]
-    return line.sign, line.old or 0, old[line.old or 0]
+        return CodeLine(line.sign, line.new, new[line.new], line.old or 0)
+    return CodeLine(line.sign, line.old or 0, old[line.old or 0], line.old or 0)
 
 
 def _mark_words(run: list[CodeLine]) -> None:
     """Marks the changed words in a run of changed lines, so that rewrapping marks nothing."""
     old, new = (
         [
-            (text, word)
-            for sign, _, text in run
-            if sign == side
-            for word in _WORDS.finditer(text.plain)
+            (row.text, word)
+            for row in run
+            if row.sign == side
+            for word in _WORDS.finditer(row.text.plain)
         ]
         for side in "-+"
     )

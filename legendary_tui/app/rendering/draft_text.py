@@ -111,7 +111,7 @@ def _patches(edits: Sequence[FileEdit]) -> Blocks:
         grid = Table.grid(expand=True)
         grid.add_column(width=2)
         grid.add_column(overflow="fold", ratio=1)
-        for sign, number, text in CodeDiff.of_texts(edit.path, edit.old, edit.new).within(
+        for sign, number, text, *_ in CodeDiff.of_texts(edit.path, edit.old, edit.new).within(
             _CONTEXT_LINES
         ):
             sign = "+" if not edit.old else "-" if not edit.new else sign

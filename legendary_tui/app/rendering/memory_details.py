@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from legendary_engine.model.activity import Delivery
-from legendary_engine.model.memory import AnchorCheck, BrokenFile, Change, Memory
+from legendary_engine.model.memory import AnchorCheck, BrokenFile, Change, CheckedMemory, Memory
 from legendary_engine.model.results import Confirmation
 from legendary_engine.workspace import Workspace
 from legendary_tui.app.rendering.code_diff import CodeDiff, NumberedCode
-from legendary_tui.app.rendering.memory_text import describe
+from legendary_tui.app.rendering.memory_text import named_facts, origin_line
 from legendary_tui.app.rendering.text import dotted, line, prose, with_keys
 from legendary_tui.wording import counted
 
@@ -31,16 +33,63 @@ class AnchorDiff:
     diff: CodeDiff
     candidate: int = 0
     """Which of an orphan's candidates the old code is compared with."""
+    constants: tuple[CodeDiff, ...] = ()
+    """The changes to constants that the memory states."""
+
+    @classmethod
+    def of(cls, position: int, check: AnchorCheck, change: Change, candidate: int = 0) -> Self:
+        is_unchanged = check.verdict == "fresh" and not change.before
+        diff = CodeDiff.preview(change.after) if is_unchanged and change.after else CodeDiff(change)
+        constants = [CodeDiff(other.change, 0) for other in change.related if other.is_watched]
+        return cls(position, check, change, diff, candidate, tuple(constants))
+
+
+@dataclass(frozen=True)
+class Sharer:
+    """Another memory that is in doubt over the very same changes as the selected one."""
+
+    checked: CheckedMemory
+    changes: dict[str, Change]
+    """By `diff_key`, with the focus and terms of this memory."""
+
+    @classmethod
+    def beside(
+        cls, workspace: Workspace, checked: CheckedMemory, diffs: Sequence[AnchorDiff]
+    ) -> Self | None:
+        """Returns None unless `diffs` show all that there is to see for that memory."""
+        on_show, changes = {one.check.diff_key: one for one in diffs}, {}
+        for check in (check for check in checked.checks if check.in_doubt):
+            if not (shown := on_show.get(check.diff_key)):
+                return None
+            offered = shown.check.candidates
+            place = offered[shown.candidate].place if offered else None
+            change = workspace.codebase.change(checked.memory, check, place)
+            if not _code_in(change) <= _code_in(shown.change):
+                return None
+            changes[check.diff_key] = change
+        return cls(checked, changes)
+
+    @property
+    def terms(self) -> list[str]:
+        return [term for change in self.changes.values() for term in change.terms]
+
+    @property
+    def confirmation(self) -> Confirmation:
+        found = {at: self.changes.get(c.diff_key) for at, c in enumerate(self.checked.checks)}
+        shown = {at: c.after.anchor for at, c in found.items() if c and c.after}
+        return Confirmation(self.checked.memory, shown)
 
 
 @dataclass(frozen=True)
 class MemoryDetails:
     memory: Memory
-    about: list[RenderableType]
+    particulars: list[RenderableType]
+    """What is said of it besides its title and body."""
     diffs: tuple[AnchorDiff, ...]
     """One for each anchor, those in doubt first."""
     current: int = 0
     """The index of the diff that the keys for one anchor apply to."""
+    sharers: tuple[Sharer, ...] = ()
 
     @classmethod
     def gather(cls, workspace: Workspace, memory_id: str) -> MemoryDetails:
@@ -50,7 +99,7 @@ class MemoryDetails:
         if review.successor:
             more.append(("replaced by", _named(review.successor)))
         pairs = zip(review.checked.checks, review.changes, strict=True)
-        diffs = [AnchorDiff(at, *pair, _diff(*pair)) for at, pair in enumerate(pairs)]
+        diffs = [AnchorDiff.of(at, *pair) for at, pair in enumerate(pairs)]
         diffs.sort(key=lambda one: (not one.check.in_doubt, one.check.verdict != "orphaned"))
         history = workspace.activity.deliveries(memory.id)
         if history:
@@ -58,7 +107,19 @@ class MemoryDetails:
                 ("delivered", Text("\n").join(map(_delivered, history[:_DELIVERIES_LISTED])))
             )
         usage = f"delivered {counted(len(history), 'time')}" if history else "not delivered yet"
-        return cls(memory, describe(memory, *more, usage=usage), tuple(diffs))
+        return cls(memory, [origin_line(memory, usage), *named_facts(memory, *more)], tuple(diffs))
+
+    def shared_with(self, workspace: Workspace, others: Sequence[CheckedMemory]) -> MemoryDetails:
+        found = (Sharer.beside(workspace, other, self.diffs) for other in others)
+        return replace(self, sharers=tuple(filter(None, found)))
+
+    @property
+    def in_doubt(self) -> bool:
+        return any(one.check.in_doubt for one in self.diffs)
+
+    @property
+    def terms(self) -> list[str]:
+        return [term for one in self.diffs for term in one.change.terms]
 
     @property
     def selected(self) -> AnchorDiff | None:
@@ -93,10 +154,12 @@ class MemoryDetails:
     def against(self, workspace: Workspace, current: int, candidate: int) -> MemoryDetails:
         """Returns these details with one anchor compared to another of its candidates."""
         old = self.diffs[current]
-        change = workspace.codebase.history.change(old.check, old.check.candidates[candidate].place)
-        new = AnchorDiff(old.position, old.check, change, CodeDiff(change), candidate)
+        place = old.check.candidates[candidate].place
+        change = workspace.codebase.change(self.memory, old.check, place)
+        new = AnchorDiff.of(old.position, old.check, change, candidate)
         diffs = tuple(new if one is old else one for one in self.diffs)
-        return replace(self, diffs=diffs, current=current)
+        others = [sharer.checked for sharer in self.sharers]
+        return replace(self, diffs=diffs, current=current).shared_with(workspace, others)
 
     def with_choices_of(self, workspace: Workspace, earlier: MemoryDetails) -> MemoryDetails:
         """Keeps the candidates that were chosen before a refresh, where they are still on offer."""
@@ -136,10 +199,10 @@ class BrokenFileDetails:
 RowDetails = MemoryDetails | BrokenFileDetails
 
 
-def _diff(check: AnchorCheck, change: Change) -> CodeDiff:
-    if check.verdict == "fresh" and change.after and not change.before:
-        return CodeDiff.preview(change.after)
-    return CodeDiff(change)
+def _code_in(change: Change) -> set[str]:
+    """Collects today's text of an anchor, and of the constants that made it stale."""
+    changes = (change, *(other.change for other in change.related if other.is_watched))
+    return {one.after.text if one.after else "" for one in changes}
 
 
 def _delivered(delivery: Delivery) -> Text:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -12,13 +13,16 @@ from legendary_engine.base.errors import Conflict
 from legendary_engine.base.layout import STORE
 from legendary_engine.model.memory import Anchor, Memory
 from legendary_engine.model.results import Confirmation
+from legendary_tui.app.screens.dialogs import PromptDialog
 from legendary_tui.app.screens.memory_browser import MemoryBrowser
 from legendary_tui.app.state.jobs import error_text
 from legendary_tui.app.widgets.bars import key
 from legendary_tui.wording import counted, quoted
 
 if TYPE_CHECKING:
-    from legendary_tui.app.rendering.memory_details import MemoryDetails
+    from legendary_tui.app.rendering.memory_details import MemoryDetails, Sharer
+
+_PATIENCE_SECONDS = 4
 
 
 def named(memories: Sequence[Memory]) -> str:
@@ -28,6 +32,7 @@ def named(memories: Sequence[Memory]) -> str:
 class AnchorKeys(MemoryBrowser):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("r", "confirm", "still true", "Re-anchor to the code on show"),
+        key("w", "confirm_with_reason", "", "Re-anchor, and tell reviewers why it still holds"),
         key("R", "apply_moves", "apply moves", "Apply every certain move"),
         key("l,right", "step_candidate(1)", "next candidate", "Show the next candidate"),
         key("h,left", "step_candidate(-1)", "", "Show the previous candidate"),
@@ -59,7 +64,7 @@ class AnchorKeys(MemoryBrowser):
         is_broken = bool(self.rows.row)
         self.say("Mend the file first: e opens it." if is_broken else "No memory is selected.")
 
-    async def _details(self) -> MemoryDetails | None:
+    async def selected_details(self) -> MemoryDetails | None:
         """Waits until the selected row's details are shown, or says why there are none."""
         await self.jobs.attempt(self.apply_filter())
         self.show_selected()
@@ -76,27 +81,42 @@ class AnchorKeys(MemoryBrowser):
     async def action_confirm(self) -> None:
         if self.rows.marked:
             await self._confirm_marked()
-        elif details := await self._details():
-            await self._confirm_one(details)
+        elif details := await self.selected_details():
+            await self.confirm_shown(details)
 
-    async def _confirm_one(self, details: MemoryDetails) -> None:
+    async def action_confirm_with_reason(self) -> None:
+        async def confirm(reason: str) -> bool:
+            await self._confirm([shown.replace(note=reason)])
+            return True  # after a refusal too, since the new diff lies behind the dialog
+
+        if (details := await self.selected_details()) and self._may_confirm(details):
+            shown, question = details.confirmation, "Why does it still hold? Reviewers see this."
+            heading = f"Confirm {named([details.memory])}"
+            await self.app.push_screen(PromptDialog(heading, question, confirm))
+
+    async def confirm_shown(self, details: MemoryDetails, sharers: Sequence[Sharer] = ()) -> None:
+        confirmations = [details.confirmation, *(sharer.confirmation for sharer in sharers)]
+        if not (self._may_confirm(details) and await self._confirm(confirmations)):
+            return
+        if details.lost:
+            lost = details.lost[0].check.anchor.label
+            self.say(f"Confirmed what was found, but {lost} is gone. a picks a place, x drops it.")
+        elif (row := self.rows.row) and row.key == details.memory.id:  # as in the All view
+            self.rows.action_move(1)
+
+    def _may_confirm(self, details: MemoryDetails) -> bool:
+        """Whether there is code to confirm, and it has been seen. If not, says why."""
         say, confirmation = self.say, details.confirmation
-        lost = details.lost[0].check.anchor.label if details.lost else ""
         if not details.memory.active:
             say("It is deprecated. d restores it.")
         elif confirmation.shown and self.panes.changed_unnoticed():
             say("The code changed just as you pressed r, so nothing was confirmed. Look again.")
         elif confirmation.shown and self.panes.hides_an_anchor:
             self.panes.code.scroll_pages(1)
-            say("Another anchor is in doubt further down. r again goes on.")
+            say("Another anchor is in doubt further down. The same key goes on.")
         elif confirmation.shown:
-            if not await self._confirm([confirmation]):
-                return
-            if lost:
-                say(f"Confirmed what was found, but {lost} is gone. a picks a place, x drops it.")
-            elif (row := self.rows.row) and row.key == details.memory.id:  # as in the All view
-                self.rows.action_move(1)
-        elif lost:
+            return True
+        elif details.lost:
             say("There is no code to confirm. a picks a place, x drops the anchor, d deprecates.")
         else:
             say(
@@ -104,6 +124,7 @@ class AnchorKeys(MemoryBrowser):
                 if details.diffs
                 else "It has no anchor. a picks one."
             )
+        return False
 
     async def _confirm_marked(self) -> None:
         self.show_selected()
@@ -150,6 +171,9 @@ class AnchorKeys(MemoryBrowser):
 
     async def action_apply_moves(self) -> None:
         self.say("Looking for certain moves…")
+        if not await self.moves.ends_within(_PATIENCE_SECONDS):  # other keys wait behind this one
+            self.say("Still looking for moved code. The footer offers R once it has been found.")
+            return
         result = await self.change(partial(self.workspace.reanchoring.auto, moves_only=True))
         if result and result.changes:
             moves = counted(len(result.changes), "certain move")
@@ -158,7 +182,7 @@ class AnchorKeys(MemoryBrowser):
             self.say("No move is certain." if result else "")
 
     async def action_step_candidate(self, step: int) -> None:
-        if details := await self._details():
+        if details := await self.selected_details():
             selected = details.selected
             if selected and (count := len(selected.check.candidates)) > 1:
                 await self.panes.show_candidate(
@@ -171,7 +195,7 @@ class AnchorKeys(MemoryBrowser):
         await self.panes.show_candidate(index, candidate)
 
     async def action_step_anchor(self) -> None:
-        if details := await self._details():
+        if details := await self.selected_details():
             self.panes.show_anchor(details.current + 1)
 
     def action_show_anchor(self, index: int) -> None:
@@ -180,7 +204,7 @@ class AnchorKeys(MemoryBrowser):
     async def action_pick_anchor(self) -> None:
         from legendary_tui.app.screens.pickers import AnchorPicker
 
-        if not (details := await self._details()):
+        if not (details := await self.selected_details()):
             return
         selected = details.selected
 
@@ -196,7 +220,7 @@ class AnchorKeys(MemoryBrowser):
         await self.app.push_screen(picker, move)
 
     async def action_drop_anchor(self) -> None:
-        if not (details := await self._details()):
+        if not (details := await self.selected_details()):
             return
         if selected := details.selected:
             memory = details.memory
@@ -211,10 +235,11 @@ class AnchorKeys(MemoryBrowser):
         """Opens the editor at the first changed line; with no code, on the memory's own file."""
         if (row := self.rows.row) and row.broken:
             await self.open_in_editor(row.broken.path, row.broken.line)
-        elif details := await self._details():
+        elif details := await self.selected_details():
             selected = details.selected
             if selected and (after := selected.change.after):
-                added = (number for sign, number, _ in selected.diff.rows if sign == "+")
-                await self.open_in_editor(after.anchor.file, next(added, after.first_line))
+                added = (row.number for row in selected.diff.rows if row.sign == "+")
+                wanted = chain(selected.change.cause_after, added)
+                await self.open_in_editor(after.anchor.file, next(wanted, after.first_line))
             else:
                 await self.open_in_editor(details.memory.path)

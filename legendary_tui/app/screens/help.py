@@ -29,6 +29,11 @@ _STATES = {
     "deprecated": "it is kept, and no longer delivered",
     "broken": "its file cannot be read, so it is withheld",
 }
+_BEARINGS = {
+    "direct": "the change touches the lines that it is about, marked ▶",
+    "elsewhere": "those lines are intact",
+    "unknown": "that cannot be told",
+}
 _TWO_COLUMNS_FROM = 110
 
 
@@ -45,6 +50,7 @@ class HelpDialog(Dialog[None]):
 
     def compose_body(self) -> ComposeResult:
         legend = [(symbol(s) + Text(f" {s}", s), Text(meaning)) for s, meaning in _STATES.items()]
+        legend[1:1] = [(Text(f"  {b}", b), Text(meaning)) for b, meaning in _BEARINGS.items()]
         yield TextPane(_Columns(self._keys), Text(), facts(*legend))
 
     def action_scroll(self, lines: int) -> None:

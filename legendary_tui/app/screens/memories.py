@@ -11,16 +11,17 @@ from textual.binding import Binding, BindingType
 
 from legendary_engine.model.memory import Memory, NewMemory
 from legendary_engine.model.results import Saved
-from legendary_tui.app.screens.anchor_keys import AnchorKeys, named
+from legendary_tui.app.screens.anchor_keys import named
+from legendary_tui.app.screens.bearing_keys import BearingKeys
 from legendary_tui.app.screens.dialogs import ConfirmDialog, PromptDialog
 from legendary_tui.app.state.checked_store import MemoryRow
 from legendary_tui.app.widgets.bars import key
 from legendary_tui.app.widgets.line_list import LineList
 
 
-class MemoriesScreen(AnchorKeys):
+class MemoriesScreen(BearingKeys):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *AnchorKeys.BINDINGS,
+        *BearingKeys.BINDINGS,
         key("e", "edit", "edit", "Edit this memory, or open a broken file"),
         key("d", "deprecate", "deprecate", "Deprecate with a reason, or restore"),
         key("n", "new", "new", "Record a new memory"),
@@ -32,11 +33,14 @@ class MemoriesScreen(AnchorKeys):
     FOOTER_ORDER = (
         "init",
         "confirm",
-        "apply_moves",
+        "confirm_sharers",
         "step_candidate(1)",
         "edit",
         "deprecate",
+        "confirm_elsewhere",
+        "apply_moves",
         "undo",
+        "set_focus",
         "page('tester')",
         "step_view(1)",
     )
@@ -113,11 +117,20 @@ class MemoriesScreen(AnchorKeys):
 
         row = self.rows.row
         if row and row.memory:
-            await self.app.push_screen(MemoryForm.for_editing(self.workspace, row.memory))
+            details = await self.selected_details() if row.state == "stale" else self.panes.details
+            in_doubt = details if details and details.in_doubt else None
+            form = MemoryForm.for_editing(self.workspace, row.memory, in_doubt)
+            await self.app.push_screen(form, self._show_edited)
         elif row:
             await self.action_open()
         else:
             self.say_no_memory()
+
+    async def _show_edited(self, saved: Saved | None) -> None:
+        """Shows the new text before the next key, which is often `r`."""
+        if saved:
+            await self.jobs.attempt(self.apply_filter())
+            await self.panes.catch_up()
 
     async def action_deprecate(self) -> None:
         async def deprecate(reason: str) -> bool:

@@ -15,6 +15,7 @@ from legendary_engine.model.results import Confirmation
 from legendary_tui.app.rendering import empty_states
 from legendary_tui.app.screens.screen_frame import WorkbenchScreen
 from legendary_tui.app.state import row_filter
+from legendary_tui.app.state.arrangement import ORDERS, Arrangement
 from legendary_tui.app.state.certain_moves import CertainMoveSearch
 from legendary_tui.app.state.checked_store import ALWAYS_SHOWN, VIEWS, CheckedStore, MemoryRow
 from legendary_tui.app.widgets.bars import StatusBar, key
@@ -23,7 +24,6 @@ from legendary_tui.app.widgets.line_list import LineList
 from legendary_tui.app.widgets.memory_list import MemoryList, ViewTabs
 from legendary_tui.app.widgets.state_access import caught_up
 from legendary_tui.app.widgets.text_field import TextField
-from legendary_tui.wording import counted
 
 
 class MemoryBrowser(WorkbenchScreen):
@@ -34,6 +34,7 @@ class MemoryBrowser(WorkbenchScreen):
         key("left_square_bracket", "step_view(-1)", "", "Go to the previous view"),
         key("space", "mark", "mark", "Mark this row, for r, d, p or #"),
         key("asterisk", "mark_all", "", "Mark every row of this view"),
+        key("equals_sign", "mark_sharers", "", "Mark the rows that share this diff"),
         key("escape", "back", "clear", "Clear the marks, then the filter"),
         key("s", "sort", "", "Sort by file, by title or newest first"),
         key("f", "group", "", "Group by file"),
@@ -47,15 +48,16 @@ class MemoryBrowser(WorkbenchScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tabs, self.rows, self.panes = ViewTabs(), MemoryList(), DetailPanes()
+        self.tabs, self.rows = ViewTabs(), MemoryList()
+        self.panes = DetailPanes(lambda row: self.rows.arrangement.sharers_of(row))
         self.filter = TextField(placeholder="/ filter", id="filter")
         self.view = "stale"
         self.seen: dict[str, Confirmation] = {}
         """For each marked row, the code that was last shown, which is what `r` confirms."""
-        self._order = row_filter.ORDERS[0]
+        self._order = ORDERS[0]
         self._views = CheckedStore().views
         self._listed: tuple[CheckedStore, str] | None = None
-        self._moves = CertainMoveSearch(
+        self.moves = CertainMoveSearch(
             self.workspace, self.jobs, self.rows.moved, self._moves_found
         )
         self._view_is_settled = False
@@ -78,7 +80,7 @@ class MemoryBrowser(WorkbenchScreen):
             self.jobs.spawn(self.apply_filter, "filter")
         else:
             self._list_rows(self.store, "", self.store.views)
-        self._moves.keep_up(self.store, self.live.code_changes)
+        self.moves.keep_up(self.store, self.live.code_changes)
 
     async def apply_filter(self) -> None:
         store, text = wanted = self.store, self.filter.value.strip()
@@ -123,8 +125,10 @@ class MemoryBrowser(WorkbenchScreen):
         self.tabs.current, self.tabs.exact = self.view, self.store.complete
         self.tabs.refresh()
         rows.lines_each = 1 if rows.grouped or self.has_class("-narrow") else 2
-        items = row_filter.arranged(self._views[self.view], self._order, rows.grouped)
-        rows.set_items(items, keep_cursor=keep_cursor, keep_looks=while_typing)
+        rows.arrangement = Arrangement(self._views[self.view], self.view, self._order, rows.grouped)
+        items = rows.arrangement.items
+        looks_hold = while_typing and self.view not in ("stale", "orphaned")  # no bracket moves
+        rows.set_items(items, keep_cursor=keep_cursor, keep_looks=looks_hold)
         self.set_class(not items, "-nothing")
         self.show_selected(while_typing=while_typing)
 
@@ -139,8 +143,9 @@ class MemoryBrowser(WorkbenchScreen):
     def show_selected(self, *, while_typing: bool = False) -> None:
         rows = self.rows
         details = None if self.panes.hides_an_anchor else self.panes.details
-        if details and details.memory.id in rows.marked:
-            self.seen[details.memory.id] = details.confirmation
+        if details and rows.marked:
+            shown = details.confirmation, *(sharer.confirmation for sharer in self.panes.sharers)
+            self.seen |= {one.memory.id: one for one in shown if one.memory.id in rows.marked}
         if rows.row:
             self.panes.show_row(rows.row, rows.neighbours(), while_typing=while_typing)
         else:
@@ -149,7 +154,7 @@ class MemoryBrowser(WorkbenchScreen):
             self.panes.show_nothing(empty_states.advice(self.store, self.view, text, has_store))
         marked = f"{len(rows.marked):,} marked · " if rows.marked else ""
         total = len(self._views[self.view])
-        count = f"{rows.cursor + 1:,} of {total:,}" if not rows.grouped else counted(total, "row")
+        count = f"{rows.arrangement.position(rows.cursor):,} of {total:,}"
         self.query_one(StatusBar).set_position(
             marked + count if total and self.store.complete else ""
         )
@@ -202,8 +207,14 @@ class MemoryBrowser(WorkbenchScreen):
         self.rows.action_move(1)
 
     def action_mark_all(self) -> None:
-        every = {row.key for row in self._views[self.view] if row.memory}
-        marked = self.rows.marked
+        self._toggle_marks(self._views[self.view])
+
+    def action_mark_sharers(self) -> None:
+        if row := self.rows.row:
+            self._toggle_marks(self.rows.arrangement.group_of(row))
+
+    def _toggle_marks(self, rows: list[MemoryRow]) -> None:
+        every, marked = {row.key for row in rows if row.memory}, self.rows.marked
         self.set_marks(marked - every if every <= marked else marked | every)
 
     def set_marks(self, keys: set[str]) -> None:
@@ -214,9 +225,7 @@ class MemoryBrowser(WorkbenchScreen):
         self.refresh_bindings()
 
     def action_sort(self) -> None:
-        self._order = row_filter.ORDERS[
-            (row_filter.ORDERS.index(self._order) + 1) % len(row_filter.ORDERS)
-        ]
+        self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]
         self._fill()
         self.say("Newest first" if self._order == "newest" else f"Sorted by {self._order}")
 

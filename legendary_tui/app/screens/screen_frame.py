@@ -28,7 +28,7 @@ class WorkbenchScreen(StateAccess, Screen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("u", "undo", "undo", "Undo the last change"),
-        key("t", "page('tester')", "tester", "Test triggers against some output"),
+        key("t", "page('tester')", "tester", "Test what would fire, and why"),
         *(key(str(number), f"numbered_page({number})") for number in range(1, 5)),
         key("T", "app.toggle_dark", "", "Switch between light and dark"),
         key("colon", "app.command_palette"),

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
+from legendary_engine.model.memory import CheckedMemory
 from legendary_engine.workspace import Workspace
 from legendary_tui.app.state.checked_store import CheckedStore, MemoryRow
 from legendary_tui.app.state.jobs import Jobs
-
-_AT_ONCE = 25
-"""Searches are batched this small, so that the selected row never waits long for its own."""
 
 
 class CertainMoveSearch:
@@ -22,6 +22,7 @@ class CertainMoveSearch:
         self._workspace, self._jobs, self._moved, self._found = workspace, jobs, moved, found
         self._sought: tuple[CheckedStore, int] | None = None
         self._followed: set[MemoryRow] = set()
+        self._ended = asyncio.Event()
 
     def keep_up(self, store: CheckedStore, code_changes: int) -> None:
         """Searches for the new orphans; or for all of them, if any code has changed."""
@@ -32,16 +33,28 @@ class CertainMoveSearch:
             self._followed.intersection_update(orphans if same_code else ())
             self._moved.intersection_update(row.key for row in orphans)
             waiting = [row for row in orphans if row not in self._followed]
-            self._jobs.spawn(partial(self._follow, waiting), "follow")
+            self._ended = asyncio.Event()
+            self._jobs.spawn(partial(self._follow, waiting, self._ended), "follow")
 
-    async def _follow(self, orphans: list[MemoryRow]) -> None:
-        for at in range(0, len(orphans), _AT_ONCE):
-            rows = orphans[at : at + _AT_ONCE]
-            memories = [row.memory for row in rows if row.memory]
-            job = partial(self._workspace.check, memories, follow=True)
-            for checked in await self._jobs.call(job, "follow"):
+    async def ends_within(self, seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not self._ended.is_set():  # a newer search may have taken its place
+                    await asyncio.sleep(0.02)
+        return self._ended.is_set()
+
+    async def _follow(self, orphans: list[MemoryRow], ended: asyncio.Event) -> None:
+        def search() -> list[CheckedMemory]:
+            checked = [row.checked for row in orphans if row.checked]
+            return self._workspace.codebase.following.follow_in_background(checked)
+
+        try:
+            for checked in await self._jobs.call(search, "follow") if orphans else ():
                 self._moved.discard(checked.memory.id)
                 if any(check.certain_move for check in checked.checks):
                     self._moved.add(checked.memory.id)
-            self._followed.update(rows)
+        finally:
+            ended.set()
+        self._followed.update(orphans)
+        if orphans:
             self._found()

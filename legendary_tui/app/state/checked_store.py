@@ -36,18 +36,23 @@ class MemoryRow:
     """What the filters `type:`, `tag:` and `is:` match, each after a line break."""
     checked: CheckedMemory | None = None
     broken: BrokenFile | None = None
+    bearing: str = ""
+    diff_key: str = ""
+    """The same for memories that are in doubt over the same changes."""
 
     @classmethod
     def of(cls, checked: CheckedMemory) -> MemoryRow:
         memory, verdict = checked.memory, checked.verdict
-        worst = next((check.anchor for check in checked.checks if check.verdict == verdict), None)
-        file, lines = (worst.file, worst.lines) if worst else ("", None)
+        worst, bearing = checked.decisive_check, checked.bearing or ""
+        file, lines = (worst.anchor.file, worst.anchor.lines) if worst else ("", None)
         order = (not file, file, lines[0] if lines else 0, memory.title, memory.id)
         state = verdict if memory.active else "deprecated"
         facets = "\ntag:".join((f"\ntype:{memory.type}", *memory.tags)).lower()
         facets += "\nis:personal" * memory.personal + "\nis:pinned" * memory.pinned
+        facets += "\nis:stop" * memory.stop + f"\nis:{bearing}" * bool(bearing)
         views = (state, "all", *["warning"] * bool(memory.warnings)) if memory.active else (state,)
-        return cls(memory.id, state, memory.title, file, order, views, facets, checked)
+        common = memory.id, state, memory.title, file, order, views, facets, checked
+        return cls(*common, bearing=bearing, diff_key=checked.diff_key if checked.in_doubt else "")
 
     @classmethod
     def of_broken(cls, file: BrokenFile) -> MemoryRow:

@@ -99,6 +99,7 @@ class LiveStore:
     def close(self) -> None:
         self._closing = True
         self._watcher.stop()
+        self._workspace.codebase.following.cancel()
 
     def _show_progress(self, text: str) -> None:
         if text != self.long_job and not self._closing:

@@ -1,4 +1,4 @@
-"""Filters, sorts and groups the rows of the list of memories."""
+"""Filters the rows of the list of memories."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ from operator import contains
 from legendary_engine.model.path_patterns import covers
 from legendary_engine.workspace import Workspace
 from legendary_tui.app.state.checked_store import CheckedStore, MemoryRow, by_view
-
-ORDERS = ("file", "title", "newest")
 
 _FIELD = re.compile(r'(?<!\S)(type|tag|is|file):(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
 
@@ -38,28 +36,6 @@ def matching(workspace: Workspace, store: CheckedStore, query: str) -> dict[str,
             start = f"\n{name}:{value}"
             rows = [row for row in rows if start in row.facets]
     return store.views if len(rows) == len(store.rows) else by_view(rows)
-
-
-def arranged(rows: list[MemoryRow], order: str, grouped: bool) -> list[MemoryRow | str]:
-    """Sorts rows, which come in order of file. `grouped` puts each file's name before its own."""
-    ordered = rows
-    if order == "title":
-        ordered = sorted(rows, key=lambda row: row.title.casefold())
-    elif order == "newest":
-        ordered = sorted(rows, key=_created, reverse=True)
-    if not grouped:
-        return list(ordered)
-    groups: dict[str, list[MemoryRow]] = {row.file: [] for row in rows}
-    for row in ordered:
-        groups[row.file].append(row)
-    items: list[MemoryRow | str] = []
-    for file, group in groups.items():
-        items += [file, *group]
-    return items
-
-
-def _created(row: MemoryRow) -> str:
-    return row.checked.memory.created if row.checked else ""
 
 
 def _is_in(file: str, wanted: str) -> bool:

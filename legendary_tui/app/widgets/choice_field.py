@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
+from textual.message import Message
 
 from legendary_tui.app.rendering.text import clickable
 from legendary_tui.app.widgets.bars import Bar
@@ -17,6 +18,9 @@ class ChoiceField(Bar, can_focus=True):
         Binding("right,l,space", "step(1)", show=False, priority=True),
         Binding("left,h", "step(-1)", show=False, priority=True),
     ]
+
+    class Changed(Message):
+        """Another word has been chosen."""
 
     def __init__(self, options: Sequence[str], value: str, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -32,6 +36,7 @@ class ChoiceField(Bar, can_focus=True):
     def action_choose(self, index: int) -> None:
         self.value = self._options[index % len(self._options)]
         self.refresh()
+        self.post_message(self.Changed())
 
     def action_step(self, step: int) -> None:
         self.action_choose(self._options.index(self.value) + step)

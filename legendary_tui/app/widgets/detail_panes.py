@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -17,12 +17,13 @@ from legendary_tui.app.rendering.text import prose
 from legendary_tui.app.state.checked_store import MemoryRow
 from legendary_tui.app.state.jobs import error_text
 from legendary_tui.app.widgets.drawing import set_titles
+from legendary_tui.app.widgets.note_pane import NotePane
 from legendary_tui.app.widgets.state_access import StateAccess, painted
 from legendary_tui.app.widgets.text_pane import TextPane
 
 if TYPE_CHECKING:
     from legendary_tui.app.rendering.anchor_diffs import AnchorDiffsText
-    from legendary_tui.app.rendering.memory_details import MemoryDetails, RowDetails
+    from legendary_tui.app.rendering.memory_details import MemoryDetails, RowDetails, Sharer
 
 REACTION_SECONDS = 0.3
 """A diff that has been on the screen for less than this has not been read."""
@@ -32,19 +33,27 @@ _FLICKER_SECONDS = 0.08
 _TYPING_SECONDS = 0.25
 _KEPT = 64
 
-RowVersion = tuple[MemoryRow, int, int]
-"""A row, and the counts of the changes that would make its details out of date."""
+
+class RowVersion(NamedTuple):
+    """A row, and what else would make its details out of date."""
+
+    row: MemoryRow
+    sharers: tuple[MemoryRow, ...]
+    history_changes: int
+    code_changes: int
 
 
 class DetailPanes(StateAccess, Container):
     """Loads a row's details on a thread, and those of the next rows ahead of time."""
 
-    def __init__(self) -> None:
+    def __init__(self, sharers_of: Callable[[MemoryRow], tuple[MemoryRow, ...]]) -> None:
         super().__init__()
-        self.about, self.code = TextPane(id="about"), TextPane(id="code")
+        self._sharers_of = sharers_of
+        self.about, self.code = NotePane(id="about"), TextPane(id="code")
         self.code.more_hint = "↓ more below: J"
         self.details: MemoryDetails | None = None
         """What is shown. None while the selected row is loading."""
+        self._sharers_shown: tuple[Sharer, ...] = ()
         self._wanted: RowVersion | None = None
         self._presented: RowVersion | None = None
         self._diffs_text: AnchorDiffsText | None = None
@@ -56,6 +65,15 @@ class DetailPanes(StateAccess, Container):
     def compose(self) -> ComposeResult:
         yield self.about
         yield self.code
+
+    def on_resize(self) -> None:
+        if self.details:
+            self._show_details(self.details, keep_scroll=True)
+
+    @property
+    def sharers(self) -> tuple[Sharer, ...]:
+        """The other memories whose text is on the screen, beside the diff that they share."""
+        return self._sharers_shown if self.details else ()
 
     def show_row(
         self, row: MemoryRow, upcoming: Sequence[MemoryRow], *, while_typing: bool = False
@@ -80,6 +98,7 @@ class DetailPanes(StateAccess, Container):
         self._wanted = self._presented = self._shown_key = self.details = None
         self._ready.set()
         self.add_class("-empty")
+        self.about.set_height(None)
         self.about.show(*advice)
         set_titles(self.about, "", "")
         self.screen.refresh_bindings()
@@ -91,6 +110,9 @@ class DetailPanes(StateAccess, Container):
         except TimeoutError:
             return None
         details = self.details
+        if not await painted(self.code):
+            return None
+        self.code.lay_out_if_outdated()  # the note above it may have changed its height
         return details if await painted(self.code) else None
 
     async def catch_up(self) -> None:
@@ -123,22 +145,18 @@ class DetailPanes(StateAccess, Container):
     def _amend(self, details: MemoryDetails) -> None:
         if self._wanted:
             self._loaded[self._wanted] = details
-            self._present(self._wanted[0], details)
+            self._present(self._wanted.row, details)
 
     def _version(self, row: MemoryRow) -> RowVersion:
-        live = self.live
-        return (
-            row,
-            live.history_changes,
-            live.code_changes if row.state in ("orphaned", "deprecated") else 0,
-        )
+        code_changes = self.live.code_changes if row.state in ("orphaned", "deprecated") else 0
+        return RowVersion(row, self._sharers_of(row), self.live.history_changes, code_changes)
 
     async def _load_after_a_pause(self, version: RowVersion) -> None:
         await asyncio.sleep(_TYPING_SECONDS)
         await self._load(version, ())
 
     async def _load(self, version: RowVersion, upcoming: Sequence[MemoryRow]) -> None:
-        row = version[0]
+        row = version.row
         if version != self._presented:
             if not self._loaded:  # the first details import a good deal, so the rows go first
                 await painted(self)
@@ -170,23 +188,26 @@ class DetailPanes(StateAccess, Container):
 
             if row.broken:
                 return BrokenFileDetails.gather(workspace, row.broken)
-            details = MemoryDetails.gather(workspace, row.key)
+            others = [other.checked for other in version.sharers if other.checked]
+            details = MemoryDetails.gather(workspace, row.key).shared_with(workspace, others)
             return details.with_choices_of(workspace, earlier) if earlier else details
 
         def keep() -> RowDetails:
             """Caches on the thread, so that the work is kept even if the cursor has moved on."""
             return loaded.get(version) or loaded.setdefault(version, gather())
 
-        row, workspace, loaded = version[0], self.workspace, self._loaded
+        row, workspace, loaded = version.row, self.workspace, self._loaded
         for oldest in list(loaded)[:-_KEPT]:
             del loaded[oldest]
-        return loaded.get(version) or await self.jobs.call(keep, "review")
+        # A search for an orphan's candidates can take seconds, which no other row should wait for.
+        queue = "candidates" if row.state == "orphaned" else "review"
+        return loaded.get(version) or await self.jobs.call(keep, queue)
 
     def _show_waiting(self, version: RowVersion) -> None:
         if version == self._wanted and not self._ready.is_set():
-            is_lost = version[0].state == "orphaned"
+            is_lost = version.row.state == "orphaned"
             doing = "Looking for where the code went…" if is_lost else "Reading the code…"
-            self._show_bare(version[0], Text(doing, "muted"))
+            self._show_bare(version.row, Text(doing, "muted"))
 
     def _show_bare(self, row: MemoryRow, note: Text) -> None:
         self.details = self._shown_key = None
@@ -197,22 +218,28 @@ class DetailPanes(StateAccess, Container):
         self.code.show(note, title="Code")
 
     def _present(self, row: MemoryRow, found: RowDetails) -> None:
-        from legendary_tui.app.rendering.anchor_diffs import AnchorDiffsText
         from legendary_tui.app.rendering.memory_details import MemoryDetails
 
         keep, self._shown_key = row.key == self._shown_key, row.key
         self._presented = self._wanted
         self.remove_class("-empty")
-        self.about.show(*found.about, keep_scroll=keep)
         if isinstance(found, MemoryDetails):
             self.details = found
-            set_titles(self.about, found.memory.title, found.memory.id)
-            self._diffs_text = AnchorDiffsText(found)
-            self.code.show(self._diffs_text, title=found.summary, keep_scroll=keep)
+            self._show_details(found, keep_scroll=keep)
         else:
+            self.about.set_height(None)
+            self.about.show(*found.about, keep_scroll=keep)
             set_titles(self.about, row.title, "")
             self.code.show(found.source, title=row.file, keep_scroll=keep)
         self._ready.set()
+        self.screen.refresh_bindings()
+
+    def _show_details(self, details: MemoryDetails, *, keep_scroll: bool) -> None:
+        from legendary_tui.app.rendering.anchor_diffs import AnchorDiffsText
+
+        self._sharers_shown = self.about.show_notes(details, self.size, keep_scroll=keep_scroll)
+        self._diffs_text = AnchorDiffsText(details, self._sharers_shown)
+        self.code.show(self._diffs_text, title=details.summary, keep_scroll=keep_scroll)
         self.screen.refresh_bindings()
 
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
-from textual.content import Content
+from textual.content import Content, Span
 from textual.strip import Strip
 from textual.widget import Widget
 
 from legendary_engine.base.sanitize import one_line
+from legendary_engine.model.diffs import term_spans
 
 
 def as_line(console: Console, text: Text, width: int, style: Style) -> Strip:
@@ -20,8 +23,12 @@ def as_line(console: Console, text: Text, width: int, style: Style) -> Strip:
     return Strip(Segment.apply_style(fitted.render(console), style), width)
 
 
-def set_titles(widget: Widget, title: str, subtitle: str | None = None) -> None:
+def set_titles(
+    widget: Widget, title: str, subtitle: str | None = None, terms: Sequence[str] = ()
+) -> None:
     """Sets a border's titles as plain text. Textual would read a string as markup."""
-    widget.border_title = Content(one_line(title)) if title else None
+    title = one_line(title)
+    lights = [Span(start, end, "underline $warning") for start, end in term_spans(title, terms)]
+    widget.border_title = Content(title, lights) if title else None
     if subtitle is not None:
         widget.border_subtitle = Content(one_line(subtitle)) if subtitle else None

@@ -99,8 +99,9 @@ class LineList(ScrollPane, Generic[Item], can_focus=True):
 
     def move_to(self, index: int, direction: int = 1, *, reveal: bool = True) -> None:
         index = max(0, min(index, len(self.items) - 1))
-        if self.items and self._is_heading(self.items[index]):
-            index += direction if index else 1
+        while self.items and self._is_heading(self.items[index]):
+            direction = direction if index else 1
+            index += direction
         left, self.cursor = self.cursor, index
         if reveal:
             self._reveal()

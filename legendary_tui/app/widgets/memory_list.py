@@ -5,26 +5,26 @@ from __future__ import annotations
 from rich.cells import cell_len
 from rich.text import Text
 
-from legendary_tui.app.rendering.text import clickable, line, spread, symbol, tail
+from legendary_tui.app.rendering.text import clickable, line, spread, symbol, tail, with_keys
+from legendary_tui.app.state.arrangement import Arrangement, Heading
 from legendary_tui.app.state.checked_store import ALWAYS_SHOWN, MemoryRow
 from legendary_tui.app.widgets.bars import Bar
 from legendary_tui.app.widgets.line_list import LineList
 
 
-class MemoryList(LineList[MemoryRow | str]):
-    """Lists memory rows. An item that is a string is the heading of a file's rows."""
-
+class MemoryList(LineList[MemoryRow | Heading]):
     def __init__(self) -> None:
         super().__init__(
             self._lines_of,
-            lambda item: (item,) if isinstance(item, str) else item.key,
-            is_heading=lambda item: isinstance(item, str),
+            lambda item: item if isinstance(item, Heading) else item.key,
+            is_heading=lambda item: isinstance(item, Heading),
             id="memories",
         )
         self.marked: set[str] = set()
         self.moved: set[str] = set()
         """The orphans for which a move is certain."""
         self.grouped = False
+        self.arrangement = Arrangement([])
 
     @property
     def row(self) -> MemoryRow | None:
@@ -38,28 +38,46 @@ class MemoryList(LineList[MemoryRow | str]):
         ]
         return [item for item in near if isinstance(item, MemoryRow)]
 
-    def _lines_of(self, item: MemoryRow | str, width: int) -> list[Text]:
-        if isinstance(item, str):
-            return [Text(tail(item, width) or "no anchor", "key")]
+    def _lines_of(self, item: MemoryRow | Heading, width: int) -> list[Text]:
+        if isinstance(item, Heading):
+            return self._heading(item, width)
         is_marked = item.key in self.marked
+        first_edge, second_edge = self._bracket(item)
         title = Text.assemble(
             ("✓ " if is_marked else "  " * bool(self.marked or self.grouped), "key"),
             symbol(item.state),
-            " ",
+            (first_edge, "accent"),
             line(item.title, "key" if is_marked else ""),
         )
-        file, inner = _place(item)
+        (file, inner), bearing = _place(item), Text.assemble((item.bearing, item.bearing))
         if self.lines_each > 1:
-            indent = " " * (4 if self.marked else 2)
-            room = width - len(indent)
+            indent = " " * (3 if self.marked else 1) + second_edge
+            room = width - len(indent) - bool(bearing) - len(bearing)
             spellings = (" · ".join(filter(None, (f, inner))) for f in (file, _name(file), ""))
             place = next((one for one in spellings if 0 < cell_len(one) <= room), inner or file)
             place = tail(place, room)
-            return [spread(title, self._badges(item), width), Text(indent + place, "muted")]
+            below = Text.assemble((indent, "accent"), (place, "muted"))
+            return [spread(title, self._badges(item), width), spread(below, bearing, width)]
         place = inner if self.grouped else _name(file) or inner
         place = tail(place, width // 3) if width > 60 else ""
-        aside = Text(" ").join(filter(None, (self._badges(item), line(place, "muted"))))
+        aside = Text(" ").join(filter(None, (line(place, "muted"), self._badges(item), bearing)))
         return [spread(title, aside, width)]
+
+    def _heading(self, heading: Heading, width: int) -> list[Text]:
+        if heading.file is not None:
+            return [Text(tail(heading.file, width) or "no anchor", "key")]
+        name = Text(f"Changed elsewhere: {len(self.arrangement.elsewhere):,}", "elsewhere")
+        offer = clickable(with_keys("`E` confirms all"), "screen.confirm_elsewhere")
+        return [Text()] * (self.lines_each - 1) + [spread(name, offer, width)]
+
+    def _bracket(self, row: MemoryRow) -> tuple[str, str]:
+        """Returns a row's two lines of the bracket around the memories that share a diff."""
+        group = self.arrangement.group_of(row)
+        if len(group) == 1:
+            return " ", " "
+        if row is group[-1]:
+            return ("│ ", "╰ ") if self.lines_each > 1 else ("╰ ", "")
+        return ("╭ " if row is group[0] else "│ "), "│ "
 
     def _badges(self, row: MemoryRow) -> Text:
         badges = [
@@ -67,6 +85,7 @@ class MemoryList(LineList[MemoryRow | str]):
             ("pinned", "accent", row.memory and row.memory.pinned),
             ("personal", "tag", row.memory and row.memory.personal),
             ("!", "warning", row.memory and row.memory.warnings),
+            ("stops", "orphaned", row.memory and row.memory.stop),
         ]
         return Text(" ").join(Text(name, style) for name, style, applies in badges if applies)
 

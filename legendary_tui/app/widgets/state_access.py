@@ -11,6 +11,7 @@ from textual.widget import Widget
 from legendary_engine.workspace import Workspace
 from legendary_tui.app.state.jobs import Jobs, Result
 from legendary_tui.app.state.live_store import LiveStore
+from legendary_tui.broad_rules import BroadRules
 
 if TYPE_CHECKING:
     Mixin = Widget
@@ -26,6 +27,7 @@ class SharedState(Protocol):
     workspace: Workspace
     jobs: Jobs
     live: LiveStore
+    broad_rules: BroadRules
     status: str
     has_had_a_key: bool
 

@@ -50,7 +50,7 @@ class TextBox(TextArea):
             visible(text),
             placeholder=placeholder,
             show_line_numbers=numbered,
-            highlight_cursor_line=numbered,
+            highlight_cursor_line=False,  # it would hide the line's mark
             compact=True,
             id=id,
         )
@@ -76,6 +76,11 @@ class TextBox(TextArea):
         if style := self._marks.get(line_index + 1):
             text.stylize(self.app.console.get_style(style))
         return text
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "backspace":  # as a binding, it would act after the letters typed next
+            event.stop()
+            self.action_delete_left()
 
     async def _on_paste(self, event: events.Paste) -> None:
         event.prevent_default().stop()

@@ -16,6 +16,11 @@ class TextField(Input):
         super().__init__(text or None, placeholder, id=id, compact=True, select_on_focus=False)
         self.cursor_blink = False
 
+    def on_key(self, event: events.Key) -> None:
+        if event.key == "backspace":  # as a binding, it would act after the letters typed next
+            event.stop()
+            self.action_delete_left()
+
     def _on_paste(self, event: events.Paste) -> None:
         event.prevent_default().stop()
         self.replace(one_line(event.text, MAX_FIELD_CHARS), *self.selection)

@@ -57,7 +57,6 @@ class TextPane(ScrollPane, can_focus=True):
             set_titles(self, title)
         if not keep_scroll:
             self.scroll_to(y=0, animate=False, immediate=True, force=True)
-            self.lines_seen = 0
         self._lay_out()
 
     @property
@@ -68,11 +67,11 @@ class TextPane(ScrollPane, can_focus=True):
         self.scroll_relative(y=round(pages * self.size.height), animate=False, immediate=True)
 
     def on_resize(self) -> None:
-        self._lay_out_if_outdated()
+        self.lay_out_if_outdated()
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self.call_later(self._lay_out_if_outdated)
+        self.call_later(self.lay_out_if_outdated)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
         super().watch_scroll_y(old_value, new_value)
@@ -83,7 +82,7 @@ class TextPane(ScrollPane, can_focus=True):
         styled = list(Segment.apply_style(line, self.ground))
         return Strip(Segment.adjust_line_length(styled, width, self.ground), width)
 
-    def _lay_out_if_outdated(self) -> None:
+    def lay_out_if_outdated(self) -> None:
         if self._laid_out_for != (self.scrollable_content_region.size, self.app.theme):
             self._lay_out()
 
@@ -97,7 +96,7 @@ class TextPane(ScrollPane, can_focus=True):
         options.max_height = size.height
         blocks = (prose(block) if isinstance(block, str) else block for block in self._blocks)
         self._unread = iter(Segment.split_lines(console.render(Group(*blocks), options)))
-        self._lines = []
+        self._lines, self.lines_seen = [], 0
         self._read_ahead()
         self.refresh()
 

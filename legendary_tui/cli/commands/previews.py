@@ -8,6 +8,7 @@ import sys
 from legendary_engine.model.json_shapes import match_json
 from legendary_engine.model.matches import MOMENTS, MatchResult
 from legendary_engine.workspace import Workspace
+from legendary_tui.broad_rules import BroadRules
 from legendary_tui.cli import arguments, output
 from legendary_tui.text_input import read_text
 
@@ -40,7 +41,7 @@ def run_match(workspace: Workspace, args: argparse.Namespace) -> None:
     else:
         file = args.file and arguments.path_from_root(workspace, args.file)
         result = workspace.preview(moment, text, file)
-    warnings = _breadth_warnings(workspace, result)
+    warnings = BroadRules(workspace).fired_in(result)
     if args.json:
         output.print_json({**match_json(result), "warnings": warnings})
         return
@@ -53,22 +54,6 @@ def _pasted(moment: str) -> str:
     if sys.stdin.isatty():
         output.warn(f"Paste the {moment}, then press Ctrl-D.")
     return read_text("-")
-
-
-def _breadth_warnings(workspace: Workspace, result: MatchResult) -> list[str]:
-    """Say which of the rules that fired would also fire on much else."""
-    from legendary_hooks.hosts.past_commands import past_commands
-
-    has_commands = any(firing.channel == "command" for firing in result.fired)
-    past = past_commands(workspace.root) if has_commands else []
-    warnings = []
-    for firing in result.fired:
-        rule, anchors = [firing.match.trigger], firing.memory.anchors
-        if firing.channel == "command":
-            warnings += workspace.rule_warnings(commands=rule, past_commands=past)
-        elif firing.channel == "avoid":
-            warnings += workspace.rule_warnings(avoid=rule, anchors=anchors)
-    return list(dict.fromkeys(warnings))
 
 
 def _print(result: MatchResult, moment: str) -> None:

@@ -8,7 +8,7 @@ from pytest_textual_snapshot import SVGImageExtension
 from legendary_engine.service.watching import Watcher
 from tests.support import Repo
 from tests.tui.app.driving import SIZES
-from tests.tui.app.sample import LOCKED, build_sample, write_memory
+from tests.tui.app.sample import LOCKED, add_long_function, build_sample, write_memory
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +28,19 @@ def pristine_shop(tmp_path_factory, isolated_environment):
 def shop(pristine_shop, tmp_path):
     """Three stale memories, three orphans, two fresh, one unverified and one deprecated."""
     return Repo(shutil.copytree(pristine_shop.path, tmp_path / "shop"), init=False)
+
+
+@pytest.fixture(scope="session")
+def pristine_orders(tmp_path_factory, isolated_environment):
+    repo = Repo(tmp_path_factory.mktemp("orders") / "shop")
+    add_long_function(repo)
+    return repo
+
+
+@pytest.fixture
+def orders(pristine_orders, tmp_path):
+    """Four stale memories that share a long diff: two `direct`, and two `elsewhere`."""
+    return Repo(shutil.copytree(pristine_orders.path, tmp_path / "shop"), init=False)
 
 
 @pytest.fixture

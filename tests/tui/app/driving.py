@@ -28,6 +28,12 @@ class Driver:
     def toasts(self):
         return "\n".join(toast.message for toast in self.app._notifications)
 
+    @property
+    def underlined(self):
+        """The words that are lit, line by line."""
+        strips = self.app.screen._compositor.render_strips()
+        return [[part.text for part in strip if part.style.underline] for strip in strips]
+
     def send(self, *keys):
         """All at once, as a fast typist would."""
         for key in keys:

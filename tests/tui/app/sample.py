@@ -45,6 +45,13 @@ def purge(cache):
     cache.connection.execute("DELETE FROM pages WHERE expired")
     cache.connection.commit()
 """
+PLACE_ORDER = """
+def place_order(order, cashier):
+    audit_trail(cashier)
+    freeze_basket(order)
+{steps}    hold_stock(order, seconds=900)
+    send_receipt(order, html=False)
+"""
 LOCKED = "sqlite3.OperationalError: database is locked"
 
 
@@ -59,24 +66,20 @@ def write_memory(repo, memory_id, title, *anchors, kind="decision", **fields):
 
 
 def build_sample(repo):
-    def commit(message, date):
-        with mock.patch.dict(os.environ, GIT_AUTHOR_DATE=date, GIT_COMMITTER_DATE=date):
-            repo.commit(message)
-
     repo.write(".gitignore", "build/\n*.log\n")
     repo.write("cart.py", CART)
     repo.write("text.py", SLUG)
     repo.write("net.py", RETRY)
     repo.write("purge.py", PURGE)
     repo.write("db.py", "def connect(path):\n    return sqlite3.connect(path, timeout=30)\n")
-    commit("Open the shop", "2026-03-01T10:00:00Z")
+    _commit(repo, "Open the shop", "2026-03-01T10:00:00Z")
 
     body = "Invoices show each line, so **round** in `line_total`.\n\n- never on the sum"
     write_memory(repo, "mem-total", "Totals are rounded per line", "cart.py::line_total", body=body)
-    write_memory(
-        repo, "mem-code", "Welcome codes never stack", "cart.py::discount", tags=("promo",)
-    )
-    write_memory(repo, "mem-heavy", "Carrier drops heavy parcels", "cart.py::shipping")
+    fields = {"tags": ("promo",), "body": "Because a total falls to 0.9 of itself only once."}
+    write_memory(repo, "mem-code", "Welcome codes never stack", "cart.py::discount", **fields)
+    body = "Its limit is a weight of 30."
+    write_memory(repo, "mem-heavy", "Carrier drops heavy parcels", "cart.py::shipping", body=body)
     write_memory(repo, "mem-tax", "Tax follows the buyer's region", "cart.py::tax", pinned=True)
     write_memory(repo, "mem-slug", "Slugs keep eight words", "text.py::slugify")
     write_memory(repo, "mem-retry", "Back off between attempts", "net.py::retry")
@@ -90,7 +93,7 @@ def build_sample(repo):
     )
     write_memory(repo, "mem-friday", "No releases on a Friday", created="2026-03-05T08:00:00Z")
     write_memory(repo, "mem-old", "Prices are floats", status="deprecated", deprecated_reason="No")
-    commit("Record what we know", "2026-03-02T10:00:00Z")
+    _commit(repo, "Record what we know", "2026-03-02T10:00:00Z")
 
     repo.edit("cart.py", "round(price * quantity, 2)", "round(price * quantity, 4)")
     repo.edit("cart.py", "total * 0.9", "total * 0.85")
@@ -103,4 +106,31 @@ def build_sample(repo):
         "queue.py", RETRY.replace("attempts=3", "attempts=9").replace("TimeoutError", "Busy")
     )
     (repo.path / "purge.py").unlink()
-    commit("Reprice, and split the helpers", "2026-03-09T10:00:00Z")
+    _commit(repo, "Reprice, and split the helpers", "2026-03-09T10:00:00Z")
+
+
+def add_long_function(repo):
+    """Adds four memories on one function, whose change touches what two of them are about."""
+    steps = "".join(f"    step_{number}(order)\n" for number in range(24))
+    repo.write("orders.py", PLACE_ORDER.format(steps=steps))
+    for memory_id, title, body in [
+        ("mem-audit", "Audit before anything", "`audit_trail` must see the `cashier`."),
+        ("mem-basket", "Freeze the basket", "Call `freeze_basket`, or prices drift."),
+        ("mem-hold", "Hold stock for 900 seconds", "The `hold_stock` call must outlast a payment."),
+        (
+            "mem-receipt",
+            "Send receipts as plain text",
+            "`send_receipt` with html is taken for spam.",
+        ),
+    ]:
+        write_memory(repo, memory_id, title, "orders.py::place_order", body=body)
+    _commit(repo, "Place orders", "2026-03-10T10:00:00Z")
+    repo.edit("orders.py", steps, steps.replace("3(order)", "3(order, rush)"))
+    repo.edit("orders.py", "seconds=900", "seconds=60")
+    repo.edit("orders.py", "html=False", "html=True")
+    _commit(repo, "Rework the steps", "2026-03-11T10:00:00Z")
+
+
+def _commit(repo, message, date):
+    with mock.patch.dict(os.environ, GIT_AUTHOR_DATE=date, GIT_COMMITTER_DATE=date):
+        repo.commit(message)

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from legendary_engine.workspace import Workspace
+from legendary_tui.app.state.arrangement import Arrangement
 from legendary_tui.app.state.checked_store import CheckedStore
-from legendary_tui.app.state.row_filter import arranged, matching
+from legendary_tui.app.state.row_filter import matching
 from tests.tui.app.driving import on_disk, opened, verdict
 from tests.tui.app.sample import write_memory
 
@@ -83,8 +84,8 @@ async def test_rows_sort_and_group_and_the_cursor_skips_headings(shop):
         assert selected(ui) == "mem-locked"
         await ui.press("k")
         assert selected(ui) == "mem-tax"
-        items = arranged(ui.app.live.store.views["fresh"], "file", grouped=True)
-        assert [getattr(item, "key", item) for item in items] == [
+        items = Arrangement(ui.app.live.store.views["fresh"], by_file=True).items
+        assert [getattr(item, "key", item.file) for item in items] == [
             *("cart.py", "mem-tax", "db.py", "mem-locked")
         ]
 
@@ -108,7 +109,8 @@ async def test_a_long_diff_says_that_it_goes_on_and_scrolls_to_its_end(shop):
     shop.write("cart.py", "def line_total():\n" + "".join(f"    step_{n}()\n" for n in range(70)))
     async with opened(shop, (80, 24)) as ui:
         assert "more below" in ui.text
-        await ui.press("z", *"J" * 14)
+        await ui.press("z")
+        await ui.press(*"J" * 14)
         assert "step_69" in ui.text
         assert "more below" not in ui.text
         await ui.press("K", "escape")

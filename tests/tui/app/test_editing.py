@@ -18,7 +18,7 @@ async def test_n_records_a_memory_with_a_completed_anchor(shop):
     async with opened(shop) as ui:
         await ui.press("n", *"Rates", "tab", *"Net", "tab", *"crt", "tab", *"::ta", "tab")
         assert "✓ tax, lines 15-16" in ui.text
-        await ui.press("tab", "tab", *"a, b", "ctrl+s")
+        await ui.press(*["tab"] * 5, *"a, b", "ctrl+s")
         [memory] = titled(shop, "Rates")
         assert ui.app.screen.rows.row.key == memory.id
     assert (memory.body, memory.tags, memory.source) == ("Net", ("a", "b"), "human")
@@ -46,6 +46,7 @@ async def test_a_refusal_keeps_what_was_typed_and_triggers_are_linted_as_you_typ
 async def test_e_changes_only_what_was_touched_and_confirms_nothing(shop):
     odd = {
         "body": "a\x1b[1m\tb",
+        "focus": ("return round(price * quantity, 4)",),
         "tags": ("x, y",),
         "triggers": ("KeyError: 'a_b'\nin lookup_rate",),
     }
@@ -130,3 +131,22 @@ async def test_a_missing_editor_becomes_a_message(shop, monkeypatch):
     async with opened(shop) as ui:
         await ui.press("o")
         assert "set EDITOR" in ui.toasts
+
+
+async def test_the_form_edits_rules_and_says_which_are_refused_or_too_broad(shop):
+    shop.write("noisy.py", "print(1)\n" * 12)
+    shop.commit("Print")
+    async with opened(shop, (80, 24)) as ui:
+        await ui.press("n", *"Calm", *["tab"] * 5, "right", "ctrl+s")
+        assert "needs `commands`" in ui.text
+        await ui.press("shift+tab", *"<*>")
+        assert "only a wildcard" in ui.text
+        await ui.press(*["backspace"] * 3, *"git")
+        assert "matches every run of git" in ui.text
+        await ui.press(*" gc", "tab", "tab", *"print(")
+        assert "already written 12 times" in ui.text
+        await ui.press("ctrl+s")
+        assert "already written 12 times" in ui.toasts
+        assert "stops git gc" in ui.text
+    [memory] = titled(shop, "Calm")
+    assert (memory.commands, memory.stop, memory.avoid) == (("git gc",), True, ("print(",))

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support import Repo
 from tests.tui.app.driving import opened
-from tests.tui.app.sample import LOCKED
+from tests.tui.app.sample import LOCKED, write_memory
 
 pytestmark = pytest.mark.anyio
 
@@ -20,6 +20,13 @@ async def test_memories(shop, looks_right):
             await looks_right(ui, name)
         await ui.press("escape", "f", "]", "T")
         await looks_right(ui, "light", [(140, 40)])
+
+
+async def test_bearing(orders, looks_right):
+    async with opened(orders) as ui:
+        await looks_right(ui, "shared")
+        await ui.press("F")
+        await looks_right(ui, "focus", [(80, 24)])
 
 
 async def test_dialogs(shop, looks_right):
@@ -42,6 +49,8 @@ async def test_dialogs(shop, looks_right):
 
 
 async def test_tester(shop, looks_right):
+    rules = {"commands": ("task db:reset",), "stop": True, "avoid": ("DROP TABLE",)}
+    write_memory(shop, "mem-wipe", "Resetting the database wipes staging", **rules)
     async with opened(shop) as ui:
         await ui.press("t")
         await ui.paste(f"$ python sync.py\n{LOCKED}\n")
@@ -50,6 +59,14 @@ async def test_tester(shop, looks_right):
             await ui.press(key)
             await looks_right(ui, name)
             await ui.press("escape")
+        for name, text in [
+            ("command", "cd api && task db:reset"),
+            ("prompt", "why does resetting the database wipe staging?"),
+            ("code", 'def clean(db):\n    db.execute("DROP TABLE orders")'),
+        ]:
+            await ui.press("ctrl+r")
+            await ui.paste(text)
+            await looks_right(ui, name, [(80, 24)])
 
 
 async def test_duplicates(twins, looks_right):

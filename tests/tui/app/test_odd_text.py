@@ -30,12 +30,13 @@ async def test_odd_text_is_shown_as_text_on_every_screen(repo, size):
     repo.git("switch", "-q", "-c", "漢/b]")
     repo.commit()
     fields = {"body": ODD * 3_000, "tags": (ODD.strip(),), "source": ODD, "kind": "episode"}
+    fields |= {"commands": (f"run {ODD.strip()}",), "avoid": (ODD.strip(),), "confirmed_reason": ODD}
     for name in ("mem-a", "mem-b"):
         write_memory(repo, name, ODD * 30, f"{file}::f", triggers=(f"KeyError: {ODD}",), **fields)
     repo.write(file, f"def f():\n    return '{ODD * 301}'\n")
     repo.commit(ODD)
     async with opened(repo, size) as ui:
-        for keys in ["f", "p", "e", "escape a", "escape d", "escape D", "m", "escape escape /"]:
+        for keys in ["f", "p", "e", "escape F", "escape a", "escape d", "escape D", "m", "escape escape /"]:
             await ui.press(*keys.split())
             assert_sound(ui, size[0])
         await ui.paste(f"{ODD}\n{ODD}")
@@ -70,9 +71,9 @@ def test_a_diff_marks_the_words_that_changed_and_no_others():
     old, new = "total = add(price, tax)\n", "total = add(\n    price, fee\n)\n"
     diff = CodeDiff(Change(Excerpt(old, 1, Anchor("a.py")), Excerpt(new, 1, Anchor("a.py"))))
     marked = [
-        (span.style, text.plain[span.start : span.end])
-        for _, _, text in diff.rows
-        for span in text.spans
+        (span.style, row.text.plain[span.start : span.end])
+        for row in diff.rows
+        for span in row.text.spans
         if str(span.style).endswith(".word")
     ]
     assert marked == [("removed.word", "tax"), ("added.word", "fee")]

@@ -1,11 +1,11 @@
-"""The trigger tester."""
+"""The tester, in each of its modes."""
 
 import pytest
 
 from legendary_engine.service.log_reading import deliveries
 from legendary_engine.workspace import Workspace
 from tests.tui.app.driving import on_disk, opened
-from tests.tui.app.sample import LOCKED
+from tests.tui.app.sample import LOCKED, write_memory
 
 pytestmark = pytest.mark.anyio
 
@@ -75,3 +75,43 @@ async def test_a_huge_paste_is_listed_and_matched_without_an_editor(shop):
         assert f"▌150001 {LOCKED}" in ui.text
         await ui.press("ctrl+l")
         assert "Paste a command's output" in ui.text
+
+
+async def test_a_command_shows_its_refusal_and_a_mere_mention_misses(shop):
+    write_memory(shop, "mem-wipe", "Reset wipes staging", commands=("task db:reset",), stop=True)
+    line = "cd api && ENV=ci task db:reset --force"
+    with Workspace(shop.path) as workspace:
+        context = workspace.preview("command", line).context
+    async with opened(shop, (400, 24), "tester") as ui:
+        await ui.paste(LOCKED)
+        await ui.press("ctrl+r")
+        await ui.paste(line)
+        assert "● stops Reset wipes staging" in ui.text
+        assert "Refused once" in ui.text
+        assert ui.app.screen.query_one("#reply").text == context
+        await ui.press("ctrl+l")
+        await ui.paste("echo task db:reset")
+        assert "○ missed Reset wipes staging" in ui.text
+        await ui.press("ctrl+l", *"npm", "ctrl+t", *"wipes", "enter")
+        assert "matches every run of npm" in ui.text
+        await ui.click("output")
+        assert "● fires Two writers" in ui.text, "each mode keeps its text"
+    assert on_disk(shop, "mem-wipe").commands == ("task db:reset", "npm")
+    assert deliveries(shop.layout) == []
+
+
+async def test_a_prompt_gets_titles_and_code_gets_what_its_file_must_avoid(shop):
+    write_memory(shop, "mem-float", "Money is never a float", "cart.py", avoid=("float(",))
+    async with opened(shop, (120, 24), "tester") as ui:
+        await ui.press("ctrl+r", "ctrl+r")
+        await ui.paste("thanks, carry on")
+        assert "Most prompts get nothing" in ui.text
+        await ui.paste(" with @db.py")
+        assert "● fires Two writers" in ui.text
+        await ui.press("ctrl+r")
+        await ui.paste("total = 0\ntotal += float(price)")
+        assert "it holds only in cart.py" in ui.text
+        await ui.press("tab", *"cart.py")
+        assert "● fires Money is never a float" in ui.text and "line 2" in ui.text
+        await ui.press("ctrl+l", *"eval(", "ctrl+n", *"No eval", "ctrl+s")
+        assert "● fires No eval" in ui.text

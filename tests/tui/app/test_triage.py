@@ -85,6 +85,7 @@ async def test_r_shows_and_confirms_every_anchor_in_doubt(shop):
     shop.edit("cart.py", "quantity, 4", "quantity, 5")
     shop.edit("cart.py", "RATES[region]", "VAT[region]")
     async with opened(shop, (80, 24)) as ui:
+        await ui.press("/", *"pair", "enter")
         assert "2 of 3 anchors in doubt" in ui.text
         assert "quantity, 5" in ui.text
         assert "VAT[region]" in ui.text
@@ -94,9 +95,10 @@ async def test_r_shows_and_confirms_every_anchor_in_doubt(shop):
 
 async def test_r_scrolls_to_an_anchor_that_is_out_of_view_before_it_confirms(shop):
     write_memory(shop, "mem-both", "A pair", "cart.py::line_total", "db.py")
-    shop.edit("cart.py", "    return round", "    audit()\n" * 8 + "    return round")
+    shop.edit("cart.py", "    return round", "    audit()\n" * 12 + "    return round")
     shop.edit("db.py", "timeout=30", "timeout=60")
     async with opened(shop, (80, 24)) as ui:
+        await ui.press("/", *"pair", "enter")
         assert "timeout=60" not in ui.text
         await ui.press("r")
         assert "timeout=60" in ui.text

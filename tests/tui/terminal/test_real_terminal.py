@@ -54,9 +54,9 @@ def test_the_tour(tmp_path):
     with workbench(demo, "demo", demo.path) as terminal:
         terminal.until("line.discount")
         press(terminal, "r", "Re-anchored")
-        assert demo.json("status")["stale"] == 2
+        assert demo.json("status")["stale"] == 6
         press(terminal, "u", "Undid")
-        assert demo.json("status")["stale"] == 3
+        assert demo.json("status")["stale"] == 7
         press(terminal, "]", "move it here")
         press(terminal, "a", "A file or a symbol")
         press(terminal, ESCAPE, "next view")
@@ -69,7 +69,7 @@ def test_the_tour(tmp_path):
         press(terminal, "4", "Deliveries a day")
         press(terminal, "2", "Paste or type")
         press(terminal, pasted(b"WarehouseError: 429 client suspended"), "1 would fire")
-        press(terminal, ESCAPE, "Stale 3")
+        press(terminal, ESCAPE, "Stale 7")
         terminal.resize(80, 24)
         terminal.until("╭[^╮]{78}╮")
         terminal.type("q")

@@ -1,0 +1,123 @@
+"""Triage by bearing: the order of stale memories, shared diffs, the focus, and group keys."""
+
+import threading
+
+import pytest
+
+from legendary_engine.workspace import Workspace
+from tests.tui.app.driving import on_disk, opened, verdict
+from tests.tui.app.sample import write_memory
+
+pytestmark = pytest.mark.anyio
+
+DIRECT, ELSEWHERE = ["mem-hold", "mem-receipt"], ["mem-audit", "mem-basket"]
+
+
+def listed(ui):
+    return [getattr(item, "key", "heading") for item in ui.app.screen.rows.items]
+
+
+def fresh(repo):
+    with Workspace(repo.path) as workspace:
+        return [checked.memory.id for checked in workspace.check() if checked.verdict == "fresh"]
+
+
+async def test_direct_comes_first_and_one_key_confirms_elsewhere_and_one_undoes_it(orders):
+    async with opened(orders, (100, 30)) as ui:
+        assert listed(ui) == [*DIRECT, "heading", *ELSEWHERE]
+        await ui.press("j", "j")
+        assert "3 of 4" in ui.text
+        await ui.press("E")
+        assert fresh(orders) == ELSEWHERE
+        assert "changed elsewhere" in on_disk(orders, "mem-audit").confirmed_reason
+        await ui.press("E")
+        assert "there is none" in ui.text
+        await ui.press("u")
+        assert orders.git("status", "--short") == ""
+        await ui.press("/", *"is:else basket", "enter", "E")
+    assert fresh(orders) == ["mem-basket"], "only those that the filter lists"
+
+
+async def test_elsewhere_leaves_out_a_memory_whose_lines_have_changed_since(orders, unwatched):
+    async with opened(orders, (80, 24)) as ui:
+        orders.edit("orders.py", "freeze_basket(order)", "freeze_basket(None)")
+        await ui.press("E")
+        assert fresh(orders) == ["mem-audit"]
+        assert "Left 1 memory in doubt" in ui.toasts
+        assert "heading" not in listed(ui)
+
+
+async def test_at_80x24_notes_that_share_a_diff_show_with_their_lines_and_settle_together(orders):
+    async with opened(orders, (80, 24)) as ui:
+        for words in ("outlast a payment", "seconds=900", "seconds=60", "for spam", "html=True"):
+            assert words in ui.text
+        assert sum("hold_stock" in words for words in ui.underlined) == 3, "note, then and now"
+        assert "step_13" not in ui.text
+        await ui.press(*"J" * 5)
+        assert "step_13(order, rush)" in ui.text, "the whole change follows"
+        await ui.press("A")
+        assert fresh(orders) == DIRECT
+        await ui.press("u", "=", "d", *"No", "enter")
+    assert [on_disk(orders, memory_id).active for memory_id in DIRECT] == [False, False]
+
+
+async def test_a_note_that_there_was_no_room_for_is_not_confirmed_with_the_others(orders):
+    orders.edit(".legendary/memories/mem-receipt.md", "for spam.", "for spam." + " Truly." * 150)
+    async with opened(orders, (80, 24)) as ui:
+        await ui.press("A")
+    assert fresh(orders) == ["mem-hold"]
+
+
+async def test_a_note_is_edited_beside_its_diff_and_confirmed_with_a_reason(orders):
+    async with opened(orders, (80, 24)) as ui:
+        await ui.press("e")
+        assert "Edit mem-hold" in ui.text and "seconds=60" in ui.text
+        await ui.press(*["backspace"] * 11, *"60 s", "ctrl+s", "w", *"Agreed", "enter")
+    memory = on_disk(orders, "mem-hold")
+    assert (memory.title, memory.confirmed_reason) == ("Hold stock for 60 s", "Agreed")
+    assert fresh(orders) == ["mem-hold"]
+
+
+async def test_capital_f_sets_the_focus_and_clears_it(orders, unwatched):
+    async with opened(orders, (80, 24)) as ui:
+        await ui.press("F", "g", "j", "enter")
+        assert on_disk(orders, "mem-hold").focus == ("audit_trail(cashier)",)
+        assert listed(ui)[:2] == ["mem-receipt", "heading"]
+        await ui.press("F", "j", "space", "enter")
+        assert on_disk(orders, "mem-hold").focus == ("audit_trail(cashier)", "freeze_basket(order)")
+        await ui.press("F", "x", "F")
+        assert on_disk(orders, "mem-hold").focus == ()
+        orders.edit("orders.py", "    audit_trail", "    greet()\n    audit_trail")
+        await ui.press("enter")
+        assert "changed since it was shown" in ui.toasts
+    assert on_disk(orders, "mem-hold").focus == ()
+
+
+async def test_other_rows_are_shown_while_an_orphans_candidates_are_sought(shop, monkeypatch):
+    review, found = Workspace.review, threading.Event()
+
+    def slow_for_orphans(workspace, memory_id):
+        if memory_id in ("mem-retry", "mem-purge", "mem-slug"):
+            found.wait(60)
+        return review(workspace, memory_id)
+
+    monkeypatch.setattr(Workspace, "review", slow_for_orphans)
+    async with opened(shop, (80, 24)) as ui:
+        try:
+            ui.send("]")
+            await ui.glimpses("Looking for where the code went")
+            ui.send("]", "r")  # a row whose details were not read ahead
+            await ui.glimpses("Nothing about it is in doubt")
+        finally:
+            found.set()
+
+
+async def test_memories_on_code_that_moved_follow_the_chosen_candidate_together(shop):
+    shop.git("checkout", "HEAD~", "--", "net.py")
+    write_memory(shop, "mem-tries", "Three tries are enough", "net.py::retry")
+    shop.git("checkout", "HEAD", "--", "net.py")
+    async with opened(shop) as ui:
+        await ui.press("]", "l", "A")
+    for memory_id in ("mem-retry", "mem-tries"):
+        assert on_disk(shop, memory_id).anchors[0].label == "queue.py::retry"
+        assert verdict(shop, memory_id) == "fresh"
