@@ -142,7 +142,8 @@ class Inbox:
     def _saved(self, draft: Draft, saved: Saved) -> Saved:
         memory, notes = saved.memory, []
         checks = self._checkout.check([memory])[0].checks
-        if any(check.in_doubt and check.anchor in draft.anchors for check in checks):
+        drafted = {anchor.fingerprint for anchor in draft.anchors}  # saving may add `constants`
+        if any(check.in_doubt and check.anchor.fingerprint in drafted for check in checks):
             notes.append(f"{CODE_CHANGED} If it still holds: legendary reanchor {memory.id}")
         return Editing(self._checkout).noting(saved, *notes)
 
