@@ -30,13 +30,27 @@ async def test_odd_text_is_shown_as_text_on_every_screen(repo, size):
     repo.git("switch", "-q", "-c", "漢/b]")
     repo.commit()
     fields = {"body": ODD * 3_000, "tags": (ODD.strip(),), "source": ODD, "kind": "episode"}
-    fields |= {"commands": (f"run {ODD.strip()}",), "avoid": (ODD.strip(),), "confirmed_reason": ODD}
+    fields |= {
+        "commands": (f"run {ODD.strip()}",),
+        "avoid": (ODD.strip(),),
+        "confirmed_reason": ODD,
+    }
     for name in ("mem-a", "mem-b"):
         write_memory(repo, name, ODD * 30, f"{file}::f", triggers=(f"KeyError: {ODD}",), **fields)
     repo.write(file, f"def f():\n    return '{ODD * 301}'\n")
     repo.commit(ODD)
     async with opened(repo, size) as ui:
-        for keys in ["f", "p", "e", "escape F", "escape a", "escape d", "escape D", "m", "escape escape /"]:
+        for keys in [
+            "f",
+            "p",
+            "e",
+            "escape F",
+            "escape a",
+            "escape d",
+            "escape D",
+            "m",
+            "escape escape /",
+        ]:
             await ui.press(*keys.split())
             assert_sound(ui, size[0])
         await ui.paste(f"{ODD}\n{ODD}")
