@@ -40,7 +40,9 @@ SUFFIXES = {
 FILES_PER_PROJECT = 40
 CHANGES = 2_000
 _MAX_BYTES_LISTED = 150_000
-_MAX_BYTES_CHANGED = 8_000
+_LARGE_BYTES = 8_000
+_SHARE_LARGE = 0.2
+"""Of the changes. Each one parses its file again, so large files take most of the time."""
 _SHARE_DAMAGED = 0.15
 
 
@@ -57,7 +59,9 @@ def run(settings: Settings) -> list[Table]:
     columns = ["Language", "Projects", "Anchorable", "False fresh", "With parse errors"]
     method = (
         f"Up to {FILES_PER_PROJECT} files of each project. A definition is anchored by its name"
-        f" and line, and changed if its file has at most {_MAX_BYTES_CHANGED:,} bytes."
+        " and line."
+        f" {_SHARE_LARGE:.0%} of the changes are in files of {_LARGE_BYTES:,} to"
+        f" {_MAX_BYTES_LISTED:,} bytes, and the rest in smaller ones."
         f" Changes that matter: {', '.join(changes.MATTERING)}. Harmless ones:"
         f" {', '.join(changes.HARMLESS | changes.NEIGHBOURLY)}. In {_SHARE_DAMAGED:.0%} of the"
         " changes that matter, another function was half-written before the anchor was made."
@@ -120,10 +124,12 @@ def measure(sources: list[Source], count: int, rng: Random) -> Tally:
             lead = outline.lines[listed.first - 1].partition(listed.name)[0]
             is_alone &= lead.count("(") == lead.count(")")
             is_sure = is_alone and listed.last <= source.lexed_lines
-            if anchor and is_sure and len(source.text) <= _MAX_BYTES_CHANGED:
+            if anchor and is_sure:
                 anchored.append((source, listed, anchor))
+    large = [entry for entry in anchored if len(entry[0].text) > _LARGE_BYTES] or anchored
+    small = [entry for entry in anchored if len(entry[0].text) <= _LARGE_BYTES] or anchored
     while anchored and tally.tried["harmless"] < count // 4:
-        source, listed, anchor = rng.choice(anchored)
+        source, listed, anchor = rng.choice(large if rng.random() < _SHARE_LARGE else small)
         if tally.tried["matters"] < count:
             _change_what_matters(tally, source, listed, anchor, rng)
         else:

@@ -122,10 +122,11 @@ def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
         found = [d for d in found if d.kind != "variable"] or found
     if len(found) == 1:
         return found[0]
-    choices = _labels(outline, found, with_lines=False)
-    cure = _offer(choices, 2 * _CHOICES)
-    if len(set(choices)) == 1:
-        cure = "they share their lines, so anchor {}:{}-{}".format(outline.file, *found[0].lines)
+    # No line tells apart the namesakes of a minified file, so they are watched together.
+    is_one_place = lines and len({(d.symbol, d.lines) for d in found}) == 1
+    if is_one_place and outline.symbols and (joined := outline.symbols.together(found[0].symbol)):
+        return joined
+    cure = _offer(_labels(outline, found, with_lines=False), 2 * _CHOICES)
     raise Refused(f"{symbol} is ambiguous in {outline.file}; {cure}")
 
 

@@ -41,7 +41,7 @@ CREATE TABLE IF NOT EXISTS verdicts (file TEXT, anchor TEXT, content TEXT,
     history TEXT,
     PRIMARY KEY (file, anchor)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS moves (id TEXT, anchor TEXT, target TEXT, PRIMARY KEY (id, anchor));
-CREATE TABLE IF NOT EXISTS searches (anchor TEXT PRIMARY KEY, inputs TEXT, result TEXT);
+CREATE TABLE IF NOT EXISTS candidates (anchor TEXT PRIMARY KEY, inputs TEXT, result TEXT);
 CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value);
 PRAGMA user_version = 1;
 COMMIT;

@@ -22,7 +22,9 @@ def kept_results(database: Database, inputs: Mapping[Anchor, str]) -> dict[Ancho
     condition, keys = among("anchor", anchors)
 
     def job(db: Connection) -> dict[Anchor, SearchResult]:
-        rows = db.execute(f"SELECT anchor, inputs, result FROM searches WHERE {condition}", [keys])
+        rows = db.execute(
+            f"SELECT anchor, inputs, result FROM candidates WHERE {condition}", [keys]
+        )
         return {anchors[a]: _decode(result) for a, was, result in rows if was == inputs[anchors[a]]}
 
     return database.run(job)
@@ -32,7 +34,7 @@ def keep_results(
     database: Database, results: Mapping[Anchor, SearchResult], inputs: Mapping[Anchor, str]
 ) -> None:
     rows = [(_encode(a), inputs[a], _encode(results[a])) for a in results.keys() & inputs.keys()]
-    database.run(lambda db: db.executemany("REPLACE INTO searches VALUES (?, ?, ?)", rows))
+    database.run(lambda db: db.executemany("REPLACE INTO candidates VALUES (?, ?, ?)", rows))
 
 
 def _encode(value: object) -> str:

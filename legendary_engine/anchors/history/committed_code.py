@@ -34,6 +34,11 @@ class CommittedCode(OldCode):
             self._outlines[name] = Outline(anchor.file, data)
         return today if self._outlines[name].text == today.text else self._outlines[name]
 
+    def snapshots(self, anchor: Anchor) -> list[Outline]:
+        from legendary_engine.anchors.history.snapshots import Snapshots
+
+        return [Outline(anchor.file, data) for data, _ in Snapshots(self._layout).of(anchor.file)]
+
     def later(self, anchor: Anchor) -> list[Outline]:
         # This loads GitPython, which is too slow for every check that a hook makes.
         from legendary_engine.anchors.history.snapshots import Snapshots

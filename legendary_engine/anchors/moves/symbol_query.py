@@ -154,8 +154,9 @@ class _FileDefinitions:
                 _scope(definition),
                 definition.kind,
                 context=fingerprints.context_hash(outline.context(definition)),
-                neighbours=self._neighbours[definition],
-                siblings=self._siblings[_scope(definition)],
+                # One of several namesakes is not among the file's definitions.
+                neighbours=self._neighbours.get(definition, ("", "")),
+                siblings=self._siblings.get(_scope(definition), frozenset()),
             )
         return self._matches[definition]
 

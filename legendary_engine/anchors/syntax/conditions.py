@@ -20,7 +20,7 @@ def headings_around(node: Node, language: Language) -> Iterator[list[Node]]:
         if (parent := node.parent) is None:
             return
         if language.name == "rust":
-            yield from _configurations(parent)
+            yield from ([attribute] for attribute in configurations(parent))
         is_swift_type = parent.type == "class_declaration" and not children_of(parent, "extension")
         if parent.type in kinds and not is_swift_type:
             yield _heading(parent, node)
@@ -47,11 +47,11 @@ def _heading(node: Node, inner: Node) -> list[Node]:
     return heading
 
 
-def _configurations(item: Node) -> Iterator[list[Node]]:
+def configurations(item: Node) -> Iterator[Node]:
     """Yields each `#[cfg(...)]` on a Rust item."""
     while (before := item.prev_named_sibling) and (
         before.is_extra or before.type == "attribute_item"
     ):
         if text_of(before).startswith("#[cfg("):
-            yield [before]
+            yield before
         item = before

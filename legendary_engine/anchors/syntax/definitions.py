@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -16,7 +18,12 @@ from legendary_engine.model.memory import Lines
 PART = "part"
 """Begins the signature of a definition that is one of several declarations of its symbol."""
 
+ALL = "all"
+"""The signature of all the declarations of a symbol as one, where no line tells them apart."""
+
 _MAX_SCOPE_DEPTH = 32
+_MAX_MACROS = 8
+"""Inside one another."""
 _MAX_PREFIXES = 1_000
 _MEMBERS = ("field_declaration", "enumerator")
 """These are no local variables, even in `union { int a; } value;`."""
@@ -36,6 +43,12 @@ class Definition(Record):
     """Tells it from other definitions of the symbol; empty if there are none."""
 
 
+class MacroCall(NamedTuple):
+    node: Node
+    heading: tuple[Node, ...]
+    """The macro's name, and whatever picks this body among the call's others."""
+
+
 class Declaration(Record):
     """One node that declares a symbol. A definition has one or more of them."""
 
@@ -51,6 +64,8 @@ class Declaration(Record):
     hidden: int = 0
     """How many nameless things, such as callbacks, stand between it and its owner."""
     arity: int = 0
+    macros: tuple[MacroCall, ...] = ()
+    """The macro calls that it stands in, outermost first."""
 
 
 def last_line(node: Node) -> int:
@@ -59,7 +74,12 @@ def last_line(node: Node) -> int:
 
 
 def find_declarations(
-    root: Node, source: bytes, language: Language, dialect: Dialect, word: bytes = b""
+    root: Node,
+    source: bytes,
+    language: Language,
+    dialect: Dialect,
+    parse_inside: Callable[[Node], Node | None],
+    word: bytes = b"",
 ) -> list[Declaration]:
     """Lists declarations in source order. With `word`, may skip nodes that do not hold it."""
     if dialect.sections:
@@ -72,10 +92,10 @@ def find_declarations(
     sequences = language.sequences.split()
     marks = [re.compile(mark).search for mark in language.local_marks]
     sites: list[Declaration] = []
-    stack: list[tuple[Node, Node, tuple[str, ...], Declaration | None, int]]
-    stack = [(root, root, (), None, 0)]
+    stack: list[tuple[Node, Node, tuple[str, ...], Declaration | None, int, tuple[MacroCall, ...]]]
+    stack = [(root, root, (), None, 0, ())]
     while stack:
-        node, whole, scope, owner, hidden = stack.pop()
+        node, whole, scope, owner, hidden, macros = stack.pop()
         node_type = node.type
         if kind := kinds.get(node_type):
             names = dialect.names.get(node_type, _plain_name)(node, kind)
@@ -86,12 +106,18 @@ def find_declarations(
                 main = name.whole or whole
                 nodes = (*_prefixes(main, source, language), *name.before, main, *name.after)
                 path, kind = _full_path(name, scope), _kind_within(name, owner)
-                place = node, nodes, name.extra, owner, hidden, name.arity
+                place = node, nodes, name.extra, owner, hidden, name.arity, macros
                 sites.append(Declaration(_dotted(path), path[-1], kind, *place))
             if names:
                 scope += names[-1].path if names[-1].scope is None else names[-1].scope
                 owner, hidden = sites[-1], 0
         if len(scope) > _MAX_SCOPE_DEPTH or node_type.startswith("import_"):
+            continue
+        if node_type == "macro_invocation" and dialect.macro_bodies:
+            for body, heading in dialect.macro_bodies(node)[::-1] * (len(macros) < _MAX_MACROS):
+                if items := parse_inside(body):
+                    calls = (*macros, MacroCall(node, heading))
+                    stack.append((items, items, scope, owner, hidden, calls))
             continue
         in_function = marks and owner and owner.kind in ("function", "method")
         is_statement = in_function and node_type.endswith(_STATEMENTS)
@@ -104,9 +130,15 @@ def find_declarations(
             if child.child_count and (not word or source.find(word, *child.byte_range) >= 0):
                 inner = (*scope, str(position)) if node_type in sequences else scope
                 stack.append(
-                    (child, whole if node_type in wrappers else child, inner, owner, hidden)
+                    (child, whole if node_type in wrappers else child, inner, owner, hidden, macros)
                 )
-    return sites
+    return [site for site in sites if not (site.macros and _touches_error(site))]
+
+
+def _touches_error(site: Declaration) -> bool:
+    """Errors in a macro's input are not confined, since it need not be code at all."""
+    beside = site.nodes[0].prev_sibling, site.node.parent
+    return any(node.has_error for node in site.nodes) or any(n and n.is_error for n in beside)
 
 
 def _full_path(name: Name, scope: tuple[str, ...]) -> tuple[str, ...]:

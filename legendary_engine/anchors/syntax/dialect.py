@@ -58,6 +58,10 @@ class Dialect(Record):
     """
     repair: Callable[[bytes, Parse], tuple[Tree, bytes] | None] | None = None
     """Gives a better tree, and what was parsed for it, where the grammar fails on valid code."""
+    macro_bodies: Callable[[Node], list[tuple[Node, tuple[Node, ...]]]] | None = None
+    """For a `macro_invocation`: each of its brackets that may hold definitions, and its heading."""
+    surroundings: Callable[[Node, bytes], list[str]] | None = None
+    """Finds what belongs to a definition though the tree puts it elsewhere, or hides it."""
     lexer: Callable[[bytes, int, int], list[Token]] | None = None
     """Reads a span of the source in place of the tree."""
     gap: Callable[[str, bytes, str, bytes], str] | None = None

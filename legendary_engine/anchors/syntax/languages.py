@@ -53,7 +53,7 @@ _JAVASCRIPT = Language(
         " method_definition method_signature abstract_method_signature pair export_statement",
         class_="class_declaration abstract_class_declaration",
         variable="variable_declarator field_definition public_field_definition"
-        " assignment_expression property_signature",
+        " assignment_expression property_signature enum_body",
         interface="interface_declaration",
         type="type_alias_declaration",
         enum="enum_declaration",

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from functools import cached_property, partial
 from itertools import accumulate
 
-from tree_sitter import Node, Tree
+from tree_sitter import Node, Range, Tree
 
 from legendary_engine.anchors.syntax import conditionals, directives, parsing
 from legendary_engine.anchors.syntax.conditions import headings_around
@@ -45,6 +45,7 @@ class ParsedFile:
         self._tokeniser = Tokeniser(self._readable, language, self.dialect)
         self.damage: list[Damage] = []
         self.has_error = False
+        self._inner: dict[int, Node | None] = {}
         self.tree = self._parse()
         self._errors = error_spans(self.tree.root_node)
 
@@ -74,6 +75,15 @@ class ParsedFile:
             tree = recovery.recover()
             self.damage += recovery.damage
         return tree
+
+    def parse_inside(self, brackets: Node) -> Node | None:
+        """Parses what stands between two brackets as if it were a file."""
+        if brackets.start_byte not in self._inner:
+            first, last = brackets.children[0], brackets.children[-1]
+            inside = Range(first.end_point, last.start_point, first.end_byte, last.start_byte)
+            tree = parsing.parse(self.language, self._readable, inside)
+            self._inner[brackets.start_byte] = tree and tree.root_node
+        return self._inner[brackets.start_byte]
 
     @property
     def is_regular(self) -> bool:
@@ -168,7 +178,10 @@ class ParsedFile:
         span = self.extent(site)
         found = [*self._constraints, *self.textual_context(span)]
         scope = site.symbol.split(".")[:-1]
-        for heading in headings_around(site.nodes[-1], self.language):
+        headings = list(headings_around(site.nodes[-1], self.language))
+        for call in site.macros:
+            headings += [list(call.heading), *headings_around(call.node, self.language)]
+        for heading in headings:
             # The names of the types around it are in its symbol already.
             words = [w for node in heading for w in self._tokens_of(node) if w not in scope]
             found += [*words, "\n"] if words else []
@@ -176,6 +189,10 @@ class ParsedFile:
             if damage.governs and overlap(damage.governs, span) and damage.end <= span[0]:
                 found += self.text_at(damage[:2]).split()
         return found
+
+    def surroundings(self, site: Declaration) -> list[str]:
+        find = self.dialect.surroundings
+        return find(site.node, self.source) if find and not self.is_read_as_text(site) else []
 
     def textual_context(self, span: Span) -> list[str]:
         found = conditionals.conditions_at(self.conditionals, span[0])

@@ -34,14 +34,17 @@ def dialect_of(language: Language) -> Dialect:
     return dialect
 
 
-def parse(language: Language, source: bytes) -> tree_sitter.Tree | None:
+def parse(
+    language: Language, source: bytes, within: tree_sitter.Range | None = None
+) -> tree_sitter.Tree | None:
     """Parses source. Returns None if it is too large, too slow or known to crash the grammar."""
     if len(source) > MAX_PARSED_BYTES or (
         language.overflow and re.search(language.overflow, source)
     ):
         return None
     parser = tree_sitter.Parser(
-        _grammar(language.grammar or f"tree_sitter_{language.name}.language")
+        _grammar(language.grammar or f"tree_sitter_{language.name}.language"),
+        included_ranges=within and [within],
     )
     deadline = time.thread_time() + MAX_PARSE_SECONDS
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.syntax.definitions import (
+    ALL,
     PART,
     Declaration,
     Definition,
@@ -40,9 +41,9 @@ class SymbolTable:
         """Finds what a symbol means with no line: each overload, or all its declarations as one."""
         if symbol not in self._named:
             sites = self._declarations(symbol)
-            # A definition inside a callback counts only if none outside has its symbol.
-            least = min((site.hidden for site in sites), default=0)
-            visible = self._without_prototypes([site for site in sites if site.hidden == least])
+            # A definition inside a callback or a macro counts only if none outside has its symbol.
+            least = min(map(_depth, sites), default=None)
+            visible = self._without_prototypes([site for site in sites if _depth(site) == least])
             groups: dict[str, list[Declaration]] = {}
             is_overloaded = len(visible) > 1 and self.language.overloads
             for site in visible:
@@ -72,6 +73,11 @@ class SymbolTable:
             ]
         return self._parts[symbol]
 
+    def together(self, symbol: str) -> Definition | None:
+        """Joins every declaration of a symbol, even overloads and those inside callbacks."""
+        sites = self._declarations(symbol)
+        return self._define(sites, ALL) if sites else None
+
     def generic_variants(self, symbol: str) -> list[Definition]:
         """Finds C#'s `Foo` and `Foo<T>`, which share a name and nothing else."""
         parts = self.parts(symbol) if self.language.name == "c_sharp" else []
@@ -83,14 +89,19 @@ class SymbolTable:
         if definition not in self._members:  # it came from another parse of the same content
             self.named(definition.symbol)
             self.parts(definition.symbol)
+            self.together(definition.symbol)
         return self._members[definition]
 
     def tokens(self, definition: Definition) -> list[str]:
         first, *others = map(self._parsed.tokens, self.members(definition))
         return first + [token for other in others for token in (END, *other)]
 
-    def context(self, definition: Definition) -> list[str]:
-        contexts = [self._parsed.context(site) for site in self.members(definition)]
+    def context(self, definition: Definition, *, surroundings: bool = True) -> list[str]:
+        parsed = self._parsed
+        contexts = [
+            parsed.context(site) + (parsed.surroundings(site) if surroundings else [])
+            for site in self.members(definition)
+        ]
         return [word for words in contexts for word in (*words, END)] if any(contexts) else []
 
     def is_read_as_text(self, definition: Definition) -> bool:
@@ -120,8 +131,8 @@ class SymbolTable:
 
     def _find(self, word: bytes = b"") -> list[Declaration]:
         parsed = self._parsed
-        root = parsed.tree.root_node
-        return find_declarations(root, parsed.source, parsed.language, parsed.dialect, word)
+        root, source, language = parsed.tree.root_node, parsed.source, parsed.language
+        return find_declarations(root, source, language, parsed.dialect, parsed.parse_inside, word)
 
     def _define(self, group: list[Declaration], signature: str) -> Definition:
         main = next((site for site in group if site.kind != "variable"), group[0])
@@ -158,6 +169,10 @@ class SymbolTable:
                 heading += self._parsed.heading(site.owner.node)
             heading += self._parsed.heading(site.node)
         return fingerprints.short_hash(b"".join(map(fingerprints.encode, heading)))
+
+
+def _depth(site: Declaration) -> tuple[bool, int]:
+    return bool(site.macros), site.hidden
 
 
 def _may_declare(prototype: Declaration, body: Declaration) -> bool:

@@ -88,7 +88,7 @@ def _by_fingerprint(outline: Outline, anchor: Anchor) -> AnchorCheck:
         note = READ_AS_TEXT if outline.is_read_as_text(definition) else ""
         if not outline.has_code(definition, anchor.fingerprint):
             return AnchorCheck(anchor, "stale", lines, note)
-        if not fingerprints.fits_context(anchor.fingerprint, outline.context(definition)):
+        if not outline.has_context(definition, anchor):
             return AnchorCheck(anchor, "stale", lines, _NEW_CONTEXT)
         return AnchorCheck(anchor, "fresh", lines, note)
     if len(outline.lines) > MAX_LINES:

@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from legendary_engine.anchors.syntax.definitions import Definition
     from legendary_engine.anchors.syntax.symbol_table import SymbolTable
 
-    Matches = Callable[[Definition, str | None], bool]
+    Matches = Callable[[Definition, Anchor], bool]
 
 _ASSIGNED = "var"
 """Marks an anchor on a variable or field. An anchor on a function never matches `old = new`."""
 _PART = "part"
+_ALL = "all"
 
 
 def hints(
@@ -26,6 +27,8 @@ def hints(
         parts = symbols.parts(definition.symbol)
         counts = parts.index(definition), len(parts), sum(map(is_copy, parts))
         return [_PART, *map(str, counts)]
+    if definition.signature == _ALL:
+        return [_ALL]
     if definition.signature:
         siblings = [d.signature for d in symbols.named(definition.symbol) if d != definition]
         return [definition.signature, *filter(None, siblings)]
@@ -36,10 +39,12 @@ def locate(symbols: SymbolTable, anchor: Anchor, matches: Matches) -> Definition
     """Finds the definition that a fingerprinted anchor watches, changed or not."""
 
     def is_same(definition: Definition) -> bool:
-        return matches(definition, anchor.fingerprint)
+        return matches(definition, anchor)
 
     symbol = anchor.symbol or ""
     own, *others = fingerprints.hints_of(anchor.fingerprint) or [""]
+    if own == _ALL:
+        return symbols.together(symbol)
     if own == _PART and len(others) == 3 and all(n.isdecimal() and len(n) < 9 for n in others):
         position, count, copies = map(int, others)
         parts = symbols.parts(symbol)

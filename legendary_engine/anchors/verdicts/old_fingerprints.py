@@ -24,6 +24,10 @@ class OldCode:
         """Returns the file at the anchor's commit."""
         return None
 
+    def snapshots(self, anchor: Anchor) -> list[Outline]:
+        """Lists the copies of the file that were kept on this machine when anchors were made."""
+        return []
+
     def later(self, anchor: Anchor) -> list[Outline]:
         """Lists versions that may hold code that was not yet committed when it was anchored."""
         return []
@@ -37,12 +41,26 @@ def recheck(today: Outline, found: AnchorCheck, old_code: OldCode, check: Check)
     is_blind = is_fresh and bool(_context(today, anchor, found.lines))
     if is_fresh and not is_blind:
         then = old_code.recorded(anchor, today)
-        if then is None or then is today or not _may_have_had_context(then, today, found):
+        if then is None:
+            return _by_snapshot(today, found, old_code, check)
+        if then is today or not _may_have_had_context(then, today, found):
             return found
     if renewed := renew(anchor, today, old_code, check):
         return check(today, renewed).replace(anchor=anchor)
     if is_blind or (not is_fresh and _has_same_text(today, anchor, found.lines)):
         return AnchorCheck(anchor, "unverified", found.lines, _NO_OLD_CODE)
+    return found
+
+
+def _by_snapshot(
+    today: Outline, found: AnchorCheck, old_code: OldCode, check: Check
+) -> AnchorCheck:
+    """Looks for a condition that has been taken away, which would have shifted the code."""
+    anchor = found.anchor
+    for version in old_code.snapshots(anchor) if found.lines != anchor.lines else ():
+        if check(version, anchor).lines == anchor.lines and _has_same_text(version, anchor, None):
+            renewed = _bound_again(version, anchor)
+            return check(today, renewed).replace(anchor=anchor) if renewed else found
     return found
 
 

@@ -166,10 +166,25 @@ class Outline:
         text = text_tokens(rows, indent_of(rows[0]) if definition else "")
         return fingerprints.same_code(fingerprints.of_tokens(text), fingerprint)
 
-    def matches(self, definition: Definition | None, fingerprint: str | None) -> bool:
-        """Whether it has both the tokens and the context of that fingerprint."""
-        return self.has_code(definition, fingerprint) and fingerprints.fits_context(
-            fingerprint, self.context(definition)
+    def has_context(self, definition: Definition | None, anchor: Anchor) -> bool:
+        """Whether a definition, or with None the whole file, stands as it did when anchored."""
+        if fingerprints.fits_context(anchor.fingerprint, self.context(definition)):
+            return True
+        # Early `fp2` contexts lack what follows a C type's brace. `content_hash` does see it.
+        return bool(
+            definition
+            and self.symbols
+            and self.symbols.language.has_preprocessor
+            and fingerprints.fits_context(
+                anchor.fingerprint, self.symbols.context(definition, surroundings=False)
+            )
+            and content_hash.of_region(self.legacy_lines, definition.lines) == anchor.content_hash
+        )
+
+    def matches(self, definition: Definition | None, anchor: Anchor) -> bool:
+        """Whether it has both the tokens and the context that were anchored."""
+        return self.has_code(definition, anchor.fingerprint) and self.has_context(
+            definition, anchor
         )
 
     def find_range(self, anchor: Anchor) -> Lines | None:
@@ -185,7 +200,8 @@ class Outline:
     def excerpt_of(self, definition: Definition) -> Excerpt:
         found = fingerprints.with_context(self.fingerprint(definition), self.context(definition))
         if self.symbols:
-            hints = namesakes.hints(self.symbols, definition, lambda d: self.matches(d, found))
+            bare = Anchor(self.file, fingerprint=found)
+            hints = namesakes.hints(self.symbols, definition, lambda d: self.matches(d, bare))
             found = fingerprints.with_hints(found, hints)
         region = self.legacy_region(definition.symbol) or definition.lines
         return self._excerpt(definition.symbol, definition.lines, region, found)

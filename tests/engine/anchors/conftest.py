@@ -8,9 +8,9 @@ def parses(monkeypatch):
     """A list that gains the source of each parse."""
     sources, parse = [], parsing.parse
 
-    def recorded(language, source):
+    def recorded(language, source, *within):
         sources.append(source)
-        return parse(language, source)
+        return parse(language, source, *within)
 
     monkeypatch.setattr(parsing, "parse", recorded)
     return sources

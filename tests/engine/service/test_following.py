@@ -88,7 +88,7 @@ def test_a_damaged_result_is_searched_for_again(moved):
     offered(moved)
     [index] = (moved.path / ".legendary/cache").glob("*.db")
     with (database := sqlite3.connect(index)):
-        assert database.execute("UPDATE searches SET result = '[['").rowcount == 1
+        assert database.execute("UPDATE candidates SET result = '[['").rowcount == 1
     database.close()
     assert offered(moved) == {("sums.py", True)}
 

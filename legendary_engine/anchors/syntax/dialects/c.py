@@ -35,6 +35,11 @@ _MACROS = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_AFTER_A_BRACE = re.compile(
+    rb"(?:\s*+(?:[A-Z][A-Z\d_]++|__\w++)\b(?:\s*+\((?:[^()]|\([^()]*+\))*+\))?+)++"
+)
+_SPACE_AFTER_BACKSLASH = re.compile(rb"\\[ \t]++\n")
+"""GCC and Clang join the lines all the same, so a `//` comment may swallow the next."""
 _NAMES = ("identifier", "field_identifier", "type_identifier", "primitive_type")
 _TEST_MACROS = ("TEST", "TYPED_TEST")
 """`TEST(Cart, Adds)` defines `Cart.Adds`."""
@@ -139,8 +144,22 @@ def _type_with_body(node: Node, kind: str) -> list[Name]:
     return [Name(path, kind)] if path and node.child_by_field_name("body") else []
 
 
+def _surroundings(node: Node, source: bytes) -> list[str]:
+    """Finds a macro after a type's brace, as in `} PACKED;`, which reads like a variable."""
+    found = ["\\ "] * len(_SPACE_AFTER_BACKSLASH.findall(source, *node.byte_range))
+    is_type = node.type.endswith("_specifier")
+    if is_type and (macros := _AFTER_A_BRACE.match(source, node.end_byte)):
+        words = [token[0] for token in _lex(source, *macros.span())]
+        is_typedef = node.parent and node.parent.type == "type_definition"
+        ends_there = source[macros.end() : macros.end() + 80].lstrip().startswith((b";", b","))
+        # In `typedef struct a {...} NAME;`, the last word is no macro.
+        found += words[:-1] if is_typedef and ends_there else words
+    return found
+
+
 C = Dialect(
     preprocess=_preprocess,
+    surroundings=_surroundings,
     lexer=_lex,
     names={
         **for_each("function_definition declaration field_declaration type_definition", _declared),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from legendary_engine.anchors.syntax.dialect import DEDENT, END, INDENT, Dialect, Name, Part
+from legendary_engine.anchors.syntax.dialects.python_indentation import misaligned_lines
 from legendary_engine.anchors.syntax.dialects.python_literals import is_docstring, number, string
 from legendary_engine.anchors.syntax.nodes import code_in, operands, text_of, token, unwrapped
 from legendary_engine.anchors.syntax.rules import (
@@ -269,6 +270,7 @@ PYTHON = Dialect(
         "module": _module,
         "line_continuation": nothing,
     },
+    surroundings=misaligned_lines,
     tolerant=("module", "block"),
     names={
         "assignment": _assigned_names,

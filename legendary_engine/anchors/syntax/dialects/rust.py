@@ -1,9 +1,11 @@
 """Rules for Rust, which ignore what rustfmt changes."""
 
+import re
 from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from legendary_engine.anchors.syntax.conditions import configurations
 from legendary_engine.anchors.syntax.dialect import END, Dialect, Name, Part
 from legendary_engine.anchors.syntax.nodes import code_in, operands, text_of
 from legendary_engine.anchors.syntax.rules import (
@@ -20,6 +22,7 @@ _LISTS = (
     " ordered_field_declaration_list enum_variant_list type_arguments type_parameters"
     " where_clause struct_pattern tuple_struct_pattern slice_pattern"
 )
+_ITEM = re.compile(rb"\b(?:fn|struct|enum|union|trait|impl|mod|type|const|static|macro_rules)\b")
 _JUMPS = ("return_expression", "break_expression", "continue_expression")
 _TAKE_ANY_EXPRESSION = ("arguments", "array_expression", "field_initializer", "match_arm")
 
@@ -123,6 +126,25 @@ def _variant(node: Node, kind: str) -> list[Name]:
     return [name] if holds_data else numbered(node, kind)
 
 
+def _macro_bodies(call: Node) -> list[tuple[Node, tuple[Node, ...]]]:
+    """Finds the items in `name! { ... }`, or in each branch of an `if` there, as for `cfg_if`."""
+    name, body = call.children[0], call.children[-1]
+    if call.has_error or not _ITEM.search(body.text or b""):
+        return []
+    before = call.parent if call.parent and call.parent.type == "expression_statement" else call
+    heading = [*configurations(before), name]
+    parts = code_in(body)[1:-1]
+    if not parts or text_of(parts[0]) != "if":
+        return [(body, tuple(heading))]
+    bodies = []
+    for part in parts:
+        if part.type == "token_tree" and part.children[0].type == "{":
+            bodies.append((part, tuple(heading)))
+        else:
+            heading.append(part)
+    return bodies
+
+
 RUST = Dialect(
     rules={
         **for_each(_LISTS, comma_list),
@@ -138,4 +160,5 @@ RUST = Dialect(
     },
     tolerant=("source_file", "declaration_list", "block"),
     names={"impl_item": _impl, "enum_variant": _variant},
+    macro_bodies=_macro_bodies,
 )

@@ -1,9 +1,12 @@
 """Rules for TypeScript: those of JavaScript, and a repair for its grammar."""
 
-from tree_sitter import Tree
+from tree_sitter import Node, Tree
 
-from legendary_engine.anchors.syntax.dialect import Parse
+from legendary_engine.anchors.syntax.dialect import Name, Parse
 from legendary_engine.anchors.syntax.dialects.javascript import JAVASCRIPT
+from legendary_engine.anchors.syntax.nodes import operands, text_of
+
+_MAX_MEMBERS = 500
 
 
 def _with_semicolons(source: bytes, parse: Parse) -> tuple[Tree, bytes] | None:
@@ -31,4 +34,19 @@ def _with_semicolons(source: bytes, parse: Parse) -> tuple[Tree, bytes] | None:
     return tree, bytes(mended)
 
 
-TYPESCRIPT = JAVASCRIPT.replace(repair=_with_semicolons)
+def _enum_members(body: Node, kind: str) -> list[Name]:
+    """Names an enum's members. One with no value includes the members that decide its value."""
+    names: list[Name] = []
+    earlier: tuple[Node, ...] = ()
+    for member in operands(body)[:_MAX_MEMBERS]:
+        if member.child_by_field_name("value"):
+            earlier = ()
+        name = text_of(member.child_by_field_name("name") or member).strip("'\"")
+        names.append(Name((name,), kind, scope=(), extra=earlier, whole=member))
+        earlier += (member,)
+    return names
+
+
+TYPESCRIPT = JAVASCRIPT.replace(
+    names={**JAVASCRIPT.names, "enum_body": _enum_members}, repair=_with_semicolons
+)

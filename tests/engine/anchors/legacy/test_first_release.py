@@ -55,6 +55,16 @@ def test_it_is_unverified_until_its_commit_is_fetched(repo):
     assert verdict(repo) == "unverified"
 
 
+def test_a_snapshot_shows_a_condition_that_was_removed_when_the_commit_is_gone(repo):
+    removal = CASES[-2]
+    repo.write(removal["file"], removal["source"])
+    own = repo.remember("For its snapshot", "a.py")
+    (repo.path / own.path).unlink()
+    save(repo, removal, "0" * 8)
+    edit(repo, removal)
+    assert verdict(repo) == "stale"
+
+
 def test_code_that_was_anchored_before_its_commit_is_found_in_the_next(repo):
     repo.write("other.py", "")
     repo.commit()

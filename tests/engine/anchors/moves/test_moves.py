@@ -502,3 +502,13 @@ def test_a_move_out_from_under_a_condition_is_not_certain(repo):
         repo.write("b.py", f"if LINUX:\n{TOTAL}")
         [best] = code.follower.candidates([anchor])[0]
         assert (best.file, best.certain) == ("b.py", False)
+
+
+def test_one_of_several_namesakes_is_followed(repo):
+    with Anchored(repo) as code:
+        repo.write("a.py", f"if WINDOWS:\n{TOTAL}else:\n    def total(self): pass\n")
+        repo.commit()
+        anchor = code.anchor("a.py::total:2")
+        repo.write("a.py", "")
+        repo.write("b.py", f"if WINDOWS:\n{TOTAL}")
+        assert best(code, anchor) == ("b.py::total", True)

@@ -56,6 +56,31 @@ def test_all_of_a_definition_is_watched_where_the_grammar_stumbles(place, source
     assert changed(place, source, old, new).verdict == "stale"
 
 
+@pytest.mark.parametrize(
+    ("place", "source", "old", "new"),
+    [
+        ("a.cpp::A", "struct A {\n  int x;\n} PACKED;\n", "PACKED", "ALIGNED"),
+        ("a.cpp::A", "struct A {\n  int x;\n};\n", "};", "} PACKED;"),
+        ("a.c::a", "struct a {\n  int x;\n} __packed;\n", " __packed", ""),
+        ("a.c::a", "typedef enum a { X } PACKED b;\n", "PACKED", "WIDE"),
+        ("a.c::f", "void f() {\n  // a\n  g();\n}\n", "// a", "// a \\ "),
+        ("a.py::f", "def f():\n    a()\nx = 2\n", "x = 2", "\n# b\n  b()\nx = 2"),
+        ("a.py::A.f", "class A:\n    def f():\n        a()\n      return 3\n", "3", "4"),
+        ("a.ts::E.C", "enum E { A = 1, B, C }\n", "B,", ""),
+    ],
+)
+def test_what_the_tree_puts_outside_a_definition_is_still_watched(place, source, old, new):
+    assert changed(place, source, old, new).verdict == "stale"
+
+
+def test_an_anchor_from_before_a_macro_after_the_brace_counted_stays_fresh():
+    source = "struct A {\n  int x;\n} PACKED;\n"
+    anchor = bound_in(source, "a.c::A")
+    anchor = anchor.replace(fingerprint=anchor.fingerprint.partition("+")[0])
+    assert check_in(f"int y;\n{source}", anchor).verdict == "fresh"
+    assert check_in(source.replace("PACKED", "WIDE"), anchor).verdict == "stale"
+
+
 def test_a_definition_that_is_watched_as_text_says_so():
     assert "watched as text" in check_in(TWO_BODIES, bound_in(TWO_BODIES, "a.cs::A.F")).reason
 
@@ -156,6 +181,10 @@ def test_prose_beside_such_a_comment_does_not_count():
         ("a.rs::A.f", IMPL, "Read", "Write"),
         ("a.rs::A.f", IMPL, "Copy", "Send"),
         ("a.rs::A.f", IMPL, "unix", "windows"),
+        ("a.rs::f", "cfg_net! {\n    fn f() {}\n}\n", "cfg_net", "cfg_io"),
+        ("a.rs::f", "#[cfg(a)]\nouter! { inner! { fn f() {} } }\n", "(a)", "(b)"),
+        ("a.rs::A.f", "impl T for A {\n    cfg_net! { fn f() {} }\n}\n", "T for", "U for"),
+        ("a.rs::f", "cfg_if! { if #[cfg(a)] {} else { fn f() {} } }\n", "(a)", "(b)"),
         ("a.py::f", ELSE, "if a", "if c"),
         ("a.py::f", ELSE, "elif b", "elif c"),
         ("a.py::A.f", "if a:\n  class A:\n    def f(): pass\n", "if a", "if not a"),

@@ -125,6 +125,18 @@ def test_a_namesake_is_followed_when_others_come_or_go_and_never_taken_for_its_t
     assert check_in(one + two, bound_in(one + one, "a.py::f:2")).verdict == "stale"
 
 
+def test_an_item_in_a_rust_macro_is_watched_like_any_other():
+    source = "cfg_net! {\n    /// Opens.\n    #[inline]\n    fn f() -> u8 { 1 }\n}\n"
+    edits = [("Opens", "Starts"), ("inline", "cold"), ("1", "2")]
+    assert [verdict("a.rs::f", source, *edit) for edit in edits] == ["fresh", "stale", "stale"]
+
+
+def test_namesakes_on_one_line_are_watched_together():
+    source = "function f(){a()}it(()=>{function f(){b()}});function g(){c()}\n"
+    found = [verdict("a.js::f:1", source, old, "d()") for old in ("a()", "b()", "c()")]
+    assert found == ["stale", "stale", "fresh"]
+
+
 def test_a_getter_and_its_setter_stay_together():
     source = "class A:\n  @property\n  def f(s): return 1\n  @f.setter\n  def f(s, v): s.v = 2\n"
     assert verdict("a.py::A.f:3", source, "2", "3") == "stale"
@@ -147,6 +159,10 @@ def test_a_field_does_not_stand_in_for_a_method_of_its_name():
         ("a.go::G", "package a\nfunc F() {\n\ta()\n}\n\nfunc G() {}\n", "a()", "if a {"),
         ("a.c::g", "#if A\nint f() {\n  a();\n}\n#else\nint g() {}\n#endif\n", "a();", "a("),
         ("a.rb::A.g", "class A\n  def f\n    a do\n    end\n  end\n  def g; end\nend\n", " do", ""),
+        ("a.rs::f", "cfg_net! {\n    fn f() {}\n    fn g() { a() }\n}\n", "a()", "let"),
+        ("a.rs::f", "fn f() {}\n", "\n", "\ncfg_net! { fn f() { other() } }\n"),
+        ("a.c::a", "typedef struct a { int x; } NAME;\n", "NAME", "OTHER"),
+        ("a.ts::E.B", "enum E { A, B, C }\n", "C", "D"),
         ("Makefile:3", "a:\n\techo\nb: c\n\tls x/*/y\n", "echo", "rm build/*"),
     ],
 )
