@@ -40,15 +40,17 @@ def table(
                     share(c["partial"], c["reads"]),
                     round(c["spent"] / c["as whole"], 2),
                     round(c["spent on partial"] / (c["as whole on partial"] or 1), 2),
-                    share(c["arrived"], c["due"]),
+                    share(c["arrived on partial"], c["due on partial"]),
+                    share(c["arrived on whole"], c["due on whole"]),
                 ]
             )
     columns = ["Memories", "Partial reads", "Tokens, against 1.0.0", "In files read only in part"]
-    columns += ["Memories on lines shown that arrived"]
+    columns += ["Arrived, of those on a part that was shown", "Of those on a file read whole"]
     method = (
         f"Each of a project's {_FILES} most read source files gets {_MEMORIES_A_FILE} memories, on"
         " symbols chosen at random. Release 1.0.0 answered every read as a whole one, so its"
-        " cost is that of the same replay with each read made whole."
+        " cost is that of the same replay with each read made whole. A memory that does not arrive"
+        " was past the reply's budget, and is counted in its last line."
     )
     return Table("Surface on real reads", columns, rows, method)
 
@@ -79,7 +81,9 @@ def _count(
             counts.update({"spent on partial": len(told), "as whole on partial": len(as_whole)})
         heard[name] += told
         due = [key for key, (start, end) in places[file].items() if start <= last and first <= end]
-        counts.update(due=len(due), arrived=sum(f"- decision {key} " in heard[name] for key in due))
+        kind = "partial" if lines else "whole"
+        counts[f"due on {kind}"] += len(due)
+        counts[f"arrived on {kind}"] += sum(f"- decision {key} " in heard[name] for key in due)
     return counts
 
 

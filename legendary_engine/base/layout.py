@@ -64,7 +64,8 @@ class Layout:
     @property
     def git_folder(self) -> str:
         """This work tree's own git folder; `.jj` in a Jujutsu workspace that has none."""
-        own = self.path(".git")
+        if os.path.isdir(own := self.path(".git")):
+            return own
         if (line := _short_text(own)).startswith("gitdir:"):
             return self.path(line.removeprefix("gitdir:").strip())
         return own if os.path.exists(own) else self.path(".jj")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import time
 
-from legendary_engine.anchors.sources import read_source
 from legendary_engine.base.standins import Record
 from legendary_engine.commands.outcome import outcome
 from legendary_engine.commands.output_text import plain_text
@@ -97,6 +96,8 @@ def actions_of(event: Event, current_text: CurrentText, *, is_live: bool = True)
 
 def text_in_work_tree(layout: Layout, path: str) -> str | None:
     """Read a file as an edit's texts spell it. None if it is not there."""
+    from legendary_engine.anchors.sources import read_source
+
     data = read_source(layout, path)
     return None if data is None else data.decode("utf-8", "replace").replace("\r\n", "\n")
 

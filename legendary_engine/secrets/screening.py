@@ -190,6 +190,8 @@ def _rules_for_name(text: str, start: int, end: int, shortest: int) -> list[str]
     if rest.startswith(QUALIFIERS) or rest.startswith(_JOINED_QUALIFIERS):
         rest = rest[1:].lstrip("abcdefghijklmnopqrstuvwxyz")
     rest = rest.lstrip("_0123456789")
+    if rest[:1].isalpha():  # only the start of a word, as in each "PASSED" of a test run
+        return []
     rule = _rule_for_sign(rest, _is_flag(text, start, end), shortest)
     return ([rule] if rule else []) + ["record"] * _may_be_in_record(text, end, rest)
 

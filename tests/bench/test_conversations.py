@@ -82,7 +82,7 @@ def test_rules_prompts_and_reads_are_scored_on_a_published_conversation(tmp_path
     one = "1/1 (100.0%)"
     assert rules.rows[0] == ["made/up", 2, "2/2 (100.0%)", "0/1 (0.0%)"]
     assert (about.rows[-1][1], silent.rows[0][1], silent.rows[-1][1]) == (one, one, "0/1 (0.0%)")
-    [[_, partial, ratio, _, arrived]] = reads.rows
+    [[_, partial, ratio, _, arrived, _]] = reads.rows
     assert (partial, arrived) == (one, one)
     assert ratio < 0.7
 
