@@ -22,8 +22,6 @@ from legendary_tui.wording import counted, quoted
 if TYPE_CHECKING:
     from legendary_tui.app.rendering.memory_details import MemoryDetails, Sharer
 
-_PATIENCE_SECONDS = 4
-
 
 def named(memories: Sequence[Memory]) -> str:
     return quoted(memories[0].title) if len(memories) == 1 else counted(len(memories))
@@ -171,7 +169,7 @@ class AnchorKeys(MemoryBrowser):
 
     async def action_apply_moves(self) -> None:
         self.say("Looking for certain moves…")
-        if not await self.moves.ends_within(_PATIENCE_SECONDS):  # other keys wait behind this one
+        if not await self.moves.is_nearly_done():
             self.say("Still looking for moved code. The footer offers R once it has been found.")
             return
         result = await self.change(partial(self.workspace.reanchoring.auto, moves_only=True))

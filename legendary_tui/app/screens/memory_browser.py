@@ -49,7 +49,10 @@ class MemoryBrowser(WorkbenchScreen):
     def __init__(self) -> None:
         super().__init__()
         self.tabs, self.rows = ViewTabs(), MemoryList()
-        self.panes = DetailPanes(lambda row: self.rows.arrangement.sharers_of(row))
+        self.moves = CertainMoveSearch(
+            self.workspace, self.jobs, self.rows.moved, self._moves_found
+        )
+        self.panes = DetailPanes(self.rows, self.moves)
         self.filter = TextField(placeholder="/ filter", id="filter")
         self.view = "stale"
         self.seen: dict[str, Confirmation] = {}
@@ -57,9 +60,6 @@ class MemoryBrowser(WorkbenchScreen):
         self._order = ORDERS[0]
         self._views = CheckedStore().views
         self._listed: tuple[CheckedStore, str] | None = None
-        self.moves = CertainMoveSearch(
-            self.workspace, self.jobs, self.rows.moved, self._moves_found
-        )
         self._view_is_settled = False
 
     @property

@@ -7,10 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from legendary_engine.model.memory import CheckedMemory
 from legendary_engine.workspace import Workspace
 from legendary_tui.app.state.checked_store import CheckedStore, MemoryRow
 from legendary_tui.app.state.jobs import Jobs
+
+_PATIENCE_SECONDS = 3
 
 
 class CertainMoveSearch:
@@ -22,7 +23,7 @@ class CertainMoveSearch:
         self._workspace, self._jobs, self._moved, self._found = workspace, jobs, moved, found
         self._sought: tuple[CheckedStore, int] | None = None
         self._followed: set[MemoryRow] = set()
-        self._ended = asyncio.Event()
+        self._has_searched = asyncio.Event()
 
     def keep_up(self, store: CheckedStore, code_changes: int) -> None:
         """Searches for the new orphans; or for all of them, if any code has changed."""
@@ -33,28 +34,27 @@ class CertainMoveSearch:
             self._followed.intersection_update(orphans if same_code else ())
             self._moved.intersection_update(row.key for row in orphans)
             waiting = [row for row in orphans if row not in self._followed]
-            self._ended = asyncio.Event()
-            self._jobs.spawn(partial(self._follow, waiting, self._ended), "follow")
+            self._jobs.spawn(partial(self._follow, waiting), "follow")
 
-    async def ends_within(self, seconds: float) -> bool:
+    async def first_search(self) -> None:
+        """Waits for the first search, which in a large repository takes many seconds."""
+        await self._has_searched.wait()
+
+    async def is_nearly_done(self) -> bool:
+        """Waits for the first search only as long as a key may, since later keys wait too."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not self._ended.is_set():  # a newer search may have taken its place
-                    await asyncio.sleep(0.02)
-        return self._ended.is_set()
+            await asyncio.wait_for(self.first_search(), _PATIENCE_SECONDS)
+        return self._has_searched.is_set()
 
-    async def _follow(self, orphans: list[MemoryRow], ended: asyncio.Event) -> None:
-        def search() -> list[CheckedMemory]:
-            checked = [row.checked for row in orphans if row.checked]
-            return self._workspace.codebase.following.follow_in_background(checked)
-
-        try:
-            for checked in await self._jobs.call(search, "follow") if orphans else ():
-                self._moved.discard(checked.memory.id)
-                if any(check.certain_move for check in checked.checks):
-                    self._moved.add(checked.memory.id)
-        finally:
-            ended.set()
+    async def _follow(self, orphans: list[MemoryRow]) -> None:
+        following = self._workspace.codebase.following
+        job = partial(following.follow_in_background, [r.checked for r in orphans if r.checked])
+        found = await self._jobs.attempt(self._jobs.call(job, "follow")) if orphans else None
+        for checked in found or ():
+            self._moved.discard(checked.memory.id)
+            if any(check.certain_move for check in checked.checks):
+                self._moved.add(checked.memory.id)
         self._followed.update(orphans)
-        if orphans:
+        self._has_searched.set()
+        if found:
             self._found()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,9 +14,11 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from legendary_tui.app.rendering.text import prose
+from legendary_tui.app.state.certain_moves import CertainMoveSearch
 from legendary_tui.app.state.checked_store import MemoryRow
 from legendary_tui.app.state.jobs import error_text
 from legendary_tui.app.widgets.drawing import set_titles
+from legendary_tui.app.widgets.memory_list import MemoryList
 from legendary_tui.app.widgets.note_pane import NotePane
 from legendary_tui.app.widgets.state_access import StateAccess, painted
 from legendary_tui.app.widgets.text_pane import TextPane
@@ -46,9 +48,9 @@ class RowVersion(NamedTuple):
 class DetailPanes(StateAccess, Container):
     """Loads a row's details on a thread, and those of the next rows ahead of time."""
 
-    def __init__(self, sharers_of: Callable[[MemoryRow], tuple[MemoryRow, ...]]) -> None:
+    def __init__(self, rows: MemoryList, moves: CertainMoveSearch) -> None:
         super().__init__()
-        self._sharers_of = sharers_of
+        self._rows, self._moves = rows, moves
         self.about, self.code = NotePane(id="about"), TextPane(id="code")
         self.code.more_hint = "↓ more below: J"
         self.details: MemoryDetails | None = None
@@ -105,6 +107,8 @@ class DetailPanes(StateAccess, Container):
 
     async def details_on_show(self) -> MemoryDetails | None:
         """Waits until the selected row's details have been loaded and painted."""
+        if not await self._comes_soon():
+            return None
         try:
             await asyncio.wait_for(self._ready.wait(), _TIMEOUT_SECONDS)
         except TimeoutError:
@@ -117,8 +121,13 @@ class DetailPanes(StateAccess, Container):
 
     async def catch_up(self) -> None:
         """Waits until what is on show is as new as the store."""
-        if (version := self._wanted) and version != self._presented:
+        version = self._wanted
+        if version and version != self._presented and await self._comes_soon():
             await self._load(version, ())
+
+    async def _comes_soon(self) -> bool:
+        is_lost = self._wanted and self._wanted.row.state == "orphaned"
+        return not is_lost or await self._moves.is_nearly_done()
 
     @property
     def hides_an_anchor(self) -> bool:
@@ -149,7 +158,8 @@ class DetailPanes(StateAccess, Container):
 
     def _version(self, row: MemoryRow) -> RowVersion:
         code_changes = self.live.code_changes if row.state in ("orphaned", "deprecated") else 0
-        return RowVersion(row, self._sharers_of(row), self.live.history_changes, code_changes)
+        sharers = self._rows.arrangement.sharers_of(row)
+        return RowVersion(row, sharers, self.live.history_changes, code_changes)
 
     async def _load_after_a_pause(self, version: RowVersion) -> None:
         await asyncio.sleep(_TYPING_SECONDS)
@@ -199,9 +209,11 @@ class DetailPanes(StateAccess, Container):
         row, workspace, loaded = version.row, self.workspace, self._loaded
         for oldest in list(loaded)[:-_KEPT]:
             del loaded[oldest]
-        # A search for an orphan's candidates can take seconds, which no other row should wait for.
-        queue = "candidates" if row.state == "orphaned" else "review"
-        return loaded.get(version) or await self.jobs.call(keep, queue)
+        if row.state != "orphaned":
+            return loaded.get(version) or await self.jobs.call(keep, "review")
+        await self._moves.first_search()  # it leaves the candidates in the cache
+        # After an edit they are sought again, which no other row should wait for.
+        return loaded.get(version) or await self.jobs.call(keep, "candidates")
 
     def _show_waiting(self, version: RowVersion) -> None:
         if version == self._wanted and not self._ready.is_set():

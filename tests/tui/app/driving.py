@@ -99,13 +99,15 @@ class Driver:
 
 
 @asynccontextmanager
-async def opened(repo, size=(140, 40), page="memories"):
+async def opened(repo, size=(140, 40), page="memories", at_rest=True):
     # App.run() starts tasks eagerly where Python can, and run_test() does not.
     asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     with Workspace(repo.path) as workspace:
         async with Workbench(workspace, page).run_test(size=size, notifications=True) as pilot:
             driver = Driver(pilot)
-            await driver.until(lambda: driver.app.live.store.complete)
+            await (driver.until if at_rest else driver._wait_for)(
+                lambda: driver.app.live.store.complete
+            )
             yield driver
             assert "Unexpected" not in driver.toasts
 

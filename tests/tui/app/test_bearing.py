@@ -4,7 +4,9 @@ import threading
 
 import pytest
 
+from legendary_engine.service.following import Following
 from legendary_engine.workspace import Workspace
+from legendary_tui.app.state import certain_moves
 from tests.tui.app.driving import on_disk, opened, verdict
 from tests.tui.app.sample import write_memory
 
@@ -93,23 +95,27 @@ async def test_capital_f_sets_the_focus_and_clears_it(orders, unwatched):
     assert on_disk(orders, "mem-hold").focus == ()
 
 
-async def test_other_rows_are_shown_while_an_orphans_candidates_are_sought(shop, monkeypatch):
-    review, found = Workspace.review, threading.Event()
+async def test_keys_work_while_orphans_candidates_are_sought(shop, monkeypatch):
+    follow, found = Following.follow, threading.Event()
 
-    def slow_for_orphans(workspace, memory_id):
-        if memory_id in ("mem-retry", "mem-purge", "mem-slug"):
+    def follow_slowly(following, memories):
+        if any(checked.verdict == "orphaned" for checked in memories):
             found.wait(60)
-        return review(workspace, memory_id)
+        return follow(following, memories)
 
-    monkeypatch.setattr(Workspace, "review", slow_for_orphans)
-    async with opened(shop, (80, 24)) as ui:
+    monkeypatch.setattr(Following, "follow", follow_slowly)
+    monkeypatch.setattr(certain_moves, "_PATIENCE_SECONDS", 0)
+    async with opened(shop, (80, 24), at_rest=False) as ui:
         try:
-            ui.send("]")
-            await ui.glimpses("Looking for where the code went")
-            ui.send("]", "r")  # a row whose details were not read ahead
-            await ui.glimpses("Nothing about it is in doubt")
+            ui.send("]", "r")
+            await ui.glimpses("Its code is not on show yet")
+            ui.send("R")
+            await ui.glimpses("Still looking for moved code")
+            ui.send("[", "r")
+            await ui.glimpses("Stale 2")
         finally:
             found.set()
+        await ui.sees("R apply 1 move")
 
 
 async def test_memories_on_code_that_moved_follow_the_chosen_candidate_together(shop):
