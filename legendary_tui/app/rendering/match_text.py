@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -10,9 +11,11 @@ from rich.text import Text
 from legendary_engine.model.matches import MatchResult, NearMiss, TriggerMatch
 from legendary_engine.model.memory import Memory
 from legendary_tui.app.rendering.text import clickable, facts, line, prose, with_keys
+from legendary_tui.app.state.checked_store import MemoryRow
 from legendary_tui.app.state.tester_modes import Mode
 
 _MAX_LISTED = 50
+_EXAMPLES = 3
 
 
 def tally(result: MatchResult | None) -> str:
@@ -29,14 +32,16 @@ def marks(result: MatchResult) -> dict[int, str]:
     return missed | {firing.match.line_number: "matched" for firing in result.fired}
 
 
-def reasons(
-    mode: Mode, result: MatchResult | None, warnings: Sequence[str] = ()
-) -> list[RenderableType]:
-    if result is None:
-        return [
-            with_keys(mode.purpose),
-            with_keys("What would fire appears here. Nothing is recorded."),
-        ]
+def invitation(mode: Mode, rows: Iterable[MemoryRow]) -> list[RenderableType]:
+    """Says what to type, with some of the store's own rules to try."""
+    memories = (row.memory for row in rows if mode.field)
+    rules = (rule for memory in memories for rule in getattr(memory, mode.field))
+    examples = [line(f"• {rule}", "stale") for rule in islice(rules, _EXAMPLES)]
+    lead = [Text(), Text("Some that memories here fire on:", "muted")] * bool(examples)
+    return [with_keys(f"{mode.purpose} Nothing is recorded."), *lead, *examples]
+
+
+def reasons(mode: Mode, result: MatchResult, warnings: Sequence[str] = ()) -> list[RenderableType]:
     blocks: list[RenderableType] = []
     for firing in result.fired[:_MAX_LISTED]:
         head = Text("● stops", "orphaned") if firing.stops else Text("● fires", "fresh")

@@ -144,7 +144,10 @@ class TesterScreen(WorkbenchScreen):
             self.jobs.cancel("match")
         self.query_one(StatusBar).set_position("")
         self._sample.mark_lines(match_text.marks(result or _NOTHING))
-        reasons = match_text.reasons(self._mode, result)
+        if result is None:
+            reasons = match_text.invitation(self._mode, self.live.store.views["all"])
+        else:
+            reasons = match_text.reasons(self._mode, result)
         self._matches.show(*reasons, title=match_text.tally(result), keep_scroll=True)
         reply = result.context if result else ""
         self._reply.show(reply or Text("Nothing.", "muted"), keep_scroll=True)

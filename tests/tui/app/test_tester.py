@@ -85,6 +85,7 @@ async def test_a_command_shows_its_refusal_and_a_mere_mention_misses(shop):
     async with opened(shop, (400, 24), "tester") as ui:
         await ui.paste(LOCKED)
         await ui.press("ctrl+r")
+        assert "• task db:reset" in ui.text
         await ui.paste(line)
         assert "● stops Reset wipes staging" in ui.text
         assert "Refused once" in ui.text
