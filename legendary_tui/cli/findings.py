@@ -8,10 +8,10 @@ from legendary_engine.model.memory import AnchorCheck
 
 def finding(check: AnchorCheck, quote: Callable[[str], str] = one_line) -> str:
     place = quote(check.anchor.label)
+    if constants := check.changed_constants:
+        return f"{quote(constants)} has changed, beside {place}. Bearing: direct."
     if check.verdict == "stale":
-        changed = "is stale" if check.changed_constants else "has changed"
-        reason = quote(check.bearing_reason) if check.changed_constants else check.bearing_reason
-        return f"{place} {changed}. Bearing: {check.bearing} ({reason})."
+        return f"{place} has changed. Bearing: {check.bearing} ({check.bearing_reason})."
     if not check.candidates:
         return f"{place} is gone."
     best = check.candidates[0]

@@ -112,7 +112,7 @@ def _avoided_section(line: AvoidedLine) -> str:
 
 
 def _diffs(change: Change) -> Iterator[str]:
-    for each in (change, *(other.change for other in change.related if other.is_watched)):
+    for each in (*(other.change for other in change.related if other.is_watched), change):
         yield diff_block(unified_diff(each, _MAX_DIFF_LINES)) or prose(each.note)
     if context := [code(other.symbol) for other in change.related if not other.is_watched]:
         yield f"Also changed, and no part of the verdict: {', '.join(context)}."

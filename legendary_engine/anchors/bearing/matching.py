@@ -40,6 +40,8 @@ class Matcher:
             for key, name in note.code_names.items()
             if key not in self._own
         }
+        capitals = (name for name in note.spellings & present if name.isupper() and len(name) > 2)
+        self._code_names |= {name: name for name in capitals if whole(name) not in self._own}
         self._by_start: dict[str, list[str]] = {}
         for word in note.words:
             self._by_start.setdefault(word[:_SHORTEST_ABBREVIATION], []).append(word)

@@ -55,7 +55,8 @@ class ConfirmedCode:
 
         saved = datetime.fromisoformat(memory.created).timestamp() if memory.created else 0
         for version, taken_ns in reversed([*self._snapshots(anchor)]):
-            if 0 <= taken_ns / 1e9 - saved < _SAVING_SECONDS and is_fresh(version, anchor):
+            is_own = 0 <= taken_ns / 1e9 - saved < _SAVING_SECONDS
+            if is_own and _is_whole(version) and is_fresh(version, anchor):
                 return version
         # A snapshot that was taken for a later memory would hide what has changed since this one.
         if (recorded := self.recorded(anchor, today)) and is_fresh(recorded, anchor):
@@ -114,3 +115,8 @@ class ConfirmedCode:
         for layout in (self._layout,) if main is self._layout else (self._layout, main):
             for data, taken_ns in Snapshots(layout).of(anchor.file):
                 yield Outline(anchor.file, data), taken_ns
+
+
+def _is_whole(snapshot: Outline) -> bool:
+    """A file with a secret is kept redacted, or as one excerpt beneath blank lines."""
+    return not snapshot.text.startswith("\n\n") and "[redacted" not in snapshot.text
