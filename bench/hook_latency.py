@@ -17,6 +17,8 @@ from bench.stores import Store, make_store
 _PASSING = "".join(f"tests/test_orders.py::test_case_{n} PASSED [{n:3}%]\n" for n in range(84))
 _ANCHORED = "src/anchored.py"
 _ANCHORED_CODE = "".join(f"def step_{n}(x):\n    return x + {n}\n\n\n" for n in range(100))
+_LONG = "src/long.py"
+_LONG_CODE = "def pay(order):\n" + "".join(f"    step_{n}(order, {n})\n" for n in range(100, 140))
 _ORDINARY_PROMPT = "can you check why the session cache is slow, and add a test for the worker?"
 _RULES = 20
 
@@ -38,6 +40,12 @@ def _edit_anchored_code(agent: Agent, store: Store) -> Payload:
     return agent.edit(_ANCHORED, old, new)
 
 
+def _edit_beside_the_focus(agent: Agent, store: Store) -> Payload:
+    old, new = "(order, 110)", f"(order, -{next(_calls) + 1000})"
+    (store.repo / _LONG).write_text(_LONG_CODE.replace(old, new))
+    return agent.edit(_LONG, old, new)
+
+
 _CASES = [
     _Case("Read, silent", lambda a, s: a.read(s.unanchored_file), False, "surface"),
     _Case("Command, silent", lambda a, s: a.run("pytest -v", _PASSING, 0), False, "guard"),
@@ -51,6 +59,7 @@ _CASES = [
 ]
 _CLAUDE_CASES = [
     *_CASES,
+    _Case("Edit is weighed for its bearing", _edit_beside_the_focus, True),
     _Case("Before a command, silent", lambda a, _: a.before("cd api && pytest -q | tail"), False),
     _Case("Before a command, refused", lambda a, _: a.before("cd api && make wipe-7"), True),
     _Case("Prompt, silent", lambda a, _: a.prompt(_ORDINARY_PROMPT), False),
@@ -90,7 +99,7 @@ def run(settings: Settings) -> list[Table]:
 
 
 def _prepared(settings: Settings, count: int) -> Store:
-    store = make_store(settings, count - _RULES - 1)
+    store = make_store(settings, count - _RULES - 2)
     (store.repo / _ANCHORED).write_text(_ANCHORED_CODE)
     anchor = {"file": _ANCHORED, "symbol": "step_50"}
     rules = [
@@ -103,7 +112,9 @@ def _prepared(settings: Settings, count: int) -> Store:
         for n in range(_RULES)
     ]
     vouchers = {"title": "Step 50 rounds gift vouchers up", "anchors": [anchor]}
-    settings.remember(store.repo, [vouchers, *rules])
+    (store.repo / _LONG).write_text(_LONG_CODE)
+    long = {"title": "Keep `step_130`", "anchors": [f"{_LONG}::pay"]}
+    settings.remember(store.repo, [vouchers, long, *rules])
     for folder in filter(None, (settings.bin, settings.baseline_bin)):
         settings.run([folder / "legendary", "reindex", "--repo", store.repo])
     return store

@@ -46,7 +46,7 @@ def table(settings: Settings) -> Table:
         notes = [_memory(line, write(line)) for write in NOTES.values() for line in lines]
         saved = settings.remember(repo, notes)
         check_out(settings, repo, new)
-        listed = {memory["id"]: memory for memory in settings.legendary(repo, "doctor", "--all")}
+        listed = {memory["id"]: memory for memory in settings.legendary(repo, "list")}
         missed = [not is_raised(listed[reply["id"]]) for reply in saved]
         size = len(lines)
         misses = (sum(missed[n * size : (n + 1) * size]) for n in range(len(NOTES)))

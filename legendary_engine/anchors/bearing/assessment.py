@@ -53,9 +53,7 @@ class Assessment:
             return Finding("direct", "a condition or directive around the code has changed")
         if not self.focus.statements:
             if len(self._old.anchored) == 1 and self.matcher.is_symbol_named:
-                return _direct(
-                    "what it is about has changed", self._aligned.gone, self._aligned.added
-                )
+                return _direct("its value has changed", self._aligned.gone, self._aligned.added)
             return Finding("unknown", "the note points at no line of the code")
         if self._aligned.is_too_different and self._kept.keys() == self.focus.statements:
             return Finding("unknown", "too much has changed to compare")
@@ -197,16 +195,13 @@ class Assessment:
             yield Finding("unknown", "a type has changed in what it is about")
         if len(changed.intersection(old.anchored)) > _MOSTLY * len(old.anchored):
             yield Finding("unknown", "most of the code has been rewritten")
-        if (
-            not retyped
-            and all(s.tokens == aligned.pairs[s].tokens for s in aligned.pairs)
-            and not changed
-        ):
+        respelled = [was for was, now in aligned.pairs.items() if was.tokens != now.tokens]
+        if not (changed or retyped or respelled):
             yield Finding("unknown", "the change is in how the statements are grouped")
 
     def _is_retyped(self, old: Statement) -> bool:
         is_inferred = not _INFERRED.isdisjoint([*old.types, *self._kept[old].types])
-        return bool(self.matcher.shared(old).exact) and not is_inferred
+        return old in self.focus.core and not is_inferred
 
 
 def _is_a_wrapper(statement: Statement) -> bool:

@@ -20,6 +20,7 @@ _WORDS_THAT_LINK_A_PARAGRAPH = 4
 _LEAST_WORDS, _LEAST_SHARE = 2, 0.2
 """With no name or value in common, this much of a note must be found in the code."""
 _SHORT_BODY = 4
+_MANY_ITEMS = 0.4
 
 
 class Focus(NamedTuple):
@@ -35,10 +36,11 @@ class Focus(NamedTuple):
 def find_focus(matcher: Matcher, code: CodeVersion) -> Focus:
     """Takes the lines that a person chose, or those of a recorded fix, or else goes by the text."""
     note = matcher.note
-    places = lines_holding(code.rows, note.memory.focus or note.fix.added)
+    wanted, is_shared = note.memory.focus or note.fix.added, len(note.memory.anchors) > 1
+    places = lines_holding(code.rows, wanted, in_part=not (is_shared and note.memory.focus))
     chosen = code.on_lines({number for place in places for number in place})
     # A line that is missing has been rewritten, unless it is in another anchor's code.
-    if chosen and (all(places) or len(note.memory.anchors) > 1):
+    if chosen and (all(places) or is_shared):
         return Focus(chosen, set(), chosen, True)
     quoted = chosen | code.on_lines({n for n, row in code.rows.items() if note.quotes(row)})
     terms = _Terms(matcher, code.anchored)
@@ -48,6 +50,7 @@ def find_focus(matcher: Matcher, code: CodeVersion) -> Focus:
     for statement in core & terms.of.keys():
         if len(terms.of[statement].prose) >= _WORDS_THAT_LINK_A_PARAGRAPH:
             found |= _paragraph(statement, code)
+    found |= _heads_of_lists(found)
     found |= {part for each in found - code.signature for part in _own_body(each)}
     found |= code.on_lines({number for statement in found for number in statement.line_numbers})
     words = len(terms.weights.keys() & note.words)
@@ -55,13 +58,15 @@ def find_focus(matcher: Matcher, code: CodeVersion) -> Focus:
     return Focus(found, core, quoted, is_sure)
 
 
-def lines_holding(rows: dict[int, str], wanted: Sequence[str]) -> list[list[int]]:
-    """Finds each wanted line among numbered rows: whole if possible, or else as part of one."""
+def lines_holding(rows: dict[int, str], wanted: Sequence[str], *, in_part: bool) -> list[list[int]]:
+    """Finds each wanted line among numbered rows: whole, or else perhaps as a part of one."""
     squeezed_rows = {number: squeezed(row) for number, row in rows.items()} if wanted else {}
     found = []
     for text in map(squeezed, wanted):
         holding = [number for number, row in squeezed_rows.items() if text in row]
-        found.append([number for number in holding if squeezed_rows[number] == text] or holding)
+        found.append(
+            [number for number in holding if squeezed_rows[number] == text] or holding * in_part
+        )
     return found
 
 
@@ -130,6 +135,13 @@ def _paragraph(first: Statement, code: CodeVersion) -> set[Statement]:
             break
         found.update(block.parts)
     return found
+
+
+def _heads_of_lists(found: set[Statement]) -> set[Statement]:
+    """Finds the calls and literals that a note is about as a whole, since it names many items."""
+    items = Counter(s.block.parent for s in found if s.block.role == "item")
+    whole = (b for b, count in items.items() if b and count >= len(b.children) * _MANY_ITEMS)
+    return {part for block in whole for part in block.parts}
 
 
 def _own_body(heading: Statement) -> list[Statement]:

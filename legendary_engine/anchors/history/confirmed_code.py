@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _SAVING_SECONDS = 60
 _NEAR_VERSIONS = 5
-_LOG_SECONDS = 1
+_LISTING_SECONDS = 1
 
 
 class ConfirmedCode:
@@ -68,7 +68,8 @@ class ConfirmedCode:
         if recorded := self.recorded(anchor, today):
             yield recorded
         yield from (version for version, _ in self._snapshots(anchor))
-        yield from self._near(anchor, today, since_recorded=bool(recorded))
+        if recorded or not self.is_thorough:
+            yield from self._near(anchor, today, since_recorded=bool(recorded))
         if self.is_thorough and (found := self._finder.in_git(anchor)):
             yield found.outline
 
@@ -80,23 +81,13 @@ class ConfirmedCode:
         from legendary_engine.anchors.history.committed_code import CommittedCode
         from legendary_engine.base import git
 
-        span = (
-            ("--reverse", f"{anchor.commit}..HEAD") if since_recorded else (f"-{_NEAR_VERSIONS}",)
-        )
+        span = ("--reverse", f"^{anchor.commit}") if since_recorded else (f"-{_NEAR_VERSIONS}",)
+        request = "rev-list", *span, "HEAD", "--", anchor.file
         try:
-            log = (
-                "log",
-                "--no-show-signature",
-                "--no-follow",
-                "--format=%H",
-                *span,
-                "--",
-                anchor.file,
-            )
-            commits = git.ask(self._layout.root, *log, timeout=_LOG_SECONDS).decode().split()
+            commits = git.ask(self._layout.root, *request, timeout=_LISTING_SECONDS).decode()
         except GitError:
             return
-        near = [anchor.replace(commit=commit) for commit in commits[:_NEAR_VERSIONS]]
+        near = [anchor.replace(commit=commit) for commit in commits.split()[:_NEAR_VERSIONS]]
         code = CommittedCode(self._layout, near)
         yield from filter(None, (code.recorded(each, today) for each in near))
 
