@@ -11,12 +11,13 @@ from collections.abc import Iterable
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.syntax.definitions import Definition
+from legendary_engine.anchors.syntax.dialect import END
 from legendary_engine.anchors.verdicts.outline import Outline
 
 _ENTRY = re.compile(r"\s*(.+?)/([0-9a-f]{8})(?:,|$)")
 _LITERAL = re.compile(r"""\d|\w{0,3}["'`].|/[^/=]""", re.S)
-_MAX_TOKENS_OF_A_GETTER = 40
-_BRANCHES = {"if", "for", "while", "switch", "match", "try", "="}
+_MAX_LINES_OF_A_GETTER, _MAX_TOKENS_OF_A_GETTER = 7, 40
+_BRANCHES = {"if", "for", "while", "switch", "match", "try"}
 
 
 def value_tokens(outline: Outline, definition: Definition) -> list[str]:
@@ -28,20 +29,21 @@ def value_tokens(outline: Outline, definition: Definition) -> list[str]:
     return [token for token in tokens[start:] if token not in (definition.name, ";")]
 
 
+def may_be_constant(definition: Definition) -> bool:
+    is_short = definition.lines[1] - definition.lines[0] < _MAX_LINES_OF_A_GETTER
+    is_function = definition.kind in ("function", "method")
+    return definition.kind in ("variable", "field") or (is_function and is_short)
+
+
 def is_constant(outline: Outline, definition: Definition) -> bool:
     """Whether it names a value. A function that only returns one is a constant in all but name."""
-    if definition.kind in ("variable", "field"):
-        tokens = outline.tokens(definition)
-        return "=" in tokens or "define" in "".join(tokens[:2])
-    if (
-        definition.kind not in ("function", "method")
-        or definition.lines[1] > definition.lines[0] + 6
-    ):
-        return False
     tokens = outline.tokens(definition)
-    body = tokens[tokens.index("return") :] if "return" in tokens else tokens
-    return len(tokens) <= _MAX_TOKENS_OF_A_GETTER and _BRANCHES.isdisjoint(
-        body[:-1] if body else ()
+    if definition.kind in ("variable", "field"):
+        return "=" in tokens or "define" in "".join(tokens[:2])
+    first_end = next((n for n, token in enumerate(tokens) if token in (";", END)), len(tokens))
+    is_one_statement = not any(map(str.isidentifier, set(tokens[first_end:]) - {"end"}))
+    return (
+        len(tokens) <= _MAX_TOKENS_OF_A_GETTER and _BRANCHES.isdisjoint(tokens) and is_one_statement
     )
 
 

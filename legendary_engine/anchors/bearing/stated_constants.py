@@ -13,30 +13,39 @@ from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor, Lines
 from legendary_engine.words.word_splitting import is_code, names, whole
 
-MAX_WATCHED = 20
+_MAX_WATCHED = 20
 _SINGLE_VALUE_TOKENS = 12
 _CALLS_FOLLOWED = 2
 _DISTINCTIVE_FROM = 10
+_HOLDS_A_LITERAL = re.compile(r"""\b\d|["'`]|[(=\s]/[^/*\s]""")
 _STRING = re.compile(r"""\w{0,3}["'`]|/[^/=]""")
 _ESCAPE = re.compile(r"""\A\w{0,3}["'`]|\\\w|(?<=/)[a-z]*\Z""")
 
 
 def stated_constants(
-    note: Note, outline: Outline, anchor: Anchor, lines: Lines | None
+    note: Note, outline: Outline, anchor: Anchor, lines: Lines | None, today: Outline | None = None
 ) -> list[str]:
-    """Lists their symbols. Those within the anchored `lines` are in its fingerprint already."""
+    """Lists their symbols. Those within the anchored `lines` are in its fingerprint already.
+
+    Given the file `today`, it leaves out those of which the note states only today's value.
+    """
     if not (lines and outline.language and outline.language.is_program):
         return []
-    outside = [c for c in _constants_of(outline) if not lines[0] <= c.lines[0] <= lines[1]]
     code = _Code(outline, lines)
-    return [c.symbol for c in outside if c.symbol != anchor.symbol and c.is_stated(note, code)][
-        :MAX_WATCHED
+    found = [
+        constant.symbol
+        for constant in _candidates_in(outline)
+        if not (lines[0] <= constant.lines[0] <= lines[1] or constant.symbol == anchor.symbol)
+        if constant.is_stated(note, code)
+        if not (today and _states_only_the_new_value(note, constant, today))
     ]
+    return found[:_MAX_WATCHED]
 
 
-def states_only_the_new_value(note: Note, symbol: str, then: Outline, today: Outline) -> bool:
-    old, new = ([_Constant(o, d) for d in o.named(symbol)] for o in (then, today))
-    return any(c.stated_values(note) for c in new) and not any(c.stated_values(note) for c in old)
+def _states_only_the_new_value(note: Note, old: _Constant, today: Outline) -> bool:
+    """The constant may have been changed, but not yet committed, when the memory was written."""
+    new = (_Constant(today, definition) for definition in today.named(old.symbol))
+    return not old.stated_values(note) and any(constant.stated_values(note) for constant in new)
 
 
 class _Code:
@@ -63,19 +72,34 @@ class _Code:
 
 
 class _Constant:
+    """A definition that may be a constant. Its tokens are slow to read, so they come last."""
+
     def __init__(self, outline: Outline, definition: Definition) -> None:
+        self._outline, self._definition = outline, definition
         self.symbol, self.lines = definition.symbol, definition.lines
+        self._text = "\n".join(outline.lines[self.lines[0] - 1 : self.lines[1]])
         self._name = definition.name.lstrip("$@#")
         self._is_function = definition.kind in ("function", "method")
-        tokens = constants.value_tokens(outline, definition)
-        self._is_single = len(tokens) <= _SINGLE_VALUE_TOKENS
-        self._numbers = numbers_in(tokens)
-        strings = (_ESCAPE.sub(" ", token) for token in tokens if _STRING.match(token))
-        self._strings = [found for text in strings if (found := set(names(text)))]
+
+    @cached_property
+    def _is_one(self) -> bool:
+        return constants.is_constant(self._outline, self._definition)
+
+    @cached_property
+    def _values(self) -> tuple[set[float], list[set[str]]]:
+        """Its numbers, and the words of each of its strings."""
+        if not (_HOLDS_A_LITERAL.search(self._text) and self._is_one):
+            return set(), []
+        strings = (_ESCAPE.sub(" ", token) for token in self._tokens if _STRING.match(token))
+        return numbers_in(self._tokens), [found for text in strings if (found := set(names(text)))]
+
+    @cached_property
+    def _tokens(self) -> list[str]:
+        return constants.value_tokens(self._outline, self._definition)
 
     def is_stated(self, note: Note, code: _Code) -> bool:
         if not self._is_function and self._is_named(note, code):
-            return True
+            return self._is_one
         if not (values := self.stated_values(note)):
             return False
         is_distinctive = len(values) > 1 or any(
@@ -90,14 +114,15 @@ class _Constant:
             return (is_distinctive or is_on_topic) and self._name in code.reached
         # A small or converted number, or a plain word, is in many constants, and so is
         # any value in a table.
-        if self._is_single and (is_distinctive or is_on_topic):
+        if len(self._tokens) <= _SINGLE_VALUE_TOKENS and (is_distinctive or is_on_topic):
             return True
         return self._name in code.reached
 
     def stated_values(self, note: Note) -> list[float | str]:
         """Lists its numbers that the note states, and the words of each string that it does."""
-        words = (word for words in self._strings if words <= note.spellings for word in words)
-        return [*(self._numbers & note.numbers.keys()), *words]
+        numbers, strings = self._values
+        words = (word for words in strings if words <= note.spellings for word in words)
+        return [*(numbers & note.numbers.keys()), *words]
 
     def _is_named(self, note: Note, code: _Code) -> bool:
         name = self._name
@@ -109,5 +134,5 @@ class _Constant:
 
 
 @lru_cache(maxsize=4)
-def _constants_of(outline: Outline) -> list[_Constant]:
-    return [_Constant(outline, d) for d in outline.definitions if constants.is_constant(outline, d)]
+def _candidates_in(outline: Outline) -> list[_Constant]:
+    return [_Constant(outline, d) for d in outline.definitions if constants.may_be_constant(d)]

@@ -24,8 +24,14 @@ def weigh(memory: Memory, check: AnchorCheck, today: Outline, old: ConfirmedCode
         return check
     if check.verdict == "stale":
         check = _with_bearing(memory, check, today, old)
-    watched = watched_constants(memory, check.anchor, today, old)
-    if not watched or check.bearing_reason == FIX_UNDONE:
+    if check.bearing_reason == FIX_UNDONE:
+        return check
+    # Once it is direct, the history is not worth searching for constants.
+    is_direct = check.bearing == "direct"
+    watched = (
+        check.anchor.constants if is_direct else watched_constants(memory, check.anchor, today, old)
+    )
+    if not watched:
         return check
     from legendary_engine.anchors.bearing import constants
 
@@ -56,17 +62,10 @@ def constants_in(
     """Records the constants that a memory states, as one version of its anchor's file has them."""
     from legendary_engine.anchors.bearing import constants
     from legendary_engine.anchors.bearing.note import Note
-    from legendary_engine.anchors.bearing.stated_constants import (
-        stated_constants,
-        states_only_the_new_value,
-    )
+    from legendary_engine.anchors.bearing.stated_constants import stated_constants
 
-    note = Note(memory)
-    stated = stated_constants(note, outline, anchor, judging.check(outline, anchor).lines)
-    if today:
-        # The constant may have been changed, but not yet committed, when the memory was written.
-        stated = [s for s in stated if not states_only_the_new_value(note, s, outline, today)]
-    return constants.record(outline, stated)
+    lines = judging.check(outline, anchor).lines
+    return constants.record(outline, stated_constants(Note(memory), outline, anchor, lines, today))
 
 
 def _with_bearing(

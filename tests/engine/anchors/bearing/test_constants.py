@@ -24,6 +24,7 @@ def timeout():
 
 
 def clean(text):
+    log(text, 99)
     return text.strip()
 
 
@@ -48,6 +49,7 @@ def watched(place, source, title):
         ("`COLUMNS` is for the printer", "COLUMNS"),
         ("It runs in strict mode", "MODE"),
         ("We give up after 15 s", "timeout"),
+        ("A callee that does more than return 99 is no constant", ""),
         ("It is tried 3 times, and `clean` goes first", ""),
     ],
 )
