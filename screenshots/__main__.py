@@ -18,7 +18,7 @@ from tests.support import Repo
 from tests.tui.app.driving import opened
 
 NOW = datetime(2026, 10, 2, 16, 30, tzinfo=UTC)
-LABELS = "j j j"
+LABELS = "Carrier API"
 RESET = "./manage reset --all && pytest tests/stock"
 PROMPT = "Customers can double tap the pay button while an order is in flight. Why?"
 CODE = "const body = new FormData(form);\nconsole.log(body);"
@@ -44,16 +44,18 @@ class Scene:
     """Pasted after the keys."""
     size: tuple[int, int] = (120, 30)
     title: str = "legendary"
+    row: str = ""
+    """Words of the row that is clicked first."""
 
 
 PICTURES = {
     "overview": [
         Scene("t ctrl+r", RESET, (124, 19), "Agents are told before the mistake"),
-        Scene(LABELS, size=(124, 29), title="You are told when a note has gone out of date"),
+        Scene(row=LABELS, size=(124, 29), title="You are told when a note has gone out of date"),
     ],
-    "triage": [Scene(LABELS, size=(130, 34))],
-    "narrow": [Scene("j", size=(80, 24))],
-    "focus": [Scene(f"{LABELS} F", size=(110, 26))],
+    "triage": [Scene(row=LABELS, size=(130, 34))],
+    "narrow": [Scene(size=(80, 24))],
+    "focus": [Scene("F", row=LABELS, size=(110, 26))],
     "orphan": [Scene("] j j")],
     "picker": [Scene("] j j a", "hold")],
     "tester": [Scene("t", FAILURE, size=(130, 34))],
@@ -64,11 +66,11 @@ PICTURES = {
             f"t ctrl+r ctrl+r ctrl+r tab {' '.join('web/checkout.ts')} shift+tab", CODE, (124, 24)
         ),
     ],
-    "form": [Scene(f"{LABELS} e", size=(150, 32))],
+    "form": [Scene("e", row=LABELS, size=(150, 32))],
     "duplicates": [Scene("D")],
     "inbox": [Scene("3", size=(140, 30))],
     "activity": [Scene("4")],
-    "light": [Scene(f"T {LABELS}")],
+    "light": [Scene("T", row=LABELS)],
 }
 """A picture of several scenes shows them one above the other."""
 
@@ -78,6 +80,8 @@ async def photograph(scene: Scene, home: Path) -> str:
     os.environ["HOME"] = str(home)
     build_demo(home / "src" / "shop")
     async with opened(Repo(home / "src" / "shop", init=False), scene.size) as workbench:
+        if scene.row:
+            await workbench.click(scene.row)
         for key in scene.keys.split():
             await workbench.press(key)
         if scene.paste:
