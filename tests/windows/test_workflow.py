@@ -5,6 +5,7 @@ import os
 import pytest
 
 from bench.payloads import Agent
+from legendary_tui.editor import run_editor
 from tests.support import CART, LOCKED, Repo
 
 on_windows = pytest.mark.skipif(os.name != "nt", reason="only Windows has drive letters")
@@ -38,6 +39,20 @@ def test_from_init_to_undo(shop):
 @pytest.mark.parametrize("reader", ["gc", "type", "Get-Content -Tail 20"])
 def test_powershells_readers_are_reads(reader, shop):
     assert "für Cent" in shop.told(Agent(shop.path).run(f"{reader} src/cart.py", CART, 0))
+
+
+@pytest.mark.parametrize("setting", ["code --wait", '"{path}" --wait', "{path}"])
+def test_the_editor_is_found_however_it_is_named(setting, tmp_path, monkeypatch):
+    """On Windows, `code` is a batch file, in a folder with a space in its name."""
+    (folder := tmp_path / "Program Files").mkdir()
+    editor = folder / ("code.cmd" if os.name == "nt" else "code")
+    batch, script = '@echo %*> "%~dp0opened"\n', '#!/bin/sh\necho "$@" > "${0%/*}/opened"\n'
+    editor.write_text(batch if os.name == "nt" else script)
+    editor.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("VISUAL", setting.format(path=editor))
+    run_editor(path := str(tmp_path / "R&D.py"), 7)
+    assert f"--goto {path}:7" in (folder / "opened").read_text().replace('"', "")
 
 
 @on_windows

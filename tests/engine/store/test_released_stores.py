@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -50,6 +51,7 @@ def test_the_settings_drafts_and_undo_steps_of_the_first_release_still_work(repo
     assert answer(repo, "show", answer(repo, "accept", draft["id"])["id"])["staleness"] == "fresh"
 
 
+@pytest.mark.skipif(os.name != "posix", reason="its hook line needs a POSIX shell")
 def test_a_checkout_that_the_first_release_worked_in_opens_whole(repo):
     check_out(repo, "1.0.0-in-use")
     recorded = json.loads((STORES / "1.0.0-in-use.json").read_bytes())
@@ -80,5 +82,5 @@ def test_a_checkout_that_the_first_release_worked_in_opens_whole(repo):
 
 
 def test_a_script_written_against_the_first_releases_python_api_runs_unchanged(shop):
-    done = shop.run(FIXTURES / "python_api_1_0_0.py", program="python")
+    done = shop.run(FIXTURES / "python_api_1_0_0.py", program=sys.executable)
     assert (done.stdout, done.stderr) == ("True\n", "")

@@ -123,7 +123,7 @@ class TestEditingInAnEditor:
         assert shop.verdicts() == {memory.id: "fresh"}
 
     def test_an_editor_that_returns_at_once_is_not_said_to_have_saved(self, shop, monkeypatch):
-        monkeypatch.setenv("VISUAL", "true")
+        monkeypatch.setenv("VISUAL", shlex.join([sys.executable, "-c", "pass"]))
         done = shop.run("edit", shop.remember().id)
         assert done.stdout.startswith("Nothing changed")
         assert "--wait" in done.stderr
