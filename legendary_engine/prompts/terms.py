@@ -7,7 +7,8 @@ English ending, do well enough here, and in any language that inflects at the en
 from __future__ import annotations
 
 from legendary_engine.prompts.everyday_words import CHATTER, EVERYDAY_NAMES, EVERYDAY_WORDS
-from legendary_engine.words.stop_words import STOP_WORDS, VAGUE_WORDS
+from legendary_engine.prompts.foreign_grammar import FOREIGN_GRAMMAR
+from legendary_engine.words.stop_words import STOP_WORDS, UNSPACED_STOP_WORDS, VAGUE_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ _STEM_LETTERS = 7
 _OPENING_WORDS, _CLOSING_WORDS = 80, 30
 _MAX_NAME_CHARS, _MAX_TITLE_CHARS, _MAX_BODY_CHARS = 80, 200, 500
 _MAX_NAMES_IN_BODY = 8
+_LAST_HIRAGANA = "\u309f"
+"""Japanese writes its grammar in hiragana."""
 _JOINERS = "_-."
 _SEPARATORS = str.maketrans(dict.fromkeys("!\"#$%&'()*+,/:;<=>?@[\\]^`{|}~’“”", " "))
 _ENDINGS = (
@@ -95,10 +98,13 @@ def _parts(name: str) -> list[str]:
 
 def _set_apart(text: str) -> str:
     """Blank the punctuation of other scripts, and cut those without spaces into pairs."""
+    for word in _UNSPACED_GRAMMAR:
+        text = text.replace(word, " ")
     pieces = []
     for char, following in zip(text, text[1:] + " ", strict=True):
         if _is_unspaced(char):
-            pieces.append(f" {char}{following} " if _is_unspaced(following) else " ")
+            is_word = _is_unspaced(following) and max(char, following) > _LAST_HIRAGANA
+            pieces.append(f" {char}{following} " if is_word else " ")
         else:
             is_vowel_sign = "\u0300" <= char < "\u2000"
             pieces.append(char if char.isalnum() or char in _JOINERS or is_vowel_sign else " ")
@@ -124,5 +130,6 @@ def _stem(word: str) -> str:
     return word[:_STEM_LETTERS]
 
 
-_IGNORED = STOP_WORDS | CHATTER
+_IGNORED = STOP_WORDS | CHATTER | FOREIGN_GRAMMAR
+_UNSPACED_GRAMMAR = sorted(UNSPACED_STOP_WORDS, key=lambda word: (-len(word), word))
 _EVERYDAY = {*map(_stem, EVERYDAY_WORDS | VAGUE_WORDS), *(NAME_MARK + n for n in EVERYDAY_NAMES)}

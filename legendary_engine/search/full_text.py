@@ -156,7 +156,10 @@ def _words_by_field(memory: Memory) -> dict[str, list[list[str]]]:
         "title": [memory.title],
         "body": [memory.body],
         "tags": memory.tags,
-        "triggers": [trigger.removeprefix("exact:") for trigger in memory.triggers],
+        "triggers": [
+            rule.removeprefix("exact:")
+            for rule in (*memory.triggers, *memory.commands, *memory.avoid)
+        ],
         "symbols": [anchor.symbol for anchor in memory.anchors if anchor.symbol],
         "paths": [anchor.file for anchor in memory.anchors],
     }

@@ -114,6 +114,8 @@ def likeness(one: MemoryWords, other: MemoryWords) -> float:
         return 0
     if first.triggers and second.triggers and not shared_trigger(first, second):
         return 0
+    if _have_different_rules(first, second):
+        return 0
     return alike if alike >= _NEAR_COPY or _are_tied(first, second) else 0
 
 
@@ -134,6 +136,11 @@ def may_stand_for(newer: MemoryWords, older: MemoryWords, asked: Set[str]) -> bo
 
 def _bodies_differ(one: MemoryWords, other: MemoryWords) -> bool:
     return bool(one.body and other.body) and overlap(one.body, other.body) < _LEAST_IN_COMMON
+
+
+def _have_different_rules(one: Memory, other: Memory) -> bool:
+    own, its = ({*memory.commands, *memory.avoid} for memory in (one, other))
+    return bool(own and its) and own.isdisjoint(its)
 
 
 def are_marked_distinct(one: Memory, other: Memory) -> bool:

@@ -24,6 +24,18 @@ def test_another_form_of_a_word_is_found_and_shared_grammar_is_not(store, is_mix
     assert faults == []
 
 
+def test_a_prompt_names_no_memory_for_shared_grammar_either(store):
+    cases = in_other_languages()
+    for case in cases:
+        store.add(case.title, id=f"mem-{case.language}")
+
+    def named(prompt):
+        return [firing.memory.id for firing in store.workspace.preview("prompt", prompt).fired]
+
+    assert [case.language for case in cases if named(case.off_topic)] == []
+    assert named("Warum wird die Buchung nicht wiederholt?") == ["mem-de"]
+
+
 def test_a_title_of_bare_words_is_found_though_it_tells_no_language(store):
     wanted = {
         "fattura": store.add("Fatture elettroniche"),

@@ -39,6 +39,14 @@ def test_finds_by_symbol_file_trigger_tag_id_stem_and_prefix(store, deadlock, ot
     assert [query for query in queries if store.find(query) != [deadlock]] == []
 
 
+def test_rules_are_searched_and_different_ones_make_no_near_copies(store):
+    words = ("This one is slow", "Ask before you use it on a laptop.")
+    recording = store.add(*words, commands=["task test:record"])
+    logging = store.add(*words, avoid=["console.log("])
+    assert (store.find("test:record"), store.find("console.log")) == ([recording], [logging])
+    assert store.pairs() == []
+
+
 def test_finds_chinese_japanese_korean_and_thai(store):
     """U8"""
     wanted = {
