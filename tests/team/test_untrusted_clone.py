@@ -34,8 +34,10 @@ def test_a_shipped_cache_forges_no_verdict_and_no_memory(shop, tmp_path):
     [index] = (shop.path / ".legendary/cache").glob("*.db")
     database = sqlite3.connect(index)
     with database:
-        database.execute("UPDATE verdicts SET verdict = 'fresh'")
         database.execute("UPDATE files SET document = replace(document, 'true text', 'forgery')")
+    assert shop.verdicts() == {memory.id: "stale"}  # caches a verdict for the forged text too
+    with database:
+        database.execute("UPDATE verdicts SET verdict = 'fresh'")
     database.close()
     assert shop.verdicts() == {memory.id: "fresh"}, "the forgery works where it was made"
     shop.git("add", "--force", ".legendary")
