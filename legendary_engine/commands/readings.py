@@ -13,10 +13,15 @@ from legendary_engine.commands.launchers import (
     next_unwrapped,
     program_name,
 )
+from legendary_engine.commands.nested_scripts import (
+    POWERSHELLS,
+    TAKE_SCRIPTS,
+    only_checks_syntax,
+    script_given,
+)
+from legendary_engine.commands.options import from_first_operand
 from legendary_engine.commands.shell_syntax import (
-    SHELLS,
     ShellCommand,
-    inline_script,
     is_assignment,
     outer_pipelines,
     substitutions,
@@ -24,12 +29,31 @@ from legendary_engine.commands.shell_syntax import (
 
 _MAX_NESTING = 3
 _MAX_READINGS = 24
-_PREFIXES = word_set("sudo doas env cross-env time command exec nohup caffeinate xvfb-run rtk")
-_PREFIX_OPTIONS_WITH_VALUES = word_set("-u -g -C --user --unset")
-_RUN_WHAT_FOLLOWS_DASHES = word_set("mise dotenv dotenvx doppler infisical op aws-vault kubectl")
-_DOCKER_OPTIONS_WITH_VALUES = word_set("-e -u -w -v -p --env --user --workdir --name --network")
+_PREFIXES = word_set("""
+    sudo doas env cross-env time command exec nohup caffeinate xvfb-run rtk setsid wsl winpty xargs
+    source . call npx bunx pnpx uvx
+""")
+_PREFIXES_WITH_AN_OPERAND = word_set("timeout gtimeout flock")
+_OPEN_A_BLOCK = word_set("try catch finally function time foreach-object %")
+_COMMAND_FOLLOWS = {
+    **dict.fromkeys(word_set("mise dotenv dotenvx doppler infisical op aws-vault kubectl"), "--"),
+    **dict.fromkeys(POWERSHELLS, "-file"),
+    "nix": "-c",
+}
+_LAUNCHING_VERBS = {
+    **dict.fromkeys(word_set("uv poetry conda pixi devbox"), ("run",)),
+    **dict.fromkeys(PACKAGE_MANAGERS, ("exec", "dlx", "x")),
+    "go": ("tool",),
+}
+_VERBS_WITH_A_PLACE = {
+    **dict.fromkeys(("docker", "podman"), ("exec", "run")),
+    "direnv": ("exec",),
+}
+_TAKE_SEVERAL_GOALS = word_set("make gradle gradlew mvn mvnw rake")
+_MAX_GOALS = 6
 _NPM_SHORTCUTS = word_set("test start stop restart")
-_BUN_OWN_COMMANDS = word_set("test build install add remove update publish link init pm x create")
+_PACKAGE_COMMANDS = word_set("install add remove rm update publish link init create ls")
+_BUN_OWN_COMMANDS = _PACKAGE_COMMANDS | word_set("test build pm x")
 
 
 def simple_commands(line: str, depth: int = 0) -> list[ShellCommand]:
@@ -39,7 +63,7 @@ def simple_commands(line: str, depth: int = 0) -> list[ShellCommand]:
     found = [each for script in substitutions(line) for each in simple_commands(script, depth + 1)]
     for command in (stage for stages in outer_pipelines(line) for stage in stages):
         found.append(command)
-        for script in _scripts_of(command):
+        if script := _script_of(command):
             found += simple_commands(script, depth + 1)
     return found
 
@@ -47,10 +71,10 @@ def simple_commands(line: str, depth: int = 0) -> list[ShellCommand]:
 def readings_of(command: ShellCommand) -> list[list[str]]:
     """Give a command's words as they were typed, and then from each program that it launches."""
     found: list[list[str]] = []
-    words = [unquoted(word) for word in command.typed]
+    words = respelt([unquoted(word) for word in command.typed])
     while words and len(found) < _MAX_READINGS:
         found += [words, *_other_spellings(words)]
-        words = _behind_prefix(words) or next_unwrapped(words) or next_launched(words)
+        words = respelt(_launched_by(words))
     return found
 
 
@@ -58,46 +82,76 @@ def unquoted(word: str) -> str:
     return word.replace('"', "").replace("'", "")
 
 
-def _scripts_of(command: ShellCommand) -> list[str]:
-    if command.program == "eval":
-        return [" ".join(command.words[1:])]
-    if command.program in SHELLS and all(word.startswith("-") for word in command.words[1:]):
-        return [command.heredoc]
-    launched = [program_name(words[0]) for words in readings_of(command)]
-    starts = (at for at, word in enumerate(command.words) if program_name(word) in launched)
-    return [script for at in starts if (script := inline_script(command.words[at:]))]
+def plain_name(word: str) -> str:
+    """Name a program alike on every system: `npm.cmd` is `npm`, and `pip3` or `pip@24` is `pip`."""
+    name = program_name(word).removesuffix(".cmd").removesuffix(".bat")
+    name = name.partition("@")[0] or name
+    return "pip" if name.rstrip("0123456789.") == "pip" else name
 
 
-def _behind_prefix(words: list[str]) -> list[str]:
-    """The command that follows `VAR=x`, `sudo`, `mise exec --` or `docker exec NAME`, if any."""
-    name, rest = program_name(words[0]), words[1:]
-    if is_assignment(words[0]):
+def respelt(words: list[str]) -> list[str]:
+    """Write `docker-compose` as `docker compose`."""
+    is_compose = words and plain_name(words[0]) == "docker-compose"
+    return ["docker", "compose", *words[1:]] if is_compose else words
+
+
+def _script_of(command: ShellCommand) -> str:
+    """The script of the first shell that a command launches."""
+    shells = TAKE_SCRIPTS.intersection(plain_name(words[0]) for words in readings_of(command))
+    for at, word in enumerate(command.words if shells else ()):
+        if (name := plain_name(word)) in shells:
+            return script_given(name, list(command.words[at + 1 :]), command.heredoc)
+    return ""
+
+
+def _launched_by(words: list[str]) -> list[str]:
+    """The command that the first word launches; empty if there is none."""
+    name, rest = plain_name(words[0]), words[1:]
+    if is_assignment(words[0].replace("+=", "=")):
         return rest
-    if name in _PREFIXES and not (name == "command" and rest[:1] in (["-v"], ["-V"])):
-        return _from_first_operand(rest, _PREFIX_OPTIONS_WITH_VALUES)
-    if name in _RUN_WHAT_FOLLOWS_DASHES and "--" in rest:
-        return rest[rest.index("--") + 1 :]
-    if name in ("docker", "docker-compose", "podman"):
-        rest = rest[rest[:1] == ["compose"] :]
-        if rest[:1] in (["exec"], ["run"]):
-            return _from_first_operand(rest[1:], _DOCKER_OPTIONS_WITH_VALUES)[1:]
-    return []
+    if words[0].startswith("$") and rest[:1] == ["="]:  # PowerShell's `$out = COMMAND`
+        return rest[1:]
+    if name in _OPEN_A_BLOCK and "{" in rest:
+        return rest[rest.index("{") + 1 :]
+    if (mark := _COMMAND_FOLLOWS.get(name)) in (lowered := [word.lower() for word in rest]):
+        return rest[lowered.index(mark) + 1 :]
+    if only_checks_syntax(name, rest) or (name == "command" and lowered[:1] == ["-v"]):
+        return []
+    operands = _operands(name, rest)
+    if name in _PREFIXES or name == "dotenv":
+        return operands
+    if name in _PREFIXES_WITH_AN_OPERAND:
+        return operands[1:]
+    verb, after_verb = "".join(operands[:1]), from_first_operand(name, operands[1:])
+    if verb in _LAUNCHING_VERBS.get(name, ()):
+        return after_verb
+    if verb in _VERBS_WITH_A_PLACE.get(name, ()):
+        return after_verb[1:]
+    if name in PACKAGE_MANAGERS:
+        return [] if verb in _PACKAGE_COMMANDS else next_launched([name, *operands])
+    return next_unwrapped(words) or next_launched(words)
 
 
-def _from_first_operand(words: list[str], options_with_values: frozenset[str]) -> list[str]:
-    at = 0
-    while at < len(words) and words[at].startswith("-"):
-        at += 2 if words[at] in options_with_values else 1
-    return words[at:]
+def _operands(name: str, arguments: list[str]) -> list[str]:
+    """Skip a program's options, and `compose` or `workspace NAME`, which only say where it acts."""
+    operands = from_first_operand(name, arguments)
+    if name in ("docker", "podman") and operands[:1] == ["compose"]:
+        return from_first_operand(name, operands[1:])
+    return operands[2:] if name == "yarn" and operands[:1] == ["workspace"] else operands
 
 
 def _other_spellings(words: list[str]) -> list[list[str]]:
     """Spell a command without the options before its subcommand, and with or without `run`."""
-    name, rest = program_name(words[0]), after_options(words[1:])
+    name = plain_name(words[0])
+    rest = after_options(_operands(name, words[1:]))
+    if name in ("docker", "podman") and "compose" in words[: len(words) - len(rest)]:
+        rest = ["compose", *rest]
     others = [rest] if rest and len(rest) < len(words) - 1 else []
+    if name in _TAKE_SEVERAL_GOALS:
+        others += [rest[at:] for at in range(1, min(len(rest), _MAX_GOALS))]
     if name in PACKAGE_MANAGERS and rest:
         has_verb = rest[0] in ("run", "run-script")
-        script = after_options(rest[1:]) if has_verb else rest
+        script = from_first_operand(name, rest[1:]) if has_verb else rest
         if script and _needs_no_verb(name, script[0]):
             others += [script, ["run", *script]]
         elif has_verb:

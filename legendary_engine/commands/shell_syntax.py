@@ -7,9 +7,12 @@ expands nothing, and accepts any text: what a shell would reject is read as far 
 from legendary_engine.base.standins import Record
 
 MAX_COMMAND_CHARS = 20_000
+"""A line is read this far, not counting its here-documents."""
 SHELLS = frozenset(("sh", "bash", "zsh", "dash"))
 
 _MAX_NESTING = 8
+_MAX_CHARS_WITH_HEREDOCS = 500_000
+_LINE_CONTINUATIONS = ("\\\n", "\\\r\n", "`\n", "`\r\n")
 _BREAKS = frozenset(" \t\r\n;&|()<>")
 _KEYWORDS = frozenset(
     ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "{", "}", "!")
@@ -56,7 +59,7 @@ def pipelines(line: str, scope: tuple[int, ...] = (), depth: int = 0) -> list[Pi
 
 def outer_pipelines(line: str, scope: tuple[int, ...] = ()) -> list[Pipeline]:
     """Does the same, but leaves `bash -c '...'` as one command."""
-    return _assemble(_Scanner(line[:MAX_COMMAND_CHARS]).scan(), scope)
+    return _assemble(_Scanner(line[:_MAX_CHARS_WITH_HEREDOCS]).scan(), scope)
 
 
 def inline_script(words: tuple[str, ...]) -> str | None:
@@ -72,7 +75,7 @@ def substitutions(line: str) -> list[str]:
     """The scripts in a line's `$(...)` and backticks, outside single quotes and here-documents."""
     if "$(" not in line and "`" not in line:
         return []
-    scanner = _Scanner(line[:MAX_COMMAND_CHARS])
+    scanner = _Scanner(line[:_MAX_CHARS_WITH_HEREDOCS])
     scanner.scan()
     return scanner.substitutions
 
@@ -142,12 +145,15 @@ def is_assignment(word: str) -> bool:
 class _Scanner:
     """Cuts a line into [kind, text]: a word, a redirection, `|`, or `;` for any separator.
 
-    A word has a third item: how it was typed.
+    A word has a third item: how it was typed. So has the here-document of `<<-`: its dash.
     """
 
-    def __init__(self, line: str, at: int = 0, depth: int = 0) -> None:
+    def __init__(
+        self, line: str, at: int = 0, depth: int = 0, end: int = MAX_COMMAND_CHARS
+    ) -> None:
         self.line = line
         self.at = at
+        self.end = min(end, len(line))
         self.depth = depth
         """How many `$(` are open. A scanner within one stops at its `)`."""
         self.substitutions: list[str] = []
@@ -156,10 +162,12 @@ class _Scanner:
 
     def scan(self) -> list[list[str]]:
         line, opened = self.line, 0
-        while self.at < len(line):
+        while self.at < self.end:
             char, pair = line[self.at], line[self.at : self.at + 2]
-            if char in " \t\r" or pair == "\\\n":
-                self.at += 2 if char == "\\" else 1
+            if char in " \t\r":
+                self.at += 1
+            elif char in "\\`" and line.startswith(_LINE_CONTINUATIONS, self.at):
+                self.at = self._find("\n") + 1
             elif char == "#":
                 self.at = self._find("\n")
             elif char in "<>" or pair == "&>" or (char.isdigit() and pair[1:] in ("<", ">")):
@@ -188,13 +196,13 @@ class _Scanner:
         while self.line[self.at : self.at + 1] in ("<", ">", "&", "|"):
             self.at += 1
         operator = self.line[start : self.at]
-        if operator == "<<" and self.line.startswith("-", self.at):
-            self.at += 1
+        may_indent = operator == "<<" and self.line.startswith("-", self.at)
+        self.at += may_indent
         while self.line[self.at : self.at + 1] in (" ", "\t"):
             self.at += 1
         target = self._word()
         if operator == "<<":
-            self.open_heredocs.append(["<<", target])
+            self.open_heredocs.append(["<<", target, *["-"] * may_indent])
             self.tokens.append(self.open_heredocs[-1])
         elif operator == "<":
             self.tokens.append(["<", target])
@@ -202,20 +210,30 @@ class _Scanner:
             self.tokens.append([">", target])
 
     def _heredoc_bodies(self) -> None:
+        start = self.at
         for token in self.open_heredocs:
             body = []
+            # An indented delimiter belongs to a script in the text, if a proper one follows.
+            is_closed = self._find(f"\n{token[1]}\n") < len(self.line) or self.line.endswith(
+                f"\n{token[1]}"
+            )
+            trim = str.rstrip if is_closed and not token[2:] else str.strip
             while self.at < len(self.line):
                 end = self._find("\n")
                 row, self.at = self.line[self.at : end], end + 1
-                if row.strip() == token[1]:
+                if trim(row) == token[1]:
                     break
                 body.append(row)
             token[1] = "\n".join(body)
         self.open_heredocs = []
+        self.end = min(self.end + self.at - start, len(self.line))
 
     def _word(self) -> str:
+        if (text := self._here_string()) is not None:
+            return text
         line, parts, quoted = self.line, [], False
-        while self.at < len(line) and (quoted or line[self.at] not in _BREAKS):
+        is_windows_path = line[self.at : self.at + 4].lstrip('"')[1:3] == ":\\"
+        while self.at < self.end and (quoted or line[self.at] not in _BREAKS):
             char = line[self.at]
             self.at += 1
             following = line[self.at : self.at + 1]
@@ -225,6 +243,8 @@ class _Scanner:
                 end = self._find("'")
                 parts.append(line[self.at : end])
                 self.at = end + 1
+            elif char == "\\" and is_windows_path and following in ('"', ";"):
+                parts.append(char)  # it ends a folder's name
             elif (
                 char == "\\" and not following.isalnum() and (not quoted or following in '"\\$`\n')
             ):
@@ -232,14 +252,25 @@ class _Scanner:
                 parts.append(following.strip("\n"))
                 self.at += 1
             elif char == "$" and following == "(" and self.depth < _MAX_NESTING:
-                inner = _Scanner(line, self.at + 1, self.depth + 1)
+                inner = _Scanner(line, self.at + 1, self.depth + 1, self.end)
                 inner.scan()
+                self.end = inner.end
                 parts.append(f"$({self._substitution(self.at + 1, inner.at)})")
             elif char == "`" and (end := self._find("`")) < len(line):
                 parts.append(f"`{self._substitution(self.at, end)}`")
             else:
                 parts.append(char)
         return "".join(parts)
+
+    def _here_string(self) -> str | None:
+        """Reads PowerShell's text of several lines, from `@'` to `'@`, if one starts here."""
+        if not self.line.startswith(("@'\n", "@'\r\n", '@"\n', '@"\r\n'), self.at):
+            return None
+        start, end = self._find("\n") + 1, self._find(f"\n{self.line[self.at + 1]}@")
+        if end == len(self.line):
+            return None
+        self.at = end + 3
+        return self.line[start:end]
 
     def _substitution(self, start: int, end: int) -> str:
         self.at = end + 1

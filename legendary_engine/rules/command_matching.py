@@ -3,38 +3,60 @@
 from __future__ import annotations
 
 from legendary_engine.base.word_sets import word_set
-from legendary_engine.commands.launchers import program_name
-from legendary_engine.commands.readings import readings_of, simple_commands, unquoted
+from legendary_engine.commands.readings import (
+    plain_name,
+    readings_of,
+    respelt,
+    simple_commands,
+    unquoted,
+)
 from legendary_engine.commands.shell_syntax import ShellCommand, pipelines
 from legendary_engine.model.matches import TriggerMatch
 from legendary_engine.rules import WILDCARD
 from legendary_engine.rules.key_words import needed_by, words_in_command
 from legendary_engine.rules.wildcards import end_of_match, has_text
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 _WILDCARD_AS_WORD = "\ue000"
 """Stands for `<*>` while a rule is parsed, since a shell would take that for redirections."""
 _WORD_START, _WORD_END = "\x02", "\x03"
-_TAKE_PROSE = word_set("git hg jj svn gh glab echo printf grep egrep rg ag sed awk legendary")
+_TAKE_PROSE = word_set("""
+    git hg jj svn gh glab echo printf grep egrep rg ag sed awk legendary cat head tail less ls wc
+    chmod which man write-host write-output select-string findstr get-content
+""")
+"""Programs whose arguments are text or the names of files, and never something to run."""
+_RUN_SCRIPTS = word_set("python node tsx ruby perl php bash sh zsh")
 
 
 class CommandLine:
     """A command line, parsed once for any number of rules."""
 
     def __init__(self, line: str) -> None:
-        self._commands = [(each, readings_of(each)) for each in simple_commands(line)]
+        commands = simple_commands(line)
+        self._commands = [
+            (command, is_piped, [words + _redirections(command) for words in readings_of(command)])
+            for command, is_piped in zip(commands, _piped(commands), strict=False)
+        ]
 
-    def first_match(self, rules: tuple[str, ...]) -> TriggerMatch | None:
+    def first_match(self, rules: Iterable[str]) -> TriggerMatch | None:
         """Give the first rule that it runs, with the simple command in which that was found."""
         for rule in rules:
-            if command := self._running(steps_of(rule)):
+            if command := self._running(_stages_of(rule)):
                 return TriggerMatch(rule, " ".join(command.typed), 1, "exact")
         return None
 
-    def _running(self, steps: list[list[str]]) -> ShellCommand | None:
+    def _running(self, stages: list[ShellCommand]) -> ShellCommand | None:
         """Find each step after the one before, as for `curl <*> | sh`, and give the last."""
         remaining, found = iter(self._commands), None
-        for step in steps:
-            runs = (each for each, ways in remaining if any(_leads(step, way) for way in ways))
+        for step, needs_pipe in zip(map(_step, stages), _piped(stages), strict=False):
+            runs = (
+                command
+                for command, is_piped, readings in remaining
+                if (is_piped or not needs_pipe) and any(_leads(step, each) for each in readings)
+            )
             if (found := next(runs, None)) is None:
                 break
         return found
@@ -42,19 +64,40 @@ class CommandLine:
 
 def steps_of(rule: str) -> list[list[str]]:
     """Give the words of each simple command in a rule; none if it would match everything."""
-    found = pipelines(rule.replace(WILDCARD, _WILDCARD_AS_WORD))
-    steps = [
-        [unquoted(word).replace(_WILDCARD_AS_WORD, WILDCARD) for word in stage.typed]
-        for stages in found
-        for stage in stages
-        if stage.typed
-    ]
-    return steps if any(has_text(word) for step in steps for word in step) else []
+    return [_step(stage) for stage in _stages_of(rule)]
+
+
+def _stages_of(rule: str) -> list[ShellCommand]:
+    """Parse a rule, which may have been copied with a shell's prompt or Markdown's backticks."""
+    if rule.startswith("`"):
+        rule = rule.strip("`")
+    line = rule.removeprefix("$ ").replace(WILDCARD, _WILDCARD_AS_WORD)
+    # `sudo` or `SKIP=1` is no command by itself, and means any command behind it.
+    found = pipelines(line) or pipelines(f"{line} {_WILDCARD_AS_WORD}")
+    stages = [stage for stages in found for stage in stages if stage.typed]
+    return stages if any(has_text(word) for stage in stages for word in _step(stage)) else []
+
+
+def _step(stage: ShellCommand) -> list[str]:
+    words = respelt([unquoted(word) for word in stage.typed])
+    if redirections := _redirections(stage):
+        words += [WILDCARD, *redirections]
+    return [word.replace(_WILDCARD_AS_WORD, WILDCARD) for word in words]
+
+
+def _redirections(command: ShellCommand) -> list[str]:
+    """Give the files that a command writes as words, so that `cat > .env` is not every `cat`."""
+    return [word for file in command.writes if file != "/dev/null" for word in (">", file)]
+
+
+def _piped(commands: list[ShellCommand]) -> list[bool]:
+    """Say of each command whether it reads the output of the one before."""
+    return [False, *(command.then in ("|", "|&") for command in commands)]
 
 
 def key_words(rule: str) -> list[bytes]:
     """Give the words that any line which runs a rule must hold. Folders and `run` may be absent."""
-    names = (program_name(word.rstrip("/")) for step in steps_of(rule) for word in step)
+    names = (plain_name(word.rstrip("/")) for step in steps_of(rule) for word in step)
     return [word for word in needed_by(" ".join(names)) if word not in (b"run", b"script")]
 
 
@@ -65,12 +108,14 @@ def may_be_in(rule: str, line: str) -> bool:
 
 def _leads(step: list[str], words: list[str]) -> bool:
     """Whether a command's words begin with those of a rule."""
-    takes_prose = program_name(words[0]) in _TAKE_PROSE
+    takes_prose = plain_name(words[0]) in _TAKE_PROSE
     if step[0].startswith(WILDCARD) and "/" not in step[0]:
         if takes_prose:
             return False
     elif _is_same_program(step[0], words[0]):
-        step, words = step[1:], words[1:]
+        has_script = plain_name(step[0]) in _RUN_SCRIPTS and step[1:] and words[1:]
+        is_same_script = has_script and "." in step[1] and _is_same_program(step[1], words[1])
+        step, words = (step[2:], words[2:]) if is_same_script else (step[1:], words[1:])
     else:
         return False
     # A wildcard that stands alone is any number of words, even none.
@@ -91,9 +136,9 @@ def _is_same_program(wanted: str, found: str) -> bool:
     """Whether two words name one program. Either may leave out the folders above it."""
     if "=" in wanted or WILDCARD in wanted:
         return end_of_match(wanted, found, 0, lambda at: at == len(found)) >= 0
-    if program_name(wanted) != program_name(found):
+    if plain_name(wanted) != plain_name(found):
         return False
-    if "/" in wanted and "/" not in found and "." not in found:
+    if "/" in wanted and not {*found} & {*"/\\."}:
         return wanted.startswith("/")  # `./test` is not the system's `test`
     return all(one == other for one, other in zip(_folders(wanted), _folders(found), strict=False))
 
