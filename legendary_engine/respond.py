@@ -59,8 +59,8 @@ def _may_run_a_known_command(now: Situation) -> bool:
 
 
 def _may_add_avoided_text(now: Situation) -> bool:
-    edits = now.event.edits
-    return bool(edits and (now.prefilter is None or now.prefilter.for_edits(edits)))
+    text = now.event.new_text
+    return bool(text and (now.prefilter is None or now.prefilter.for_new_text(text)))
 
 
 def _may_touch_anchored_code(now: Situation) -> bool:

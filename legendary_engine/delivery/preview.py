@@ -7,6 +7,8 @@ nothing.
 from __future__ import annotations
 
 import sys
+from bisect import bisect_left
+from collections.abc import Callable
 
 from legendary_engine.delivery.channels import Request
 from legendary_engine.delivery.deliver import offers_of, replies_of
@@ -50,19 +52,34 @@ class Preview:
     def of_command(self, line: str) -> MatchResult:
         from legendary_engine.rules.command_matching import CommandLine, may_be_in
 
-        parsed, first_line = CommandLine(line), line.strip().partition("\n")[0]
+        parsed, rows = CommandLine(line), line.split("\n")
+
+        def row_by_which(holds: Callable[[str], object]) -> int:
+            counts = range(1, len(rows))
+            return 1 + bisect_left(counts, True, key=lambda n: bool(holds("\n".join(rows[:n]))))
+
+        def near_miss(rule: str) -> NearMiss:
+            number = row_by_which(lambda start: may_be_in(rule, start))
+            return NearMiss(rule, rows[number - 1].strip(), number, _NOT_RUN)
+
+        def located(firing: Firing) -> Firing:
+            rules = (firing.match.trigger,)
+            number = row_by_which(lambda start: CommandLine(start).first_match(rules))
+            return firing.replace(match=firing.match.replace(line_number=number))
+
         near = [
-            (memory, NearMiss(rule, first_line, 1, _NOT_RUN))
+            (memory, near_miss(rule))
             for memory in self._source.for_command(line)
             if not parsed.first_match(memory.commands)
             for rule in memory.commands
             if may_be_in(rule, line)
         ]
-        return self._ask(["command"], self._event.replace(kind="command", text=line), near)
+        result = self._ask(["command"], self._event.replace(kind="command", text=line), near)
+        return result.replace(fired=tuple(map(located, result.fired)))
 
     def of_code(self, code: str, file: str) -> MatchResult:
         edits, near = (FileEdit(file, "", code),), []
-        for memory in self._source.for_edits(edits):
+        for memory in self._source.for_new_text(code):
             match = avoided_text.added(memory.avoid, "", code)
             if match and not avoided_text.applies_to(memory, file):
                 places = ", ".join(dict.fromkeys(anchor.file for anchor in memory.anchors))

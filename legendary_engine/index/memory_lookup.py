@@ -8,12 +8,12 @@ from legendary_engine.base.layout import Layout
 from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.catalogue import Catalogue
 from legendary_engine.index.prefilter import Prefilter
-from legendary_engine.model.events import FileEdit, Run
+from legendary_engine.model.events import Run
 from legendary_engine.model.memory import AnchorCheck, Candidate, CheckedMemory, Memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
 
     from legendary_engine.prompts.scoring import StrongMatch
 
@@ -61,9 +61,9 @@ class MemoryLookup:
         """Find the active memories whose `commands` the line could run."""
         return self._fetch(lambda prefilter: prefilter.for_command(line))
 
-    def for_edits(self, edits: Sequence[FileEdit]) -> list[Memory]:
-        """Find the active memories whose `avoid` the edits could add."""
-        return self._fetch(lambda prefilter: prefilter.for_edits(edits))
+    def for_new_text(self, text: str) -> list[Memory]:
+        """Find the active memories whose `avoid` a text could hold."""
+        return self._fetch(lambda prefilter: prefilter.for_new_text(text))
 
     def for_prompt(self, prompt: str) -> list[StrongMatch]:
         """Find the active memories that a prompt is plainly about, best first."""

@@ -26,7 +26,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from legendary_engine.model.events import FileEdit, Run
+    from legendary_engine.model.events import Run
     from legendary_engine.prompts.scoring import Query
 
 Key = tuple[int, ...]
@@ -149,14 +149,13 @@ class Prefilter:
 
         return self._lookup(IN_COMMAND + word for word in (b"", *words_in_command(line)))
 
-    def for_edits(self, edits: Sequence[FileEdit]) -> set[int]:
-        """Find the memories whose `avoid` the new text may hold."""
-        if not (edits and self._rows(IN_EDIT * 2)):
+    def for_new_text(self, text: str) -> set[int]:
+        """Find the memories whose `avoid` a text may hold."""
+        if not (text and self._rows(IN_EDIT * 2)):
             return set()
         from legendary_engine.rules.key_words import words_in
 
-        written = words_in("\n".join(edit.new for edit in edits))
-        return self._lookup(IN_EDIT + word for word in (b"", *written))
+        return self._lookup(IN_EDIT + word for word in (b"", *words_in(text)))
 
     def query_for(self, prompt: str) -> Query:
         from legendary_engine.prompts import scoring, terms

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from array import array
 
 from legendary_engine.index import memory_json
@@ -24,6 +25,8 @@ from legendary_engine.rules.key_words import needed_by
 from legendary_engine.triggers.signatures import key_words
 
 _BATCH = 500
+_BATCH_SECONDS = 0.25
+"""Memories with many long rules would keep a whole batch going past a hook's time."""
 _LATECOMERS = 50
 
 
@@ -63,12 +66,11 @@ def _add_keys(db: Connection) -> bool:
     query = (
         "SELECT number, document FROM files WHERE keys IS NULL AND active ORDER BY 1 DESC LIMIT ?"
     )
-    rows = [
-        (_keys(document), number) for number, document in db.execute(query, (_BATCH,)).fetchall()
-    ]
+    waiting, end = db.execute(query, (_BATCH,)).fetchall(), time.process_time() + _BATCH_SECONDS
+    rows = [(_keys(document), number) for number, document in waiting if time.process_time() < end]
     if rows:
         db.executemany("UPDATE files SET keys = ? WHERE number = ?", rows)
-    return len(rows) == _BATCH
+    return len(waiting) == _BATCH or len(rows) < len(waiting)
 
 
 def _keys(document: str) -> bytes:

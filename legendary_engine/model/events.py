@@ -26,6 +26,10 @@ class FileEdit(Record):
     old: str = ""
     new: str = ""
 
+    @property
+    def is_only_a_path(self) -> bool:
+        return not (self.old or self.new)
+
 
 class Run(Record):
     """A shell command and what it printed."""
@@ -62,6 +66,14 @@ class Event(Record):
     def command(self) -> str:
         """The shell command that is about to run, or has run."""
         return self.text if self.kind == "command" else self.run.command if self.run else ""
+
+    @property
+    def new_text(self) -> str:
+        """What its edits wrote. Where that is not known, as for `sed -i`, the command holds it."""
+        texts = [edit.new for edit in self.edits]
+        if any(edit.is_only_a_path for edit in self.edits):
+            texts.append(self.command.replace("\\n", " ").replace("\\t", " ").replace("\\", ""))
+        return "\n".join(texts)
 
     @property
     def agent_key(self) -> str:

@@ -9,6 +9,10 @@ from legendary_engine.model.path_patterns import covers
 from legendary_engine.rules import WILDCARD
 from legendary_engine.rules.wildcards import end_of_match, has_text
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 _MAX_LINE_CHARS = 2_000
 """Longer lines are generated, and are read only this far."""
 
@@ -20,16 +24,18 @@ def applies_to(memory: Memory, path: str) -> bool:
     return not memory.anchors or any(covers(anchor.file, path) for anchor in memory.anchors)
 
 
-def added(rules: tuple[str, ...], old: str, new: str) -> TriggerMatch | None:
+def added(rules: Iterable[str], old: str, new: str) -> TriggerMatch | None:
     """Give the first new line that breaks a rule, if `new` breaks it more often than `old` did."""
     for rule in rules:
         before, after = occurrences(rule, old), occurrences(rule, new)
         if len(after) > len(before):
-            kept = [line for _, line in before]
+            kept: dict[str, int] = {}
+            for _, line in before:
+                kept[line] = kept.get(line, 0) + 1
             for number, line in after:
-                if line not in kept:
+                if not kept.get(line):
                     return TriggerMatch(rule, line, number, "exact")
-                kept.remove(line)
+                kept[line] -= 1
     return None
 
 
@@ -39,8 +45,9 @@ def occurrences(rule: str, text: str) -> list[tuple[int, str]]:
     while pattern.startswith(WILDCARD):
         pattern = pattern.removeprefix(WILDCARD)
     is_open = rule.lstrip().startswith(WILDCARD)
-    if not has_text(pattern) or (needle := longest_word(rule)) not in text:
+    if not has_text(pattern) or not all(word in text for word in _words(rule)):
         return []
+    needle = longest_word(rule)
     return [
         (number, line.strip())
         for number, line in enumerate(text.split("\n"), 1)
@@ -51,7 +58,11 @@ def occurrences(rule: str, text: str) -> list[tuple[int, str]]:
 
 def longest_word(rule: str) -> str:
     """Give a piece of text that every match holds as it stands."""
-    return max(rule.replace(WILDCARD, " ").split(), key=len, default="")
+    return max(_words(rule), key=len, default="")
+
+
+def _words(rule: str) -> list[str]:
+    return rule.replace(WILDCARD, " ").split()
 
 
 def _count(pattern: str, line: str, is_open: bool) -> int:
@@ -65,6 +76,8 @@ def _count(pattern: str, line: str, is_open: bool) -> int:
     while start >= 0:
         is_inside = not is_open and _is_letter(first[0]) and _is_in_name(line[start - 1 : start])
         end = -1 if is_inside else end_of_match(pattern, line, start, may_end)
+        if end < 0 and not is_inside and WILDCARD in pattern:
+            break  # what follows the wildcard is not after any later start either
         count += end >= 0
         start = line.find(first, max(end, start + 1))
     return count

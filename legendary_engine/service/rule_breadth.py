@@ -42,6 +42,8 @@ def _of_command(rule: str, past: Sequence[str]) -> str:
     words = [word for step in steps_of(rule) for word in step if word != WILDCARD]
     if len(words) == 1 and words[0] in _EVERYDAY_PROGRAMS:
         return f"{rule!r} matches every run of {words[0]}; {cure}."
+    if "*" in rule.replace(WILDCARD, ""):
+        return f"the `*` in {rule!r} matches only a `*`; for any text, write {WILDCARD}."
     return ""
 
 

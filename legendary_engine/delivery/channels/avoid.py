@@ -9,10 +9,11 @@ from legendary_engine.base.standins import Record, digest
 from legendary_engine.delivery import wording
 from legendary_engine.delivery.channels import MAX_CHECKED, Request
 from legendary_engine.delivery.reply import Entry, Offer
-from legendary_engine.model.events import FileEdit
+from legendary_engine.model.events import Event, FileEdit
 from legendary_engine.model.matches import TriggerMatch
 from legendary_engine.model.memory import Memory
 from legendary_engine.rules import avoided_text
+from legendary_engine.rules.time_limit import TimeLimit
 from legendary_engine.secrets import redact
 
 _MAX_FILES_TOLD = 3
@@ -23,22 +24,21 @@ class _Breach(Record):
     memory: Memory
     path: str
     match: TriggerMatch
-    """Its line counts within the new text."""
     line_in_file: int
 
 
 def offer(request: Request) -> Offer:
     event, source, told = request.event, request.source, request.ledger
-    memories = source.for_edits(event.edits)
+    memories, limit = source.for_new_text(event.new_text), TimeLimit()
     found: dict[str, _Breach] = {}
     for path in dict.fromkeys(edit.path for edit in event.edits):
-        edits = [edit for edit in event.edits if edit.path == path]
+        file = _EditedFile(source.catalogue.layout, event, path)
         for memory in memories:
             files_told = told.delivered(f"avoid:{memory.id}")
             is_due = digest(path) not in files_told and len(files_told) < _MAX_FILES_TOLD
             if memory.id in found or not (is_due and avoided_text.applies_to(memory, path)):
                 continue
-            if breach := _breach(source.catalogue.layout, memory, edits):
+            if breach := file.breach(memory, limit):
                 found[memory.id] = breach
     ranked = list(found.values())[:MAX_CHECKED]
     checks = source.check([breach.memory for breach in ranked])
@@ -59,20 +59,43 @@ def offer(request: Request) -> Offer:
     return Offer(tuple(entries), len(found) - len(ranked), budget=request.config.avoid_budget)
 
 
-def _breach(layout: Layout, memory: Memory, edits: list[FileEdit]) -> _Breach | None:
-    """Match the edits of one file together, since text that moves within it is not new."""
-    old, new = "\n".join(edit.old for edit in edits), "\n".join(edit.new for edit in edits)
-    if not (match := avoided_text.added(memory.avoid, old, new)):
+class _EditedFile:
+    """The edits of one file, taken together, since text that moves within it is not new."""
+
+    def __init__(self, layout: Layout, event: Event, path: str) -> None:
+        self._layout, self._path = layout, path
+        self._edits = [edit for edit in event.edits if edit.path == path]
+        self._old = "\n".join(edit.old for edit in self._edits)
+        self._new = event.replace(edits=tuple(self._edits)).new_text
+        self._is_unknown = any(edit.is_only_a_path for edit in self._edits)
+        self._now: str | None = None
+        self._before: str | None = None
+
+    def breach(self, memory: Memory, limit: TimeLimit) -> _Breach | None:
+        for rule in limit.within(memory.avoid):
+            if found := self._added(rule):
+                match, number = found
+                line = self._text_now().split("\n")[number - 1].strip() if number else match.line
+                return _Breach(memory, self._path, match.replace(line=redact(line)), number)
         return None
-    path = edits[0].path
-    now = (read_source(layout, path) or b"").decode("utf-8", "replace")
-    if not old and now.split() == new.split():  # written whole, by a host that keeps no old text
-        match = avoided_text.added(memory.avoid, _committed(layout, path), new)
-    if not match:
-        return None
-    number = _line_in_file(now, edits, match.line_number)
-    line = now.split("\n")[number - 1].strip() if number else match.line
-    return _Breach(memory, path, match.replace(line=redact(line)), number)
+
+    def _added(self, rule: str) -> tuple[TriggerMatch, int] | None:
+        """Give the match, and its line in the file."""
+        if not (match := avoided_text.added((rule,), self._old, self._new)):
+            return None
+        now = self._text_now()
+        if not self._is_unknown and (self._old or now.split() != self._new.split()):
+            return match, _line_in_file(now, self._edits, match.line_number)
+        # Written whole, or by a command: only the last commit can say what was there before.
+        if self._before is None:
+            self._before = _committed(self._layout, self._path)
+        match = avoided_text.added((rule,), self._before, now)
+        return (match, match.line_number) if match else None
+
+    def _text_now(self) -> str:
+        if self._now is None:
+            self._now = (read_source(self._layout, self._path) or b"").decode("utf-8", "replace")
+        return self._now
 
 
 def _committed(layout: Layout, path: str) -> str:

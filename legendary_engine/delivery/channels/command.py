@@ -10,15 +10,20 @@ from legendary_engine.delivery.channels import MAX_CHECKED, Request
 from legendary_engine.delivery.reply import Entry, Offer
 from legendary_engine.delivery.stops import Stops
 from legendary_engine.rules.command_matching import CommandLine
+from legendary_engine.rules.time_limit import TimeLimit
 
 
 def offer(request: Request) -> Offer:
     event, source = request.event, request.source
     line, told = CommandLine(event.command), request.ledger.delivered("command")
+    memories = [
+        each for each in source.for_command(event.command) if each.id not in request.offered
+    ]
+    limit = TimeLimit()
     matched = [
         (memory, match)
-        for memory in source.for_command(event.command)
-        if memory.id not in request.offered and (match := line.first_match(memory.commands))
+        for memory in memories
+        if (match := line.first_match(limit.within(memory.commands)))
     ]
     stopping = [memory.id for memory, _ in matched if memory.stop and event.kind == "command"]
     if stopping:

@@ -100,6 +100,8 @@ def _print_memory(fate: str, memory: Memory) -> None:
     facts = [
         *(("anchor", anchor.label) for anchor in memory.anchors),
         *(("trigger", trigger) for trigger in memory.triggers),
+        *(("stops" if memory.stop else "command", rule) for rule in memory.commands),
+        *(("avoid", rule) for rule in memory.avoid),
         ("tags", ", ".join(memory.tags)),
     ]
     for name, value in facts:

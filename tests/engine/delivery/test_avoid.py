@@ -1,6 +1,9 @@
 """An edit that adds avoided text brings the memory, and the line."""
 
+import pytest
+
 from bench.replies import ours_in_process as told
+from legendary_engine.rules import time_limit
 from tests.support import CART
 
 
@@ -41,6 +44,28 @@ def test_text_that_a_file_had_before_it_was_written_whole_does_not_count(shop, a
     for added, arrives in (("# totals\n", False), ("half = round(0.5)\n", True)):
         shop.write("cart.py", added + CART)
         assert ("cart.py:1: half" in told(agent.edit("cart.py", "", added + CART))) is arrives
+
+
+@pytest.mark.parametrize(
+    ("command", "added", "arrives"),
+    [
+        (r"printf '\nround(1)' >> cart.py", "round(1)", True),
+        (r"sed -i 's/int(\(.*\))/round(\1)/' cart.py", "round(1)", True),
+        ("sed -i 's/round(a/round(b/' cart.py", "", False),
+        ("touch cart.py", "round(1)", False),
+    ],
+)
+def test_a_command_that_writes_the_text_counts(shop, agent, command, added, arrives):
+    shop.remember("No rounding", avoid=["round("])
+    shop.write("cart.py", f"{added}\n{CART}")
+    assert ("cart.py:1: round(1)" in told(agent.run(command, "", 0))) is arrives
+
+
+def test_matching_ends_when_its_time_is_up(shop, agent, monkeypatch):
+    shop.remember(avoid=["print("], commands=["make wipe"])
+    monkeypatch.setattr(time_limit, "MATCHING_SECONDS", 0)
+    assert edit(shop, agent, "other.py", "None", "print(1)") == ""
+    assert told(agent.before("make wipe")) == ""
 
 
 def test_the_line_is_redacted_and_cannot_close_the_frame(shop, agent):

@@ -99,3 +99,10 @@ def test_match_shows_the_hooks_own_reply_and_uses_up_no_stop(shop, agent, stoppi
     assert shown["context"] == refusal(agent, "make wipe")
     mention = shop.json("match", "--command", "echo make wipe")
     assert (mention["fired"], mention["near_misses"][0]["id"]) == ([], stopping.id)
+
+
+def test_a_preview_names_the_line_of_a_script(stopping, workspace):
+    [fired] = workspace.preview("command", "echo make wipe\nmake wipe\nls").fired
+    assert fired.match.line_number == 2
+    [(_, miss)] = workspace.preview("command", "ls\nls\necho make wipe").near_misses
+    assert (miss.line_number, miss.line) == (3, "echo make wipe")
