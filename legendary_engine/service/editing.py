@@ -90,6 +90,11 @@ class Editing:
             notes.append(
                 f"{old.id} was pinned; `legendary pin {memory.id}` puts this in its place."
             )
+        if old and (old.commands or old.avoid) and not (memory.commands or memory.avoid):
+            notes.append(
+                f"{old.id} had `commands` or `avoid`, and this has neither; if they still hold,"
+                f" add them with `legendary edit {memory.id}`."
+            )
         if repeated:
             [checked] = checkout.check([memory])
             doubt = f" It is {checked.verdict}; if it holds, re-anchor it." * checked.in_doubt

@@ -253,7 +253,9 @@ class _Fields:
         return [self._scalar(key, node) for node in self.items(key, limit)]
 
     def rules(self, key: str) -> tuple[str, ...]:
-        found = self.texts(key, limits.MAX_RULES)
+        """Reads a list of rules, or a block of text with one on each line."""
+        lines = [line for text in self.texts(key, limits.MAX_RULES) for line in text.split("\n")]
+        found = self._at_most(limits.MAX_RULES, key, [line.strip() for line in lines])
         if any(len(rule) > limits.MAX_RULE_CHARS for rule in found):
             self.refuse(key, f"a rule is past the limit of {limits.MAX_RULE_CHARS} characters")
         return tuple(filter(None, found))

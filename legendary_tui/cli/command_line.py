@@ -38,7 +38,7 @@ COMMANDS = {
     "reanchor": ("reanchor", "Confirm that a memory still holds, or move it"),
     "focus": ("focus", "Show or set the lines that a memory is about"),
     "duplicates": ("duplicates", "List and settle memories that look alike"),
-    "match": ("previews", "Say what guard would deliver for the output on stdin"),
+    "match": ("previews", "Say what fires on output, a command, a prompt or code"),
     "brief": ("previews", "Print what an agent is told when it starts"),
     "prompt": ("previews", "Print a task for your agent: seed, triage or inbox"),
     "inbox": ("inbox", "List the drafted and learned lessons, with their evidence"),

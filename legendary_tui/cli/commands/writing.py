@@ -60,6 +60,7 @@ def _add_fields(parser: argparse.ArgumentParser) -> None:
         "--command",
         action="append",
         dest="commands",
+        metavar="CMD",
         help="the start of a command that it is about",
     )
     parser.add_argument(

@@ -42,6 +42,16 @@ def test_rules_are_saved_edited_and_shown_by_the_commands(shop):
     )
 
 
+def test_a_block_of_text_holds_a_rule_on_each_line():
+    assert typed("commands: |\n  make a\n  make b").commands == ("make a", "make b")
+
+
+def test_a_successor_without_the_rules_is_pointed_out(shop, workspace):
+    old = shop.remember(commands=["make wipe"], stop=True)
+    [note] = workspace.remember({"title": "Wiping is slow", "supersedes": old.id}).notes
+    assert f"{old.id} had `commands`" in note
+
+
 def test_a_secret_in_a_rule_becomes_a_wildcard(shop):
     memory = shop.remember(commands=["PGPASSWORD=hunter2hunter2 psql"])
     assert memory.commands == ("PGPASSWORD=<*> psql",)
@@ -54,6 +64,7 @@ def test_a_secret_in_a_rule_becomes_a_wildcard(shop):
         "commands: ['task a:b']\navoid: ['// TODO: x']\nstop: true",
         "Command: task a:b\navoid: // TODO: x\nstop: yes",
         "commands:\n\t- task a:b\navoid:\n- // TODO: x\nSTOP: 'True'",
+        "commands: |\n  task a:b\navoid: |\n  // TODO: x\n\nstop: true",
     ],
 )
 def test_rules_are_read_as_people_type_them(front_matter):
@@ -74,6 +85,7 @@ def test_a_rule_that_fits_much_of_the_history_or_the_code_gets_a_warning(shop, w
     [warning] = workspace.rule_warnings(["make test", "make deploy"], past_commands=past)
     assert "'make test' matches 6 of 35 commands" in warning
     assert "every run of git" in workspace.rule_warnings(["git"])[0]
+    assert "write <*>" in workspace.rule_warnings(["make wipe*"])[0]
 
     shop.write("noisy.py", "print(1)\n" * 12)
     shop.commit()
