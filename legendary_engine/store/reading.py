@@ -160,6 +160,9 @@ def _with_rules(memory: Memory, fields: _Fields, warnings: list[FileWarning]) ->
             warnings.append(FileWarning(error.line, redact(f"{error.problem}; it is ignored")))
         else:
             memory = memory.replace(**{key: value})
+            if key != "stop" and "" in fields.texts(key, limits.MAX_RULES):
+                problem = f"a rule in `{key}` is empty; put one that starts with `#` in quotes"
+                warnings.append(FileWarning(fields.line(key), problem))
     warnings += [FileWarning(fields.line(key), problem) for key, problem in problems(memory)]
     return memory
 

@@ -74,7 +74,8 @@ def test_rules_are_read_as_people_type_them(front_matter):
 
 
 @pytest.mark.parametrize(
-    "front_matter", ["stop: 2026-01-01", "stop: true", "avoid: '<*>'", "commands: [[a]]"]
+    "front_matter",
+    ["stop: 2026-01-01", "stop: true", "avoid: '<*>'", "commands: [[a]]", "avoid: ['']"],
 )
 def test_a_faulty_rule_in_a_file_is_a_warning_and_the_memory_still_opens(front_matter):
     assert [warning.line for warning in typed(front_matter).warnings] == [3]
