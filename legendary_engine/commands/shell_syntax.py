@@ -267,8 +267,6 @@ class _Scanner:
         if not self.line.startswith(("@'\n", "@'\r\n", '@"\n', '@"\r\n'), self.at):
             return None
         start, end = self._find("\n") + 1, self._find(f"\n{self.line[self.at + 1]}@")
-        if end == len(self.line):
-            return None
         self.at = end + 3
         return self.line[start:end]
 
