@@ -62,9 +62,9 @@ def stated_terms(memory: Memory, related: Collection[RelatedChange]) -> set[str]
     return found
 
 
-def context_changes(lines: Lines | None, then: Outline, today: Outline) -> list[RelatedChange]:
+def context_changes(lines: Lines, then: Outline, today: Outline) -> list[RelatedChange]:
     """Lists the changed functions and constants that the code on today's `lines` names."""
-    found = {d.symbol: d for d in _named_on(lines, today)} if lines else {}
+    found = {d.symbol: d for d in _named_on(lines, today)}
     changed = [
         RelatedChange(
             symbol,

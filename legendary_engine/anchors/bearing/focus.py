@@ -95,13 +95,17 @@ class _Terms:
 
     def for_other_words(self, known: set[Statement], title: set[str]) -> set[Statement]:
         """Finds a statement for each word that is still unexplained: it may be a claim too."""
-        left = {word for each in self.of.values() for word in each.words}
-        left -= {term for s in known & self.of.keys() for term in _all_terms(self.of[s])}
-        found = set()
+        # A default value counts, but explains no word: what the code does with it comes later.
+        body = {s: each for s, each in self.of.items() if s.block.role != "parameter"}
+        left = {word for each in body.values() for word in each.words}
+        left -= {term for s in known & body.keys() for term in _all_terms(body[s])}
+        found = {
+            s for s in self.of.keys() - body if self.of[s].whole_words or self.of[s].words & title
+        }
         while left:
             gains = {
                 statement: (self._score(each.words & left), self._score(_all_terms(each)))
-                for statement, each in self.of.items()
+                for statement, each in body.items()
                 if each.words & left
             }
             top = max(gains.values())

@@ -90,8 +90,8 @@ class _Constant:
         """Its numbers, and the words of each of its strings."""
         if not (_HOLDS_A_LITERAL.search(self._text) and self._is_one):
             return set(), []
-        strings = (_ESCAPE.sub(" ", token) for token in self._tokens if _STRING.match(token))
-        return numbers_in(self._tokens), [found for text in strings if (found := set(names(text)))]
+        strings = (names(_ESCAPE.sub(" ", token)) for token in self._tokens if _STRING.match(token))
+        return numbers_in(self._tokens), [set(each) for each in strings if any(map(words_of, each))]
 
     @cached_property
     def _tokens(self) -> list[str]:
@@ -112,8 +112,7 @@ class _Constant:
         is_on_topic = bool(words_of(self._name) & note.words)
         if self._is_function:
             return (is_distinctive or is_on_topic) and self._name in code.reached
-        # A small or converted number, or a plain word, is in many constants, and so is
-        # any value in a table.
+        # Chance may put a small or converted number, a plain word or a table's entry in a note.
         if len(self._tokens) <= _SINGLE_VALUE_TOKENS and (is_distinctive or is_on_topic):
             return True
         return self._name in code.reached

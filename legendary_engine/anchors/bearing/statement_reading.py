@@ -132,9 +132,8 @@ class _Blocks:
             return ""
         if outer in self._holders:
             is_heading = node.field_name_for_child(position) in ("condition", "value")
-            return (
-                "" if is_heading or (outer.startswith("table") and inner != "pair") else "statement"
-            )
+            is_name = outer.startswith("table") and inner != "pair"  # of a table in TOML
+            return "" if is_heading or is_name else "statement"
         if outer in kinds.LISTS and node.named_child_count >= _LONG_LIST:
             return "item"
         # A body without braces, or the statements of a case. An `else if` continues its chain.

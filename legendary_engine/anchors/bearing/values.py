@@ -51,7 +51,7 @@ def number_of(token: str) -> float | None:
     if found := _IN_CODE.fullmatch(token.strip("\"'`").lower()):
         digits = found[1].replace("_", "").replace("'", "")
         with suppress(ValueError):
-            return int(digits, 0) if digits[1:2] in ("x", "o", "b") else float(digits)
+            return float(int(digits, 0) if digits[1:2] in ("x", "o", "b") else digits)
     return None
 
 

@@ -111,7 +111,8 @@ def test_a_note_must_point_at_something_to_be_elsewhere(title, bearing):
 
 
 def test_each_claim_of_a_note_has_a_statement():
-    both = f"{CHARGE}, and audit every order"
+    both = f"{CHARGE}, allow retries, and audit every order"
+    assert finding("a.py::send", SEND, "retries=3", "retries=0", both).bearing == "direct"
     assert finding("a.py::send", SEND, "audit(order.id)", "audit(0)", both).bearing == "direct"
 
 
