@@ -79,7 +79,9 @@ def _save(source: MemoryLookup, draft: Draft, triggers: Collection[str]) -> bool
         folder.withdraw(draft.id)
         return False
     with folder.lock():
-        if old := folder.load(draft.id):
+        # Once another command has proved to be the cure, an edit that came between was chance.
+        is_proved = draft.kind == "command" and len(draft.conversations) > 2
+        if (old := folder.load(draft.id)) and not is_proved:
             draft = draft.replace(fix=old.fix, dead_ends=old.dead_ends, anchors=old.anchors)
         folder.save(draft)
     return old is None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
+from legendary_engine.base.errors import GitError
 from legendary_hooks import hosts
 
 _MAX_TRANSCRIPTS = 20
@@ -14,7 +15,10 @@ _LAST_BYTES = 500_000
 def past_commands(root: str) -> list[str]:
     """List the commands at the ends of the newest transcripts. It may take a second or two."""
     adapters = map(hosts.load, hosts.NAMES)
-    found = [(host, path) for host in adapters for path in host.find_transcripts(root)]
+    try:
+        found = [(host, path) for host in adapters for path in host.find_transcripts(root)]
+    except GitError:  # a warning can do without
+        return []
     found.sort(key=lambda pair: _changed_at(pair[1]), reverse=True)
     commands: list[str] = []
     for host, path in found[:_MAX_TRANSCRIPTS]:

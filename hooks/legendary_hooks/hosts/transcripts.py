@@ -11,7 +11,6 @@ from itertools import islice
 from math import inf
 
 from legendary_engine.base import files, git
-from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout
 from legendary_hooks import runs
 from legendary_hooks.hosts.payloads import Payload, file_end, parse
@@ -103,10 +102,8 @@ class RepositoryFolders:
     """A repository's checkouts, past and present, to tell its transcripts from others'."""
 
     def __init__(self, root: str) -> None:
-        try:
-            listing = git.ask(root, "worktree", "list", "--porcelain")
-        except GitError:  # as in a Jujutsu workspace
-            listing = b""
+        has_git = os.path.exists(os.path.join(root, ".git"))  # a Jujutsu workspace has none
+        listing = git.ask(root, "worktree", "list", "--porcelain") if has_git else b""
         lines = os.fsdecode(listing).split("\n")
         trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
         self._roots = {os.path.realpath(tree) for tree in (root, *trees)}

@@ -19,7 +19,7 @@ def test_records_are_frozen_values_with_defaults():
         anchor.file = "b.py"
 
 
-@pytest.mark.parametrize(("args", "named"), [((), {}), (("a",), {"path": "b"}), ("1234567", {})])
+@pytest.mark.parametrize(("args", "named"), [((), {}), (("a",), {"path": "b"}), ("1" * 20, {})])
 def test_missing_and_unknown_fields_are_errors(args, named):
     with pytest.raises(TypeError, match="file, symbol"):
         Anchor(*args, **named)
