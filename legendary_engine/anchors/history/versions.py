@@ -19,7 +19,7 @@ from legendary_engine.model.memory import Anchor
 MAX_VERSIONS_TRIED = 60
 
 _FIRST_FEW = 5
-_CACHED_BYTES = 3_000_000
+_CACHED_BYTES = 1_500_000
 """Of source. Its syntax trees and tokens take up to sixty times as much."""
 
 

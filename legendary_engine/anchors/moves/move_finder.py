@@ -13,7 +13,6 @@ from legendary_engine.anchors.moves.ranking import rank
 from legendary_engine.anchors.moves.search import MoveSearch
 from legendary_engine.anchors.moves.symbol_query import SymbolQuery
 from legendary_engine.anchors.moves.text_queries import FileQuery, RangeQuery
-from legendary_engine.anchors.moves.vocabulary import kept_words
 from legendary_engine.anchors.moves.work_tree import WorkTree
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
@@ -29,7 +28,6 @@ class MoveFinder:
         self._layout = layout
         self._history = history
         self._origins = history.origins
-        self._words = kept_words()
         self._lock = threading.Lock()
 
     def candidates(self, anchors: Sequence[Anchor]) -> list[tuple[Candidate, ...]]:
@@ -40,7 +38,7 @@ class MoveFinder:
         found: dict[Anchor, tuple[Candidate, ...]] = {}
         with self._lock:
             for repository, group in groups.items():
-                work_tree = WorkTree(self._layout, self._origins, repository, self._words)
+                work_tree = WorkTree(self._layout, self._origins, repository)
                 found.update(self._follow(work_tree, group))
         return [found[anchor] for anchor in anchors]
 

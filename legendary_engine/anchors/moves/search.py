@@ -74,7 +74,7 @@ class MoveSearch:
         alike, complete = before.shortlist(
             query, before.members, changes.gone, every_copy=may_be_certain
         )
-        evidence.complete &= complete and before.is_readable
+        evidence.complete &= complete and changes.is_readable
         blobs = self._work_tree.changed_since(commit)
         wanted = (*alike, *files, *self._work_tree.former_names(files, commit), query.anchor.file)
         return [(file, blobs[file]) for file in wanted if blobs.get(file)]
@@ -91,7 +91,7 @@ class MoveSearch:
         commit, family = self._baselines[query].commit, family_of(file)
         changes = words.changes(family, commit)
         files, complete = today.shortlist(query, changes.today, changes.new)
-        # A large file holds common words by chance, but seldom in the lines that it gained.
+        # A large file holds common words by chance, but has seldom gained them all.
         files += changes.additions.likeliest(query)
         if query.original:
             unchanged = today.members & ~changes.today

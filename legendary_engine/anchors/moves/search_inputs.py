@@ -6,7 +6,6 @@ from functools import cache
 
 from legendary_engine.anchors.history.revisions import Revisions
 from legendary_engine.anchors.history.versions import VersionFinder
-from legendary_engine.anchors.moves.vocabulary import kept_words
 from legendary_engine.anchors.moves.work_tree import WorkTree, family_of, stem_of
 from legendary_engine.base.layout import STORE, Layout
 from legendary_engine.base.standins import digest
@@ -23,7 +22,7 @@ def input_digests(
             groups[origins.repository(anchor.file)].append(anchor)
     found: dict[Anchor, str] = {}
     for repository, group in groups.items():
-        inputs = _Inputs(WorkTree(layout, origins, repository, kept_words()), origins)
+        inputs = _Inputs(WorkTree(layout, origins, repository), origins)
         found |= {anchor: inputs.digest(anchor) for anchor in group}
     return found
 

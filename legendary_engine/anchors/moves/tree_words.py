@@ -1,8 +1,9 @@
 """Indexes by word the files that a batch of move queries may look in, then and now."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Collection, Iterable
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from legendary_engine.anchors.moves.queries import MoveQuery
@@ -21,11 +22,25 @@ class Changes(NamedTuple):
     today: Versions
     before: WordIndex
     additions: WordIndex
-    """Only the lines that they have gained."""
+    """Only the words that they hold more often than they did."""
     new: Versions
     """Those of today that did not exist."""
     gone: Versions
     """Those of before that no longer do."""
+    is_readable: bool
+    """False if some old content is missing, as in a partial clone."""
+
+
+class _Read(NamedTuple):
+    number: int
+    counts: Counter[bytes]
+    """How often it holds each wanted word."""
+
+
+class _OldRead(NamedTuple):
+    number: int
+    additions: int | None
+    """The number of what the file has gained since, if it is still there."""
 
 
 class TreeWords:
@@ -33,10 +48,12 @@ class TreeWords:
 
     def __init__(self, work_tree: WorkTree, queries: Collection[MoveQuery]) -> None:
         self._work_tree = work_tree
-        self._table = WordTable(
-            frozenset(word for query in queries for word in (*query.words, *query.name_words)),
-            frozenset(phrase for query in queries for phrase in query.phrases),
-        )
+        # Maps each word to itself, so that the counts of all files share one copy of it.
+        self._wanted = {w: w for query in queries for w in (*query.words, *query.name_words)}
+        self._table = WordTable(frozenset(p for query in queries for p in query.phrases))
+        # Each version is read once, however many commits share it.
+        self._read_today = cache(self._read_file)
+        self._read_old = cache(self._read_blob)
         self.changes = cache(self._changes)
         self._in_family = cache(lambda family: self._present(work_tree.family(family)))
 
@@ -55,38 +72,53 @@ class TreeWords:
 
     def _changes(self, family: str, commit: str | None) -> Changes:
         work_tree, table = self._work_tree, self._table
-        blobs, vocabularies = work_tree.changed_since(commit), work_tree.vocabularies
+        blobs, members = work_tree.changed_since(commit), work_tree.family(family)
         today = before = additions = new = gone = 0
+        is_readable = True
         for file, blob in blobs.items():
-            if family_of(file) != family:
-                continue
-            today |= (now := self._present([file] if file in work_tree.files else []))
+            today |= (now := self._present([file]) if file in members else 0)
             if not blob:
                 new |= now
+            elif file not in members and family_of(file) != family:
                 continue
-            before |= (then := table.version(file, blob, partial(vocabularies.of_blob, blob)))
-            if now:
-                added = partial(vocabularies.added_to, file, blob)
-                additions |= table.version(file, f"since {blob}", added)
+            elif not (old := self._read_old(file, blob)):
+                is_readable = False
             else:
-                gone |= then
-
-        def old_words(file: str) -> list[bytes]:
-            return words_in(work_tree.repository.read(blobs[file]) or b"")
-
+                before |= 1 << old.number
+                if old.additions is None:
+                    gone |= 1 << old.number
+                else:
+                    additions |= 1 << old.additions
         return Changes(
             today,
-            WordIndex(table, before, old_words),
+            WordIndex(table, before, lambda f: words_in(work_tree.repository.read(blobs[f]))),
             WordIndex(table, additions, self._words_today),
             new,
             gone,
+            is_readable,
         )
 
     def _present(self, files: Iterable[str]) -> Versions:
-        found, vocabularies = 0, self._work_tree.vocabularies
-        for file in filter(self._work_tree.exists, files):
-            found |= self._table.version(file, None, partial(vocabularies.of_file, file))
-        return found
+        return sum(1 << read.number for file in files if (read := self._read_today(file)))
+
+    def _read_file(self, file: str) -> _Read | None:
+        if (data := self._work_tree.read(file)) is None:
+            return None
+        counts = self._count(data)
+        return _Read(self._table.add(file, counts), counts)
+
+    def _read_blob(self, file: str, blob: str) -> _OldRead | None:
+        if (data := self._work_tree.repository.read(blob)) is None:
+            return None
+        then = self._count(data)
+        number = self._table.add(file, then)
+        if (now := self._read_today(file)) is None:
+            return _OldRead(number, None)
+        gained = (word for word, count in now.counts.items() if count > then.get(word, 0))
+        return _OldRead(number, self._table.add(file, gained))
+
+    def _count(self, data: bytes) -> Counter[bytes]:
+        return Counter(filter(None, map(self._wanted.get, words_in(data))))
 
     def _words_today(self, file: str) -> list[bytes]:
-        return words_in(self._work_tree.read(file) or b"")
+        return words_in(self._work_tree.read(file))

@@ -36,10 +36,6 @@ class WordIndex(NamedTuple):
     read_words: Callable[[str], list[bytes]]
     """Lists a file's words in their order."""
 
-    @property
-    def is_readable(self) -> bool:
-        return not self.members & self.table.unreadable
-
     def rarity(self, word: bytes) -> float:
         """Rates a word from near 0, if it is everywhere, to 1, if a single file has it."""
         most = self.members.bit_count() + 2

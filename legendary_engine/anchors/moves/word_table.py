@@ -1,7 +1,7 @@
 """Records which versions of files hold which words, for a whole batch of move queries."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 from legendary_engine.anchors.moves.queries import Phrase
@@ -13,33 +13,21 @@ _WEIGHT_STEPS = 1 << 10
 
 
 class WordTable:
-    """Numbers each version once, however many commits share it."""
-
-    def __init__(self, words: frozenset[bytes], phrases: frozenset[Phrase]) -> None:
-        """Records only these words and phrases."""
-        self._wanted_words, self._wanted_phrases = words, phrases
-        self._numbers: dict[Hashable, int] = {}
+    def __init__(self, phrases: frozenset[Phrase]) -> None:
+        """Records only these phrases."""
+        self._wanted_phrases = phrases
         self._holders: dict[bytes, Versions] = defaultdict(int)
         self._phrases: dict[int, frozenset[Phrase]] = {}
         self.files: list[str] = []
         """The file of each version, by its number."""
-        self.unreadable: Versions = 0
-        """Those whose content is missing, as in a partial clone."""
 
-    def version(
-        self, file: str, label: Hashable, read: Callable[[], list[bytes] | None]
-    ) -> Versions:
-        """Returns the set of this one version. Its words are read only the first time."""
-        if (number := self._numbers.get((file, label))) is not None:
-            return 1 << number
-        self._numbers[file, label] = len(self.files)
-        bit = 1 << len(self.files)
+    def add(self, file: str, words: Iterable[bytes]) -> int:
+        """Records a version of a file, and returns its number."""
+        bit, holders = 1 << len(self.files), self._holders
+        for word in words:
+            holders[word] |= bit
         self.files.append(file)
-        if (words := read()) is None:
-            self.unreadable |= bit
-        for word in self._wanted_words.intersection(words or ()):
-            self._holders[word] |= bit
-        return bit
+        return len(self.files) - 1
 
     def holding(self, words: Iterable[bytes], among: Versions) -> Versions:
         for word in words:

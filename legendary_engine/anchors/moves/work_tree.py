@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from legendary_engine.anchors.history.revisions import Revisions
 from legendary_engine.anchors.history.versions import VersionFinder
-from legendary_engine.anchors.moves.vocabulary import KeptWords, Vocabularies
+from legendary_engine.anchors.moves.vocabulary import words_in
 from legendary_engine.anchors.sources import inside, read_resolved
 from legendary_engine.anchors.syntax.languages import language_of
 from legendary_engine.anchors.verdicts.outline import Outline
@@ -27,14 +27,11 @@ def family_of(file: str) -> str:
 
 
 class WorkTree:
-    def __init__(
-        self, layout: Layout, origins: VersionFinder, repository: Revisions, words: KeptWords
-    ) -> None:
+    def __init__(self, layout: Layout, origins: VersionFinder, repository: Revisions) -> None:
         self._layout = layout
         self._origins = origins
         self.repository = repository
         self.head = repository.head()
-        self.vocabularies = Vocabularies(layout, words, self.read, repository.read)
         self.exists = cache(lambda file: os.path.lexists(layout.path(file)))
         self.changed_since = cache(self._changed_since)
         self.continuity = cache(self._continuity)
@@ -127,8 +124,8 @@ class WorkTree:
         if not (blob := changed.get(old)):
             return 0.6 * same_name
         # Git pairs only committed files, and only those that are more than half alike.
-        then = set(self.vocabularies.of_blob(blob) or ())
-        now = set(self.vocabularies.of_file(new))
+        then = set(words_in(self.repository.read(blob)))
+        now = set(words_in(self.read(new)))
         return 0.8 * len(then & now) / max(1, len(then | now)) + 0.2 * same_name
 
 

@@ -165,7 +165,10 @@ LANGUAGES = (
         literals="string_literal character_literal",
         overloads=True,
         closures="object_creation_expression",
-        local_marks=(rb"\{", rb"new|class|record|enum|interface"),
+        local_marks=(
+            rb"\)\s*[{/]|class|record|enum|interface",
+            rb"new|class|record|enum|interface",
+        ),
     ),
     Language(
         "kotlin",
