@@ -16,7 +16,7 @@ from bench.report.provenance import ROOT, provenance
 from bench.report.results import Result, Status
 
 NAMES = (
-    *("hook_latency", "check_speed", "recall_speed", "workbench", "limits"),
+    *("hook_latency", "check_speed", "against_release", "recall_speed", "workbench", "limits"),
     *("verdicts", "bearing", "languages", "formatters", "moves", "triggers", "build_logs"),
     *("retrieval", "capture", "conversations", "moments", "scenarios", "replay"),
 )
@@ -53,6 +53,7 @@ def _arguments() -> argparse.Namespace:
     add("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(NAMES)}")
     add("--bin", type=Path, default=Path(sys.executable).parent, help="where legendary is")
     add("--baseline-bin", type=Path, help="where legendary-mcp 0.2.1 is, to run it too")
+    add("--release-bin", type=Path, help="where release 1.0.0 is, for against_release")
     add("--data", type=Path, help="the folder of public data sets")
     add("--mirror", type=Path, help="the folder of public git repositories, as OWNER+NAME/repo")
     add("--quick", action="store_true", help="small sizes; no network, data or baseline")
@@ -74,13 +75,13 @@ def _arguments() -> argparse.Namespace:
         parser.error("quick figures are not for publishing; drop --quick or --docs")
     if args.docs and not args.docs.is_file():
         parser.error(f"--docs: {args.docs} is not a file")
-    for option in ("bin", "baseline_bin", "data", "mirror"):
+    for option in ("bin", "baseline_bin", "release_bin", "data", "mirror"):
         if path := getattr(args, option):
             if not path.is_dir():
                 parser.error(f"--{option.replace('_', '-')}: {path} is not a folder")
             setattr(args, option, path.resolve())
     if args.quick:
-        args.baseline_bin = args.data = args.mirror = None
+        args.baseline_bin = args.release_bin = args.data = args.mirror = None
     return args
 
 
@@ -90,9 +91,8 @@ def _run(name: str, args: argparse.Namespace) -> Result:
     reason = ""
     with tempfile.TemporaryDirectory(prefix="bench-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch).resolve()
-        settings = Settings(
-            args.bin, folder, args.baseline_bin, args.data, args.quick, args.seed, args.mirror
-        )
+        given = args.baseline_bin, args.data, args.quick, args.seed, args.mirror, args.release_bin
+        settings = Settings(args.bin, folder, *given)
         facts = provenance(settings)
         started = time.perf_counter()
         try:

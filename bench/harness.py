@@ -45,6 +45,8 @@ class Settings:
     seed: int = 0
     mirror: Path | None = None
     """The folder of public git repositories, each at OWNER+NAME/repo, if there is one."""
+    release_bin: Path | None = None
+    """The folder of release 1.0.0's commands, if it is to be compared with."""
     environment: Mapping[str, str] = field(init=False)
 
     def __post_init__(self) -> None:

@@ -121,7 +121,7 @@ def read(settings: Settings, language: str, paths: list[Path]) -> Iterator[Sourc
         printed = settings.run([_installed(program), _LEXERS / script, *paths])
         reports = [json.loads(line) for line in printed.split("\n")[:-1]]
     needs_tags = language != "python" and "definitions" not in reports[0]
-    tags = _tags(settings, paths) if needs_tags else {}
+    tags = tags_of(settings, paths) if needs_tags else {}
     for path, report in zip(paths, reports, strict=True):
         text = path.read_bytes().decode()
         source = lexed(language, path.name, text, report.get("tokens"))
@@ -192,7 +192,7 @@ def _python_definitions(text: str) -> Iterator[Listed]:
                 yield Listed(name.id, False, child.lineno, child.end_lineno or child.lineno)
 
 
-def _tags(settings: Settings, paths: list[Path]) -> dict[str, list[Tag]]:
+def tags_of(settings: Settings, paths: list[Path]) -> dict[str, list[Tag]]:
     tags = defaultdict(list)
     for line in settings.run([_installed("ctags"), *_CTAGS, *paths]).split("\n")[:-1]:
         tag = json.loads(line)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import BytesIO
 
 from legendary_engine.anchors.verdicts.old_fingerprints import OldCode
@@ -13,6 +13,7 @@ from legendary_engine.base.layout import Layout
 from legendary_engine.model.memory import Anchor
 
 _TIMEOUT_SECONDS = 3
+_OUTLINES_KEPT = 64
 
 
 class CommittedCode(OldCode):
@@ -21,23 +22,22 @@ class CommittedCode(OldCode):
     def __init__(self, layout: Layout, anchors: Iterable[Anchor]) -> None:
         self._layout = layout
         self._anchors = anchors
-        self._outlines: dict[str, Outline] = {}
+        self.outline = lru_cache(_OUTLINES_KEPT)(Outline)
+        """Opens a version of a file. A snapshot is often the same as a commit's."""
         self._later: dict[tuple[str, str | None], list[Outline]] = {}
         self.has_failed = False
         """Whether git could not answer, so that the verdicts may differ next time."""
 
     def recorded(self, anchor: Anchor, today: Outline) -> Outline | None:
-        name = _object_name(anchor)
-        if (data := self._blobs.get(name)) is None:
+        if (data := self._blobs.get(_object_name(anchor))) is None:
             return None
-        if name not in self._outlines:
-            self._outlines[name] = Outline(anchor.file, data)
-        return today if self._outlines[name].text == today.text else self._outlines[name]
+        then = today if data == today.data else self.outline(anchor.file, data)
+        return today if then.text == today.text else then
 
     def snapshots(self, anchor: Anchor) -> list[Outline]:
         from legendary_engine.anchors.history.snapshots import Snapshots
 
-        return [Outline(anchor.file, data) for data, _ in Snapshots(self._layout).of(anchor.file)]
+        return [self.outline(anchor.file, d) for d, _ in Snapshots(self._layout).of(anchor.file)]
 
     def later(self, anchor: Anchor) -> list[Outline]:
         # This loads GitPython, which is too slow for every check that a hook makes.

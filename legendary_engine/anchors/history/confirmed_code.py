@@ -105,7 +105,7 @@ class ConfirmedCode:
         main = self._layout.main_work_tree()
         for layout in (self._layout,) if main is self._layout else (self._layout, main):
             for data, taken_ns in Snapshots(layout).of(anchor.file):
-                yield Outline(anchor.file, data), taken_ns
+                yield self.committed.outline(anchor.file, data), taken_ns
 
 
 def _is_whole(snapshot: Outline) -> bool:

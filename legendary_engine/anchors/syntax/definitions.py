@@ -25,9 +25,11 @@ _MAX_SCOPE_DEPTH = 32
 _MAX_MACROS = 8
 """Inside one another."""
 _MAX_PREFIXES = 1_000
+_DEFINE_NOTHING = ("import_declaration", "import_from_statement", "package_declaration")
 _MEMBERS = ("field_declaration", "enumerator")
 """These are no local variables, even in `union { int a; } value;`."""
-_STATEMENTS = ("statement", "block", "declaration")
+_WHOLE_CONSTRUCTS = ("statement", "block", "declaration", "parameters", "modifiers")
+"""A definition inside such a node has its keywords there too."""
 _HAVE_LOCALS = ("function", "method", "variable")
 
 
@@ -111,7 +113,7 @@ def find_declarations(
             if names:
                 scope += names[-1].path if names[-1].scope is None else names[-1].scope
                 owner, hidden = sites[-1], 0
-        if len(scope) > _MAX_SCOPE_DEPTH or node_type.startswith("import_"):
+        if len(scope) > _MAX_SCOPE_DEPTH or node_type in _DEFINE_NOTHING:
             continue
         if node_type == "macro_invocation" and dialect.macro_bodies:
             for body, heading in dialect.macro_bodies(node)[::-1] * (len(macros) < _MAX_MACROS):
@@ -119,9 +121,9 @@ def find_declarations(
                     calls = (*macros, MacroCall(node, heading))
                     stack.append((items, items, scope, owner, hidden, calls))
             continue
-        in_function = marks and owner and owner.kind in ("function", "method")
-        is_statement = in_function and node_type.endswith(_STATEMENTS)
-        if is_statement and not all(mark(source, *node.byte_range) for mark in marks):
+        is_inside = marks and owner and owner.kind in _HAVE_LOCALS
+        is_whole = is_inside and node_type.endswith(_WHOLE_CONSTRUCTS)
+        if is_whole and not all(mark(source, *node.byte_range) for mark in marks):
             continue
         hidden += node_type in closures
         children = [child for child in node.named_children if not child.is_extra or child.is_error]

@@ -46,16 +46,20 @@ def parse(
         _grammar(language.grammar or f"tree_sitter_{language.name}.language"),
         included_ranges=within and [within],
     )
-    deadline = time.thread_time() + MAX_PARSE_SECONDS
+    earliest, deadline = (now() + MAX_PARSE_SECONDS for now in (time.monotonic, time.thread_time))
+
+    def is_late(*_: object) -> bool:
+        # The wall clock is far cheaper to read, and is never behind.
+        return time.monotonic() > earliest and time.thread_time() > deadline
 
     def read(offset: int, _point: object) -> bytes:
-        return b"" if time.thread_time() > deadline else source[offset : offset + 4096]
+        return b"" if is_late() else source[offset : offset + 4096]
 
     try:
-        tree = parser.parse(read, progress_callback=lambda *_: time.thread_time() > deadline)
+        tree = parser.parse(read, progress_callback=is_late)
     except ValueError:
         return None
-    if time.thread_time() > deadline or tree.root_node.descendant_count > MAX_NODES:
+    if is_late() or tree.root_node.descendant_count > MAX_NODES:
         return None
     # Only a parse that reads in pieces can be stopped, and only one from bytes gives its nodes
     # their text cheaply. The second reuses the first.
