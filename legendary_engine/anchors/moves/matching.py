@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from legendary_engine.anchors.moves.queries import CodeMatch, MoveQuery
 from legendary_engine.anchors.moves.work_tree import WorkTree
@@ -32,16 +33,13 @@ class Matcher:
         for file, blob in sorted(by_version, key=lambda version: version[0]):
             if outline := self._outline(file, blob):
                 queries = by_version[file, blob]
-                gone: Counter[str] = Counter()
                 if any(query.anchor.symbol for query in queries):
                     self._symbols[file, blob] = _symbol_counts(outline)
-                    if blob:
-                        gone = self._symbols[file, blob] - self.symbols(file)
                 for query in queries:
                     seen = query.find_in(outline)
-                    places = {(match.symbol, match.lines) for match in seen}
-                    more = query.find_among(outline, gone) if gone else []
-                    found[query] += seen + [m for m in more if (m.symbol, m.lines) not in places]
+                    if blob:
+                        seen += query.find_more(outline, seen, partial(self._has_left, file, blob))
+                    found[query] += seen
         return found
 
     def symbols(self, file: str, blob: str | None = None) -> Counter[str]:
@@ -49,6 +47,9 @@ class Matcher:
         if (file, blob) not in self._symbols:
             self._symbols[file, blob] = _symbol_counts(self._outline(file, blob))
         return self._symbols[file, blob]
+
+    def _has_left(self, file: str, blob: str, symbol: str) -> bool:
+        return self.symbols(file, blob)[symbol] > self.symbols(file)[symbol]
 
 
 def _symbol_counts(outline: Outline | None) -> Counter[str]:

@@ -1,7 +1,7 @@
 """Describes the code to look for on behalf of one orphaned anchor, and the matches found."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -79,8 +79,10 @@ class MoveQuery(ABC):
     def find_in(self, outline: Outline) -> list[CodeMatch]:
         """Finds every copy of the code in a file, and the few things that resemble it most."""
 
-    def find_among(self, outline: Outline, symbols: Container[str]) -> list[CodeMatch]:
-        """Finds the few of those symbols that resemble the code most."""
+    def find_more(
+        self, outline: Outline, seen: list[CodeMatch], is_wanted: Callable[[str], bool]
+    ) -> list[CodeMatch]:
+        """Finds, besides those seen, the few wanted symbols that resemble the code most."""
         return []
 
     def set_original(self, original: CodeMatch, holder: Outline) -> None:

@@ -70,10 +70,11 @@ class MoveSearch:
         before = changes.before
         if not (files := {match.file for match in ranking.contenders(evidence)}):
             return []
+        # Certainty needs every old twin. Otherwise only code that has left can be a rival.
         may_be_certain = evidence.complete and any(match.exact for match in evidence.matches)
-        alike, complete = before.shortlist(
-            query, before.members, changes.gone, every_copy=may_be_certain
-        )
+        among = before.members if may_be_certain else changes.gone
+        alike, complete = before.shortlist(query, among, changes.gone)
+        alike += changes.losses.likeliest(query)
         evidence.complete &= complete and changes.is_readable
         blobs = self._work_tree.changed_since(commit)
         wanted = (*alike, *files, *self._work_tree.former_names(files, commit), query.anchor.file)
@@ -92,7 +93,7 @@ class MoveSearch:
         changes = words.changes(family, commit)
         files, complete = today.shortlist(query, changes.today, changes.new)
         # A large file holds common words by chance, but has seldom gained them all.
-        files += changes.additions.likeliest(query)
+        files += changes.gains.likeliest(query)
         if query.original:
             unchanged = today.members & ~changes.today
             files += today.possible_copies(query, unchanged, _OLD_TWINS_SOUGHT).files

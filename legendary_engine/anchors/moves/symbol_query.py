@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import islice
 from posixpath import basename
 from weakref import WeakKeyDictionary
 
@@ -61,11 +62,14 @@ class SymbolQuery(MoveQuery):
             for definition in dict.fromkeys([*exact, *namesakes, *alike])
         ]
 
-    def find_among(self, outline: Outline, symbols: Container[str]) -> list[CodeMatch]:
-        contents = _contents(outline)
+    def find_more(
+        self, outline: Outline, seen: list[CodeMatch], is_wanted: Callable[[str], bool]
+    ) -> list[CodeMatch]:
+        contents, places = _contents(outline), {(match.symbol, match.lines) for match in seen}
         peers = contents.of_sort(outline, self.original.kind) if self.original else []
-        alike = self._most_alike(outline, (peer for peer in peers if peer[0].symbol in symbols))
-        return [contents.match(outline, definition) for definition in alike]
+        unseen = (peer for peer in peers if (peer[0].symbol, peer[0].lines) not in places)
+        wanted = (d for d in self._alike(outline, unseen) if is_wanted(d.symbol))
+        return [contents.match(outline, definition) for definition in islice(wanted, _MOST_ALIKE)]
 
     def _renamed_by_hash(self, outline: Outline, contents: _FileDefinitions) -> list[Definition]:
         """Finds a renamed copy when the old code is lost, by hashing each under the old name."""
@@ -79,6 +83,9 @@ class SymbolQuery(MoveQuery):
         ]
 
     def _most_alike(self, outline: Outline, peers: Iterable[_Worded]) -> list[Definition]:
+        return self._alike(outline, peers)[:_MOST_ALIKE]
+
+    def _alike(self, outline: Outline, peers: Iterable[_Worded]) -> list[Definition]:
         is_home = basename(outline.file) == basename(self.anchor.file)
         least = _LEAST_RECALL_AT_HOME if is_home else _LEAST_RECALL
         size = len(self.words) + 3
@@ -88,7 +95,7 @@ class SymbolQuery(MoveQuery):
             for definition, words in peers
             if (recall := self.recall(words)) >= least
         ]
-        return [d for _, d in sorted(fits, key=lambda fit: -fit[0])[:_MOST_ALIKE]]
+        return [d for _, d in sorted(fits, key=lambda fit: -fit[0])]
 
     def _is_same_code(
         self, outline: Outline, definition: Definition, contents: _FileDefinitions

@@ -20,13 +20,15 @@ class Changes(NamedTuple):
     """The files of one family that have changed since a commit."""
 
     today: Versions
-    before: WordIndex
-    additions: WordIndex
-    """Only the words that they hold more often than they did."""
     new: Versions
     """Those of today that did not exist."""
+    before: WordIndex
     gone: Versions
-    """Those of before that no longer do."""
+    """Those of before that no longer exist."""
+    gains: WordIndex
+    """The edited files of today, with only the words that they hold more often than they did."""
+    losses: WordIndex
+    """The edited files of before, with only the words that they now hold less often."""
     is_readable: bool
     """False if some old content is missing, as in a partial clone."""
 
@@ -39,8 +41,8 @@ class _Read(NamedTuple):
 
 class _OldRead(NamedTuple):
     number: int
-    additions: int | None
-    """The number of what the file has gained since, if it is still there."""
+    edits: tuple[int, int] | None
+    """The numbers of its gains and its losses, if the file is still there."""
 
 
 class TreeWords:
@@ -73,7 +75,7 @@ class TreeWords:
     def _changes(self, family: str, commit: str | None) -> Changes:
         work_tree, table = self._work_tree, self._table
         blobs, members = work_tree.changed_since(commit), work_tree.family(family)
-        today = before = additions = new = gone = 0
+        today = new = before = gone = gains = losses = 0
         is_readable = True
         for file, blob in blobs.items():
             today |= (now := self._present([file]) if file in members else 0)
@@ -85,18 +87,17 @@ class TreeWords:
                 is_readable = False
             else:
                 before |= 1 << old.number
-                if old.additions is None:
-                    gone |= 1 << old.number
+                if old.edits:
+                    gains, losses = gains | 1 << old.edits[0], losses | 1 << old.edits[1]
                 else:
-                    additions |= 1 << old.additions
-        return Changes(
-            today,
-            WordIndex(table, before, lambda f: words_in(work_tree.repository.read(blobs[f]))),
-            WordIndex(table, additions, self._words_today),
-            new,
-            gone,
-            is_readable,
-        )
+                    gone |= 1 << old.number
+
+        def old_words(file: str) -> list[bytes]:
+            return words_in(work_tree.repository.read(blobs[file]))
+
+        then = WordIndex(table, before, old_words)
+        gained = WordIndex(table, gains, self._words_today)
+        return Changes(today, new, then, gone, gained, then._replace(members=losses), is_readable)
 
     def _present(self, files: Iterable[str]) -> Versions:
         return sum(1 << read.number for file in files if (read := self._read_today(file)))
@@ -114,8 +115,10 @@ class TreeWords:
         number = self._table.add(file, then)
         if (now := self._read_today(file)) is None:
             return _OldRead(number, None)
-        gained = (word for word, count in now.counts.items() if count > then.get(word, 0))
-        return _OldRead(number, self._table.add(file, gained))
+        changed = {word for word, _ in now.counts.items() ^ then.items()}
+        gained = {word for word in changed if now.counts[word] > then[word]}
+        edits = self._table.add(file, gained), self._table.add(file, changed - gained)
+        return _OldRead(number, edits)
 
     def _count(self, data: bytes) -> Counter[bytes]:
         return Counter(filter(None, map(self._wanted.get, words_in(data))))

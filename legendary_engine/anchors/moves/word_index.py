@@ -9,11 +9,11 @@ from legendary_engine.anchors.moves.queries import MoveQuery
 from legendary_engine.anchors.moves.word_table import Versions, WordTable
 
 _MOST_ALIKE = 5
-_MOST_ALIKE_IN_EDITED = 2
+_OF_EDITED_FILES = 3
 _WITH_THE_NAME = 8
 _WITH_EVERY_WORD = 30
 _MOST_SKIMMED = 1_000
-_MOST_NAMED_SKIMMED = 100
+_MOST_NAMED_SKIMMED = 50
 _MOST_PARSED_BLINDLY = 200
 _SAME_PHRASING = 0.7
 _LEAST_PHRASING = 0.35
@@ -42,9 +42,7 @@ class WordIndex(NamedTuple):
         holders = self.table.holding([word], self.members).bit_count()
         return math.log(most / max(1, holders)) / math.log(most)
 
-    def shortlist(
-        self, query: MoveQuery, among: Versions, whole: Versions, *, every_copy: bool = True
-    ) -> Shortlist:
+    def shortlist(self, query: MoveQuery, among: Versions, whole: Versions) -> Shortlist:
         """Picks the few files that are likeliest to hold a query's code, edited or not.
 
         `whole` are the files that came or went as a whole, where moved code is likeliest to be.
@@ -58,17 +56,12 @@ class WordIndex(NamedTuple):
             files.sort(key=lambda file: -shared_parts(query.anchor.file, file))
             return Shortlist(files[:_WITH_EVERY_WORD], False)
         likeness = self._likeness(query)
-        limit = _WITH_EVERY_WORD if every_copy else _MOST_ALIKE
-        copies, complete = self.possible_copies(query, among, limit)
-        namesakes = self._best(named, likeness, _MOST_NAMED_SKIMMED)
-        if len(namesakes) > _WITH_THE_NAME:
-            namesakes = list(self._by_phrasing(query, namesakes))[:_WITH_THE_NAME]
-        alike = self._best(whole, likeness, _MOST_ALIKE)
-        alike += self._best(among & ~whole, likeness, _MOST_ALIKE_IN_EDITED)
+        copies, complete = self.possible_copies(query, among, _WITH_EVERY_WORD)
         # A file that came or went with that name in it is worth a look, however it is phrased.
-        sure = [number for number in namesakes if whole >> number & 1]
-        others = self._files(sure + self._akin(query, namesakes + alike))
-        return Shortlist(copies + others, complete)
+        picked = self._namesakes(query, named & whole, likeness)[:_WITH_THE_NAME]
+        others = self._namesakes(query, named & ~whole, likeness)[:_OF_EDITED_FILES]
+        others += self._best(whole, likeness, _MOST_ALIKE)
+        return Shortlist(copies + self._files(picked + self._akin(query, others)), complete)
 
     def likeliest(self, query: MoveQuery) -> list[str]:
         """Picks the files with most of a query's words, and those that also have its name."""
@@ -95,6 +88,9 @@ class WordIndex(NamedTuple):
 
     def _named(self, query: MoveQuery, among: Versions) -> Versions:
         return self.table.holding(query.name_words, among) if query.name_words else 0
+
+    def _namesakes(self, query: MoveQuery, named: Versions, likeness: list[Versions]) -> list[int]:
+        return list(self._by_phrasing(query, self._best(named, likeness, _MOST_NAMED_SKIMMED)))
 
     def _likeness(self, query: MoveQuery) -> list[Versions]:
         return self.table.totals({w: self.rarity(w) for w in (*query.words, *query.name_words)})
