@@ -62,6 +62,16 @@ class MoveEvidence:
         then -= match.place == (self.query.anchor.file, self.query.anchor.symbol)
         return "new" if self.matcher.symbols(match.file)[match.symbol] > then else "edited"
 
+    def may_be_new(self, match: CodeMatch) -> bool:
+        """Rules out, without a parse, a definition whose heading another file always had."""
+        blob = self._old_blob(match.file)
+        if not (blob and match.symbol and match.lines) or match.file == self.query.anchor.file:
+            return True
+        gained = self.work_tree.gained_lines(match.file, blob)
+        return any(
+            match.name in gained.get(n, "") for n in range(match.lines[0], match.lines[1] + 1)
+        )
+
     @cached_property
     def departed(self) -> list[CodeMatch]:
         """Similar code that has left its place too, and so may be what arrived."""

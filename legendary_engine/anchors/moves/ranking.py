@@ -28,13 +28,20 @@ _IDENTICAL = 1.15
 
 
 def contenders(evidence: MoveEvidence) -> dict[CodeMatch, float]:
-    """Weighs the matches that may become candidates, best first. It needs no old code."""
+    """Weighs the matches that may become candidates, best first. It parses no old code."""
     weighed = ((match, _weight(evidence, match)) for match in evidence.matches)
     return {
         match: weight
         for match, weight in sorted(weighed, key=lambda pair: -pair[1])
-        if _confidence(weight) >= LEAST_CONFIDENCE or match.exact or _is_sibling(evidence, match)
+        if match.exact or _is_sibling(evidence, match) or _may_be_offered(evidence, match, weight)
     }
+
+
+def _may_be_offered(evidence: MoveEvidence, match: CodeMatch, weight: float) -> bool:
+    confidence = _confidence(weight)
+    if confidence * _BY_AGE["edited"] >= LEAST_CONFIDENCE:
+        return True
+    return confidence >= LEAST_CONFIDENCE and evidence.may_be_new(match)
 
 
 def rank(evidence: MoveEvidence) -> tuple[Candidate, ...]:

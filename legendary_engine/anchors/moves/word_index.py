@@ -15,6 +15,7 @@ _WITH_EVERY_WORD = 30
 _MOST_SKIMMED = 1_000
 _MOST_NAMED_SKIMMED = 50
 _MOST_PARSED_BLINDLY = 200
+_LEAST_RECALL = 0.5
 _SAME_PHRASING = 0.7
 _LEAST_PHRASING = 0.35
 """A file with a smaller share of the code's phrases has its words by chance."""
@@ -60,13 +61,13 @@ class WordIndex(NamedTuple):
         # A file that came or went with that name in it is worth a look, however it is phrased.
         picked = self._namesakes(query, named & whole, likeness)[:_WITH_THE_NAME]
         others = self._namesakes(query, named & ~whole, likeness)[:_OF_EDITED_FILES]
-        others += self._best(whole, likeness, _MOST_ALIKE)
+        others += self._most_alike(query, whole, likeness)
         return Shortlist(copies + self._files(picked + self._akin(query, others)), complete)
 
     def likeliest(self, query: MoveQuery) -> list[str]:
         """Picks the files with most of a query's words, and those that also have its name."""
         likeness = self._likeness(query)
-        alike = self._best(self.members, likeness, _MOST_ALIKE)
+        alike = self._most_alike(query, self.members, likeness)
         named = self._best(self._named(query, self.members), likeness, _MOST_ALIKE)
         return self._files(self._akin(query, alike) + named[:1] + self._akin(query, named[1:]))
 
@@ -101,6 +102,13 @@ class WordIndex(NamedTuple):
         for digit in likeness:
             alike |= digit
         return list(islice(self.table.ranked(among & alike, likeness), count))
+
+    def _most_alike(self, query: MoveQuery, among: Versions, likeness: list[Versions]) -> list[int]:
+        def recall(number: int) -> float:
+            held = (word for word in query.words if self.table.holding([word], 1 << number))
+            return query.recall(frozenset(held))
+
+        return [n for n in self._best(among, likeness, _MOST_ALIKE) if recall(n) >= _LEAST_RECALL]
 
     def _akin(self, query: MoveQuery, numbers: list[int]) -> list[int]:
         """Drops the versions whose phrasing is too unlike the code's to be worth a parse."""

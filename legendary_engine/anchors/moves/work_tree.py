@@ -2,15 +2,16 @@
 
 import os
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from legendary_engine.anchors.history.revisions import Revisions
 from legendary_engine.anchors.history.versions import VersionFinder
 from legendary_engine.anchors.moves.vocabulary import words_in
 from legendary_engine.anchors.sources import inside, read_resolved
 from legendary_engine.anchors.syntax.languages import language_of
+from legendary_engine.anchors.syntax.plain_text import decode, split_lines
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import STORE, Layout
@@ -36,6 +37,8 @@ class WorkTree:
         self.changed_since = cache(self._changed_since)
         self.continuity = cache(self._continuity)
         self.family = cache(lambda name: {file for file in self.files if family_of(file) == name})
+        self.gained_lines = cache(self._gained_lines)
+        self._words = lru_cache(256)(lambda *version: set(words_in(self._read_version(*version))))
         self.folders = cache(self._folders)
         self._added_by_stem = cache(self._added_since)
         self._resolved = cache(lambda folder: inside(layout, folder or "."))
@@ -87,8 +90,20 @@ class WorkTree:
 
     def outline(self, file: str, blob: str | None = None) -> Outline | None:
         """Opens a file as it is today, or as that blob."""
-        data = self.repository.read(blob) if blob else self.read(file)
+        data = self._read_version(file, blob)
         return None if data is None else self._origins.outline(file, data)
+
+    def _read_version(self, file: str, blob: str | None) -> bytes | None:
+        return self.repository.read(blob) if blob else self.read(file)
+
+    def _gained_lines(self, file: str, blob: str) -> dict[int, str]:
+        """Gives by number today's lines of which the file has more copies than that blob has."""
+        now, then = (
+            [line.strip() for line in split_lines(decode(data or b"") or "")]
+            for data in (self.read(file), self.repository.read(blob))
+        )
+        gained = Counter(now) - Counter(then)
+        return {number: line for number, line in enumerate(now, 1) if line in gained}
 
     def _folders(self, family: str) -> dict[str, list[str]]:
         found = defaultdict(list)
@@ -124,8 +139,7 @@ class WorkTree:
         if not (blob := changed.get(old)):
             return 0.6 * same_name
         # Git pairs only committed files, and only those that are more than half alike.
-        then = set(words_in(self.repository.read(blob)))
-        now = set(words_in(self.read(new)))
+        then, now = self._words(old, blob), self._words(new, None)
         return 0.8 * len(then & now) / max(1, len(then | now)) + 0.2 * same_name
 
 

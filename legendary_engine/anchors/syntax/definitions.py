@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -92,7 +91,7 @@ def find_declarations(
     kinds = language.definitions
     wrappers, closures = language.wrappers.split(), language.closures.split()
     sequences = language.sequences.split()
-    marks = [re.compile(mark).search for mark in language.local_marks]
+    marks = language.local_marks
     sites: list[Declaration] = []
     stack: list[tuple[Node, Node, tuple[str, ...], Declaration | None, int, tuple[MacroCall, ...]]]
     stack = [(root, root, (), None, 0, ())]
@@ -123,7 +122,7 @@ def find_declarations(
             continue
         is_inside = marks and owner and owner.kind in _HAVE_LOCALS
         is_whole = is_inside and node_type.endswith(_WHOLE_CONSTRUCTS)
-        if is_whole and not all(mark(source, *node.byte_range) for mark in marks):
+        if is_whole and not _has_marks(node, source, marks):
             continue
         hidden += node_type in closures
         children = [child for child in node.named_children if not child.is_extra or child.is_error]
@@ -135,6 +134,11 @@ def find_declarations(
                     (child, whole if node_type in wrappers else child, inner, owner, hidden, macros)
                 )
     return [site for site in sites if not (site.macros and _touches_error(site))]
+
+
+def _has_marks(node: Node, source: bytes, marks: tuple[tuple[bytes, ...], ...]) -> bool:
+    text = source[node.start_byte : node.end_byte].removeprefix(b"{")
+    return all(any(map(text.__contains__, group)) for group in marks)
 
 
 def _touches_error(site: Declaration) -> bool:

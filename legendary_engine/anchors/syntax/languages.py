@@ -28,8 +28,8 @@ class Language(Record):
     """Whether a function that has left often leaves its name behind, as in `old = new`."""
     closures: str = ""
     """Node types that hide what they define, though they have no name."""
-    local_marks: tuple[bytes, ...] = ()
-    """Patterns that all match any statement in a function that defines something. For speed."""
+    local_marks: tuple[tuple[bytes, ...], ...] = ()
+    """A statement in a function defines nothing unless it holds one of each group. For speed."""
     conditions: str = ""
     """Node types whose heading decides whether the definitions inside exist, or whose they are."""
     has_preprocessor: bool = False
@@ -100,7 +100,7 @@ LANGUAGES = (
         " match_statement case_clause for_statement while_statement with_statement",
         wrappers="decorated_definition expression_statement",
         aliases=True,
-        local_marks=(rb"def|class|type",),
+        local_marks=((b"def", b"class", b"type"),),
     ),
     _JAVASCRIPT,
     _JAVASCRIPT.replace(
@@ -125,7 +125,7 @@ LANGUAGES = (
             type="type_spec type_alias",
         ),
         dialect="go.GO",
-        local_marks=(rb"type|struct|interface",),
+        local_marks=((b"type", b"struct", b"interface"),),
         literals="interpreted_string_literal raw_string_literal rune_literal",
         directives=("//go:", "// +build", "//export "),
     ),
@@ -165,10 +165,7 @@ LANGUAGES = (
         literals="string_literal character_literal",
         overloads=True,
         closures="object_creation_expression",
-        local_marks=(
-            rb"\)\s*[{/]|class|record|enum|interface",
-            rb"new|class|record|enum|interface",
-        ),
+        local_marks=((b"{",), (b"new", b"class", b"record", b"enum", b"interface")),
     ),
     Language(
         "kotlin",
