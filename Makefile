@@ -70,11 +70,12 @@ bench-quick: $(VENV)/.dev ## Run every benchmark at a small size, with no networ
 # What is measured is a wheel as uv installs it: an editable install and pip's launcher start slower.
 BENCH_VENV ?= .venv-bench
 BASELINE_PYTHON ?= 3.12
+RELEASE := baa685e
 MEASURED := --bin $(BENCH_VENV)/product/bin --baseline-bin $(BENCH_VENV)/baseline/bin
 
-bench: $(VENV)/.dev bench-installs ## Run every benchmark in full (needs uv; DATA and MIRROR: see bench/README.md)
-	$(BIN)/python -m bench $(MEASURED) $(if $(DATA),--data "$(DATA)") \
-		$(if $(MIRROR),--mirror "$(MIRROR)") $(ARGS)
+bench: $(VENV)/.dev bench-installs $(BENCH_VENV)/release/.installed ## Run every benchmark in full (needs uv; DATA and MIRROR: see bench/README.md)
+	$(BIN)/python -m bench $(MEASURED) --release-bin $(BENCH_VENV)/release/bin \
+		$(if $(DATA),--data "$(DATA)") $(if $(MIRROR),--mirror "$(MIRROR)") $(ARGS)
 
 trial: $(VENV)/.dev bench-installs $(HOSTS_DIR)/.installed ## The agent trial: see bench/trial/README.md
 	$(BIN)/python -m bench.trial $(MEASURED) --programs $(HOSTS_DIR)/node_modules/.bin \
@@ -87,6 +88,12 @@ bench-installs: $(BENCH_VENV)/baseline/.installed | $(BIN)/python
 	uv venv --quiet --python $(BIN)/python $(BENCH_VENV)/product
 	uv pip install --quiet --compile-bytecode --python $(BENCH_VENV)/product \
 		--constraint requirements/runtime.txt $(BENCH_VENV)/wheel/*.whl
+
+$(BENCH_VENV)/release/.installed: | $(BIN)/python
+	rm -rf $(@D)
+	uv venv --quiet --python $(BIN)/python $(@D)
+	uv pip install --quiet --compile-bytecode --python $(@D) "git+file://$(CURDIR)@$(RELEASE)"
+	@touch $@
 
 $(BENCH_VENV)/baseline/.installed:
 	rm -rf $(@D)
