@@ -12,7 +12,8 @@ RULE = "no, always use bun, never npm"
 
 def said_live(repo, session, text):
     payload = {"hook_event_name": "UserPromptSubmit", "cwd": str(repo.path), "prompt": text}
-    assert not hook({**payload, "session_id": session})
+    said = hook({**payload, "session_id": session})
+    assert not said or "- mem-" in said  # an accepted rule may be named, and a draft never
 
 
 def said_before(repo, session, text):
