@@ -47,10 +47,14 @@ $(HOSTS_DIR)/.installed: bench/driver/package.json
 
 WINDOWS_DIR ?= .windows
 WINDOWS_TESTS ?= tests/windows tests/hooks/hosts/test_payloads.py \
-	$(addprefix tests/engine/,commands triggers secrets settings)
+	$(addprefix tests/engine/,commands triggers secrets settings rules store) \
+	$(addprefix tests/engine/anchors/,test_binding.py legacy) \
+	$(addprefix tests/tui/cli/,test_commands.py test_search.py)
+# Wine 8 makes no links, and starts git too slowly for the store's random sequences.
+NOT_UNDER_WINE := -k 'not link_that_leads_outside and not (hypothesis and store)'
 .PHONY: test-windows
 test-windows: $(VENV)/.dev $(WINDOWS_DIR)/.installed ## Run tests on Windows Python (Linux, wine, micromamba, uv)
-	$(BIN)/python -m tests.windows $(WINDOWS_DIR) -q $(WINDOWS_TESTS)
+	$(BIN)/python -m tests.windows $(WINDOWS_DIR) -q $(NOT_UNDER_WINE) $(WINDOWS_TESTS)
 
 # Windows takes conda's lib/ and Python's Lib/ for one folder, so the first has to go.
 $(WINDOWS_DIR)/.installed: requirements/dev.txt

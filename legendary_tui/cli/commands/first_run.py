@@ -30,7 +30,7 @@ def offer_a_start(root: str) -> None:
         found = f"Found {counted(unread, 'transcript')} of your agents' past work here."
         if not unread:
             if not (workspace.memories() or workspace.inbox.waiting()):
-                output.say(f"\nFound no past conversation to learn from.\n{_SEED}")
+                output.say(f"\nFound nothing to learn from in past conversations here.\n{_SEED}")
             return
         if not (sys.stdin.isatty() and output.on_terminal()):
             output.say(f"\n{found}\n`legendary mine` drafts lessons from them.")

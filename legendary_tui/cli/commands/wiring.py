@@ -6,7 +6,7 @@ import argparse
 from dataclasses import asdict
 from datetime import datetime
 
-from legendary_engine.base.errors import NotARepository, Refused
+from legendary_engine.base.errors import LegendaryError, NotARepository, Refused
 from legendary_engine.base.layout import Layout
 from legendary_engine.workspace import Workspace
 from legendary_hooks import hosts, install
@@ -58,7 +58,10 @@ def run_init(args: argparse.Namespace) -> int:
     if layout and not (args.json or args.dry_run or report.refused):
         from legendary_tui.cli.commands.first_run import offer_a_start
 
-        offer_a_start(layout.root)
+        try:
+            offer_a_start(layout.root)
+        except LegendaryError as error:  # the wiring is done, so this is no failure of `init`
+            output.warn(f"Past conversations were not mined: {error}")
     return 1 if report.refused else 0
 
 
