@@ -13,25 +13,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from bench import languages
 from bench.harness import Argv, Cell, Settings, Table, Unavailable, share
 from bench.languages import judges
 from bench.moves import CONFIDENT
-from bench.processes import measure
+from bench.processes import Cost, measure
 
 SPRING = "spring-projects+spring-framework"
 ANCHORED_AT, JUDGED_AT = "8082b338e2e2", "91eb42645e2"
 METHODS = 800
 PER_LANGUAGE = 330
-ROUNDS = 7
-
-
-class Run(NamedTuple):
-    seconds: float
-    """Of processor time, with that of its workers and of git."""
-    megabytes: int | None
+ROUNDS = 5
 
 
 def run(settings: Settings) -> list[Table]:
@@ -62,7 +56,7 @@ def _following(settings: Settings, release: Settings, git_dir: Path) -> Table:
     for tool in (release, settings):
         shutil.rmtree(repo / ".legendary/cache", ignore_errors=True)
         runs.append([_doctor(tool, repo, with_memory=True) for _ in range(2)])
-        best.append(set(_confident(tool.legendary(repo, "doctor"))))
+        best.append(set(_confident(json.loads(runs[-1][0].printed))))
     rows: list[list[Cell]] = []
     for cache, old, new in zip(("cold", "repeat"), *runs, strict=True):
         times = (round(each, 1) for each in (old.seconds, new.seconds, old.seconds / new.seconds))
@@ -122,13 +116,14 @@ def _remember(settings: Settings, repo: Path, places: Iterable[str]) -> int:
     return sum("id" in reply for reply in settings.remember(repo, memories))
 
 
-def _doctor(settings: Settings, repo: Path, *, with_memory: bool = False) -> Run:
+def _doctor(settings: Settings, repo: Path, *, with_memory: bool = False) -> Cost:
+    """Its seconds are those of the processor, with the workers' and git's."""
     before = os.times()
     argv: Argv = [settings.bin / "legendary", "doctor", "--json", "--repo", repo]
-    megabytes = measure(settings, argv, with_memory=with_memory).megabytes
+    cost = measure(settings, argv, with_memory=with_memory)
     after = os.times()
     spent = after.children_user + after.children_system
-    return Run(spent - before.children_user - before.children_system, megabytes)
+    return replace(cost, seconds=spent - before.children_user - before.children_system)
 
 
 def _confident(memories: list[dict[str, Any]]) -> Iterable[str]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import subprocess
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from bench.harness import Argv, Settings
 
@@ -16,17 +16,18 @@ class Cost:
     seconds: float
     megabytes: int | None
     """None where it was not asked for, or the system has no /proc."""
+    printed: bytes
 
 
 def measure(settings: Settings, argv: Argv, stdin: str = "", *, with_memory: bool = False) -> Cost:
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as complaints:
+    with TemporaryFile() as given, TemporaryFile() as printed, TemporaryFile() as complaints:
         given.write(stdin.encode())
         given.seek(0)
         started = time.perf_counter()
         process = subprocess.Popen(
             argv,
             stdin=given,
-            stdout=subprocess.DEVNULL,
+            stdout=printed,
             stderr=complaints,
             env=settings.environment,
         )
@@ -39,7 +40,8 @@ def measure(settings: Settings, argv: Argv, stdin: str = "", *, with_memory: boo
         if status:
             complaints.seek(0)
             raise RuntimeError(f"{argv} exited {status}: {complaints.read()[-2000:]!r}")
-    return Cost(seconds, round(peak / 1024) or None)
+        printed.seek(0)
+        return Cost(seconds, round(peak / 1024) or None, printed.read())
 
 
 def _peak_kilobytes(pid: str) -> int:
