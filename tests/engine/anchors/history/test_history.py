@@ -216,18 +216,16 @@ def test_anchoring_goes_on_where_no_snapshot_can_be_written(cart, tmp_path):
 
 
 @pytest.mark.parametrize("field", ["commit", "file"])
-@pytest.mark.parametrize(
-    "text", ["--output=made", "HEAD\nHEAD", ":(glob)*", "../x", "\udcff", "\0"]
-)
-def test_no_field_of_an_anchor_instructs_git(cart, field, text):
+def test_no_field_of_an_anchor_instructs_git(cart, field):
     anchor = cart.anchor("cart.py::Cart.total")
     cart.forget_snapshots()
-    odd = anchor.replace(**{field: text})
+    texts = ["--output=made", "HEAD\nHEAD", ":(glob)*", "../x", "\udcff", "\0"]
+    odd = [anchor.replace(**{field: text}) for text in texts]
 
-    found = cart.history.old_code(odd)
-    cart.follower.candidates([odd])
+    is_lost = [cart.history.old_code(each) is None for each in odd]
+    cart.follower.candidates(odd)
 
-    assert (found is None) == (field == "file")
+    assert is_lost == [field == "file"] * len(odd)
     assert not (cart.repo.path / "made").exists()
     assert "subtotal, 2" in cart.history.old_code(anchor).text
 

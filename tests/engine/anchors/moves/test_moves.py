@@ -373,20 +373,23 @@ def test_constructors_overloads_and_nested_classes_follow_a_renamed_class(java):
     assert all(one.certain for one in found)
 
 
-@pytest.mark.parametrize(
-    "fixture", sorted((FIXTURES / "languages").glob("?art.*")), ids=lambda p: p.name
-)
-def test_every_definition_follows_its_file_in_every_language(shop, fixture):
-    old, new = fixture.name, f"moved/basket{fixture.suffix}"
-    shop.repo.write(old, fixture.read_bytes())
-    commit = shop.repo.commit()
-    outline = shop.binder.outline(old)
-    anchors = [outline.excerpt_of(d).anchor.replace(commit=commit) for d in outline.definitions]
-    os.renames(shop.repo.path / old, shop.repo.path / new)
+def test_every_definition_follows_its_file_in_every_language(shop):
+    moves = {}
+    for fixture in (FIXTURES / "languages").glob("?art.*"):
+        shop.repo.write(fixture.name, fixture.read_bytes())
+        moves[fixture.name] = f"moved/basket{fixture.suffix}"
+    commit, anchors = shop.repo.commit(), []
+    for old, new in moves.items():
+        outline = shop.binder.outline(old)
+        anchors += [
+            outline.excerpt_of(d).anchor.replace(commit=commit) for d in outline.definitions
+        ]
+        os.renames(shop.repo.path / old, shop.repo.path / new)
 
     found = [candidates[0].place for candidates in shop.follower.candidates(anchors)]
 
-    assert found == [Anchor(new, anchor.symbol, anchor.lines) for anchor in anchors] != []
+    assert {anchor.file for anchor in anchors} == moves.keys()
+    assert found == [Anchor(moves[a.file], a.symbol, a.lines) for a in anchors]
 
 
 def test_a_name_may_hold_a_dot(shop):

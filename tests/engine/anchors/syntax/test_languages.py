@@ -115,6 +115,5 @@ def test_a_file_cut_short_anywhere_leaves_nothing_fresh_that_lost_code(outline):
     for cut in range(0, len(outline.text.rstrip()), 13):
         text = outline.text[:cut]
         lost = line_of(outline, len(outline.text) - len(outline.text[cut:].lstrip()))
-        for anchor, found in zip(anchors, verdicts(outline, text, anchors), strict=True):
-            if anchor.lines and anchor.lines[0] < lost < anchor.lines[1]:
-                assert found != "fresh", (cut, anchor)
+        severed = [a for a in anchors if a.lines and a.lines[0] < lost < a.lines[1]]
+        assert "fresh" not in verdicts(outline, text, severed), cut
