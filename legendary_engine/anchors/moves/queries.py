@@ -96,14 +96,17 @@ class MoveQuery(ABC):
         own = {*words_of(self.anchor.symbol or ""), *words_of(original.symbol or "")}
         first, last = original.lines or (1, len(holder.lines))
         # A token may be spelt otherwise than the source is, as a normalised string is.
-        written = set(words_of("\n".join(holder.lines[first - 1 : last]))) - own
+        source = words_of("\n".join(holder.lines[first - 1 : last]))
+        written = set(source) - own
         spoken = [word for token in original.tokens for word in words_of(token) or _gap(token)]
         words = sorted(written.intersection(spoken))
         self.words = dict.fromkeys(words, 1 / max(1, len(words)))
         self.required = frozenset(
             written & {t.encode() for t in original.tokens if t.isidentifier()}
         )
-        pairs = dict.fromkeys(pair for pair in pairwise(spoken) if written.issuperset(pair))
+        # Two words that a comment parts are no phrase, or a plain copy would lack it.
+        adjacent = {pair for pair in pairwise(source) if written.issuperset(pair)}
+        pairs = dict.fromkeys(filter(adjacent.__contains__, pairwise(spoken)))
         self.phrases = frozenset(list(pairs)[:: len(pairs) // _MAX_PHRASES + 1])
 
     def weigh_words(self, rarity: Callable[[bytes], float]) -> None:

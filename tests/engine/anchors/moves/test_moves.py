@@ -515,3 +515,14 @@ def test_one_of_several_namesakes_is_followed(repo):
         repo.write("a.py", "")
         repo.write("b.py", f"if WINDOWS:\n{TOTAL}")
         assert best(code, anchor) == ("b.py::total", True)
+
+
+def test_code_with_a_comment_after_each_word_is_followed(shop):
+    steps = "".join(f"        step_{number},  # then\n" for number in range(12))
+    shop.repo.write("a.py", f"def plan():\n    return [\n{steps}    ]\n")
+    shop.repo.commit()
+    anchor = shop.anchor("a.py::plan")
+    shop.repo.write("b.py", shop.repo.read("a.py").replace("plan", "schedule"))
+    shop.repo.write("a.py", "")
+
+    assert best(shop, anchor) == ("b.py::schedule", True)
