@@ -51,5 +51,5 @@ def on_rules(workspace: Workspace, broad_rules: BroadRules, typed: NewMemory) ->
     if refusals := workspace.lint_rules(typed.commands, typed.avoid):
         return [prose(f"× {refusal}", "orphaned") for refusal in refusals]
     warnings = broad_rules.among(typed.commands, typed.avoid, typed.anchors)
-    fine = Text("✓ It would seldom have fired in this repository.", "fresh")
+    fine = Text("✓ Nothing here suggests that it would fire too often.", "fresh")
     return [prose(f"! {warning}", "warning") for warning in warnings] or [fine]

@@ -71,6 +71,7 @@ class DetailPanes(StateAccess, Container):
     def on_resize(self) -> None:
         if self.details:
             self._show_details(self.details, keep_scroll=True)
+            self.screen.refresh_bindings()
 
     @property
     def sharers(self) -> tuple[Sharer, ...]:
@@ -88,7 +89,8 @@ class DetailPanes(StateAccess, Container):
         if row.key != self._shown_key:
             self.details = self._shown_key = self._replaced_at = None
             self._ready.clear()
-            self.screen.refresh_bindings()
+            if while_typing or version not in self._loaded:
+                self.screen.refresh_bindings()
         if while_typing:
             self.jobs.spawn(partial(self._load_after_a_pause, version), "review")
             return
@@ -252,7 +254,6 @@ class DetailPanes(StateAccess, Container):
         self._sharers_shown = self.about.show_notes(details, self.size, keep_scroll=keep_scroll)
         self._diffs_text = AnchorDiffsText(details, self._sharers_shown)
         self.code.show(self._diffs_text, title=details.summary, keep_scroll=keep_scroll)
-        self.screen.refresh_bindings()
 
 
 def _is_other_code(before: MemoryDetails, after: MemoryDetails) -> bool:
