@@ -57,13 +57,13 @@ PICTURES = {
     "narrow": [Scene(size=(80, 24))],
     "focus": [Scene("F", row=LABELS, size=(110, 26))],
     "orphan": [Scene("] j j")],
-    "picker": [Scene("] j j a", "hold")],
+    "picker": [Scene("] j j a", "expired")],
     "tester": [Scene("t", FAILURE, size=(130, 34))],
     "tester-modes": [
-        Scene("t ctrl+r", f"echo ./manage load-test; {RESET}", (124, 22)),
+        Scene("t ctrl+r", f"echo ./manage load-test; {RESET}", (124, 24)),
         Scene("t ctrl+r ctrl+r", PROMPT, (124, 16)),
         Scene(
-            f"t ctrl+r ctrl+r ctrl+r tab {' '.join('web/checkout.ts')} shift+tab", CODE, (124, 24)
+            f"t ctrl+r ctrl+r ctrl+r tab {' '.join('web/checkout.ts')} shift+tab", CODE, (124, 26)
         ),
     ],
     "form": [Scene("e", row=LABELS, size=(150, 32))],

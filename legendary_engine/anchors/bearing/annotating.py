@@ -15,6 +15,7 @@ from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Change, Excerpt, Lines, Memory, RelatedChange
 
 _MAX_RELATED = 10
+_NUMBER = re.compile(r"\b\d+(?:\.\d+)?\b")
 _FUNCTIONS = ("function", "method")
 
 
@@ -35,6 +36,11 @@ def annotated(
     # A value that has been redacted must not show here either.
     visible = f"{memory.title} {memory.body} {old.text} {new.text}"
     terms = assessment.matcher.spellings({*focus, *focus_today, *finding.after})
+    # The matcher takes a string as words, so it misses the number in "LIMIT 500".
+    rows = dict(enumerate(old.text.split("\n"), old.first_line))
+    on_focus = " ".join(rows.get(number, "") for number in line_numbers(focus))
+    stated = _NUMBER.findall(f"{memory.title} {memory.body}")
+    terms = {*terms, *set(stated).intersection(_NUMBER.findall(on_focus))}
     return change.replace(
         focus_before=line_numbers(focus) if before else (),
         focus_after=line_numbers(focus_today) if after else (),

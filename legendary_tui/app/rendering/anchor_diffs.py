@@ -121,7 +121,8 @@ def _laid_out(
 
 
 def _with_context(diff: CodeDiff, context: int, anchors: int) -> CodeDiff:
-    diff.context = context if diff.differs or anchors > 1 else WHOLE
+    has_landmarks = diff.differs or any(row.mark for row in diff.rows)
+    diff.context = context if has_landmarks or anchors > 1 else WHOLE
     return diff
 
 

@@ -28,7 +28,7 @@ class BearingKeys(AnchorKeys):
         labels = {
             "confirm_sharers": f"all {sharers + 1} shown" * bool(sharers and can_confirm),
             "confirm_elsewhere": f"confirm {elsewhere:,} elsewhere" * bool(elsewhere),
-            "set_focus": "focus" * bool(can_confirm),
+            "set_focus": "focus" * bool(can_confirm and rows.row and rows.row.state == "stale"),
         }
         return labels[binding.action] if binding.action in labels else super().label_for(binding)
 

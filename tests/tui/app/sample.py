@@ -49,7 +49,7 @@ PLACE_ORDER = """
 def place_order(order, cashier):
     audit_trail(cashier)
     freeze_basket(order)
-{steps}    hold_stock(order, seconds=900)
+{steps}    hold_stock(order, "for 900")
     send_receipt(order, html=False)
 """
 LOCKED = "sqlite3.OperationalError: database is locked"
@@ -126,7 +126,7 @@ def add_long_function(repo):
         write_memory(repo, memory_id, title, "orders.py::place_order", body=body)
     _commit(repo, "Place orders", "2026-03-10T10:00:00Z")
     repo.edit("orders.py", steps, steps.replace("3(order)", "3(order, rush)"))
-    repo.edit("orders.py", "seconds=900", "seconds=60")
+    repo.edit("orders.py", "for 900", "for 60")
     repo.edit("orders.py", "html=False", "html=True")
     _commit(repo, "Rework the steps", "2026-03-11T10:00:00Z")
 

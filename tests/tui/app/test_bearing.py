@@ -51,9 +51,10 @@ async def test_elsewhere_leaves_out_a_memory_whose_lines_have_changed_since(orde
 
 async def test_at_80x24_notes_that_share_a_diff_show_with_their_lines_and_settle_together(orders):
     async with opened(orders, (80, 24)) as ui:
-        for words in ("outlast a payment", "seconds=900", "seconds=60", "for spam", "html=True"):
+        for words in ("outlast a payment", '"for 900"', '"for 60"', "for spam", "html=True"):
             assert words in ui.text
         assert sum("hold_stock" in words for words in ui.underlined) == 3, "note, then and now"
+        assert sum("900" in words for words in ui.underlined) == 2, "title and then"
         assert "step_13" not in ui.text
         await ui.press(*"J" * 5)
         assert "step_13(order, rush)" in ui.text, "the whole change follows"
@@ -73,7 +74,7 @@ async def test_a_note_that_there_was_no_room_for_is_not_confirmed_with_the_other
 async def test_a_note_is_edited_beside_its_diff_and_confirmed_with_a_reason(orders):
     async with opened(orders, (80, 24)) as ui:
         await ui.press("e")
-        assert "Edit mem-hold" in ui.text and "seconds=60" in ui.text
+        assert "Edit mem-hold" in ui.text and '"for 60"' in ui.text
         await ui.press(*["backspace"] * 11, *"60 s", "ctrl+s", "w", *"Agreed", "enter")
     memory = on_disk(orders, "mem-hold")
     assert (memory.title, memory.confirmed_reason) == ("Hold stock for 60 s", "Agreed")
