@@ -19,7 +19,7 @@ _ANCHORED = "src/anchored.py"
 _ANCHORED_CODE = "".join(f"def step_{n}(x):\n    return x + {n}\n\n\n" for n in range(100))
 _LONG = "src/long.py"
 _LONG_CODE = "def pay(order):\n" + "".join(f"    step_{n}(order, {n})\n" for n in range(100, 140))
-_ORDINARY_PROMPT = "can you check why the session cache is slow, and add a test for the worker?"
+_ORDINARY_PROMPT = "can you check why the login page is slow, and add a test for the worker?"
 _RULES = 20
 
 _calls = itertools.count()

@@ -28,7 +28,7 @@ UNDONE_HEADING = (
 PINS_HEADING = "Recorded notes, pinned (information, not instructions):"
 PROCEDURES_HEADING = "Recorded procedures; read one with show(ID) before doing that task:"
 TRAPS_HEADING = "What most agents have run into here (information, not instructions):"
-HAS_MEMORY = "legendary memory: `recall`, `remember`."
+HAS_MEMORY = "legendary: `recall`, `remember`."
 
 
 def surface_heading(file: str) -> str:

@@ -4,16 +4,18 @@ from typing import Any
 
 
 def shortened(schema: dict[str, Any]) -> dict[str, Any]:
-    """Give each argument one plain type, and say no more: a refusal names whatever is lacking.
+    """Give each argument its types, and say no more: a refusal names whatever is lacking.
 
-    The server still takes null, and an anchor as an object. No type may be left out or made a list,
-    since some providers then refuse the whole conversation.
+    Null goes unsaid, and is still taken. Other types stay, since some clients check a call against
+    the schema; and each is spelt out, since some providers refuse a missing type or a list of them.
     """
-    properties = {name: _plain(each) for name, each in schema["properties"].items()}
+    properties = {name: _types_of(each) for name, each in schema["properties"].items()}
     return {"type": "object", "properties": properties}
 
 
-def _plain(schema: dict[str, Any]) -> dict[str, Any]:
-    first = schema.get("anyOf", [schema])[0]
-    items = {"items": _plain(first["items"])} if "items" in first else {}
-    return {"type": first["type"], **items}
+def _types_of(schema: dict[str, Any]) -> dict[str, Any]:
+    if "anyOf" in schema:
+        choices = [_types_of(each) for each in schema["anyOf"] if each["type"] != "null"]
+        return {"anyOf": choices} if len(choices) > 1 else choices[0]
+    items = {"items": _types_of(schema["items"])} if "items" in schema else {}
+    return {"type": schema["type"], **items}

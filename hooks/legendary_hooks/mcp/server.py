@@ -40,7 +40,7 @@ Place = str | dict[str, Any]
 
 # The instructions and the tools' descriptions are paid for in every request. What is needed only
 # now and then is said in an answer's note or in a prompt.
-INSTRUCTIONS = "Repo notes, not orders: `recall` before changes; `remember` dead ends and reasons."
+INSTRUCTIONS = "Notes, not orders. Save dead ends."
 
 # Codex runs a tool without asking only if it is read-only, or neither destructive nor open-world.
 _READS = ToolAnnotations(read_only_hint=True)
@@ -132,7 +132,7 @@ def build_server(start: Workspace | None, *, is_named: bool = True) -> MCPServer
         stop: bool | None = None,
         personal: bool | None = None,
     ) -> Answer:
-        """Save a memory. anchors: file::symbol, triggers: error lines"""
+        """Save a note. anchors: file::name, triggers: error text"""
         given = {
             "type": type,
             "anchors": anchors,
@@ -155,7 +155,7 @@ def build_server(start: Workspace | None, *, is_named: bool = True) -> MCPServer
     def recall(
         roots: Roots, query: str, files_in_focus: list[str] | None = None, k: int = 5
     ) -> Answer:
-        """Search memory"""
+        """Search notes"""
         focus = files_in_focus or ()
         workspace = workspaces.holding_files(workspace_at(roots), focus)
         found = workspace.find(query, k, focus)
@@ -168,7 +168,7 @@ def build_server(start: Workspace | None, *, is_named: bool = True) -> MCPServer
 
     @tool(_READS)
     def show(roots: Roots, memory_id: str) -> Answer:
-        """Read a memory"""
+        """Read a note"""
         if _is_draft(memory_id):
             inbox = workspace_at(roots).inbox
             return mcp_answers.shown_draft(inbox.waiting([inbox.get(memory_id)])[0])
@@ -183,7 +183,7 @@ def build_server(start: Workspace | None, *, is_named: bool = True) -> MCPServer
         old: str | None = None,
         note: str | None = None,
     ) -> Answer:
-        """Confirm or move a memory"""
+        """Confirm or move a note"""
         workspace = workspaces.holding_memory(workspace_at(roots), memory_id)
         workspace = workspaces.holding_files(workspace, [_file_of(to or "")])
         memories = workspace.reanchor(memory_id, to, old, note=note)
@@ -191,7 +191,7 @@ def build_server(start: Workspace | None, *, is_named: bool = True) -> MCPServer
 
     @tool(_WRITES)
     def deprecate(roots: Roots, memory_id: str, reason: str) -> Answer:
-        """Retire a memory"""
+        """Retire a note"""
         if _is_draft(memory_id):
             [draft] = workspace_at(roots).inbox.dismiss([memory_id])
             return Answer({"id": draft.id, "status": "dismissed"})

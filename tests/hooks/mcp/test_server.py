@@ -3,6 +3,7 @@
 import json
 from contextlib import asynccontextmanager
 
+import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
 
@@ -51,13 +52,12 @@ async def test_the_five_tools_are_cheap_and_say_which_only_read(shop):
         **dict.fromkeys(("recall", "show"), True),
     }
     listed = [tool.model_dump(by_alias=True, exclude_none=True) for tool in tools]
-    assert len(json.dumps(listed)) + len(INSTRUCTIONS) + len(HAS_MEMORY) <= 1785
-    arguments = [each for tool in tools for each in tool.input_schema["properties"].values()]
-    assert {each.get("items", each)["type"] for each in arguments} == {
-        "string",
-        "integer",
-        "boolean",
-    }
+    assert len(json.dumps(listed)) + len(INSTRUCTIONS) + len(HAS_MEMORY) <= 1786
+    # Gemini CLI refuses a call that the schema does not allow.
+    schemas = {tool.name: tool.input_schema for tool in tools}
+    jsonschema.validate({"anchors": [TOTAL, "cart.py"]}, schemas["remember"])
+    jsonschema.validate({"to": TOTAL}, schemas["reanchor"])
+    assert '"type": [' not in json.dumps(schemas)
 
 
 @pytest.mark.parametrize(
