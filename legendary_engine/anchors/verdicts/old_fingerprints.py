@@ -38,9 +38,12 @@ def recheck(today: Outline, found: AnchorCheck, old_code: OldCode, check: Check)
     anchor, is_fresh = found.anchor, found.verdict == "fresh"
     if not is_fresh and today.is_regular:
         return found
+    then = old_code.recorded(anchor, today)
+    is_in_place = is_fresh and then is today and found.lines == anchor.lines
+    if is_in_place and _has_same_text(today, anchor, None):
+        return found
     is_blind = is_fresh and bool(_context(today, anchor, found.lines))
     if is_fresh and not is_blind:
-        then = old_code.recorded(anchor, today)
         if then is None:
             return _by_snapshot(today, found, old_code, check)
         if then is today or not _may_have_had_context(then, today, found):
@@ -89,11 +92,15 @@ def _is_anchored_version(version: Outline, anchor: Anchor, check: Check) -> bool
 
 
 def _has_same_text(version: Outline, anchor: Anchor, lines: Lines | None) -> bool:
-    regions = [anchor.lines, lines, anchor.symbol and version.legacy_region(anchor.symbol)]
-    return any(
-        content_hash.of_region(version.legacy_lines, region or None) == anchor.content_hash
-        for region in (filter(None, regions) if anchor.lines else [None])
-    )
+    def is_same(region: Lines | None) -> bool:
+        return content_hash.of_region(version.legacy_lines, region) == anchor.content_hash
+
+    if not anchor.lines:
+        return is_same(None)
+    if any(map(is_same, filter(None, (anchor.lines, lines)))):
+        return True
+    region = version.legacy_region(anchor.symbol) if anchor.symbol else None
+    return region is not None and is_same(region)
 
 
 def _bound_again(version: Outline, anchor: Anchor) -> Anchor | None:
