@@ -44,6 +44,7 @@ _MISTAKES = {
     "kotlin": r"[{(,] *NAME\b[^{]*->|\bfor \(.*NAME",  # parameters of lambdas and loops
     "c_sharp": r"\bwhere \w+ :.*\bNAME\b|^using NAME =",  # constraints and imports
     "rust": r"'static NAME",
+    "bash": r"NAME(?<==)\(",  # an array, which it takes for a function called `name=`
     "ruby": r"^ *(?=[a-z])NAME = ",
 }
 """Lines on which ctags takes a mention of a name for its definition."""

@@ -101,7 +101,7 @@ def find_declarations(
         if kind := kinds.get(node_type):
             names = dialect.names.get(node_type, _plain_name)(node, kind)
             is_local = owner and owner.kind in _HAVE_LOCALS and node_type not in _MEMBERS
-            if hidden or is_local:
+            if (hidden or is_local) and node_type != "preproc_def":  # a macro is never local
                 names = [name for name in names if name.kind not in ("variable", "prototype")]
             for name in names:
                 main = name.whole or whole

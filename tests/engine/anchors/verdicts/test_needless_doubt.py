@@ -162,6 +162,7 @@ def test_a_field_does_not_stand_in_for_a_method_of_its_name():
         ("a.rs::f", "cfg_net! {\n    fn f() {}\n    fn g() { a() }\n}\n", "a()", "let"),
         ("a.rs::f", "fn f() {}\n", "\n", "\ncfg_net! { fn f() { other() } }\n"),
         ("a.c::a", "typedef struct a { int x; } NAME;\n", "NAME", "OTHER"),
+        ("a.c::STEP", "void f() {\n#define STEP 1\n  a();\n}\n", "a()", "b()"),
         ("a.ts::E.B", "enum E { A, B, C }\n", "C", "D"),
         ("Makefile:3", "a:\n\techo\nb: c\n\tls x/*/y\n", "echo", "rm build/*"),
     ],
