@@ -13,19 +13,27 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from bench import languages
 from bench.harness import Argv, Cell, Settings, Table, Unavailable, share
 from bench.languages import judges
 from bench.moves import CONFIDENT
-from bench.processes import Cost, measure
+from bench.processes import measure
 
 SPRING = "spring-projects+spring-framework"
 ANCHORED_AT, JUDGED_AT = "8082b338e2e2", "91eb42645e2"
 METHODS = 800
 PER_LANGUAGE = 330
 ROUNDS = 5
+
+
+class Run(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    """With those of its workers and of git."""
+    megabytes: int | None
+    printed: bytes
 
 
 def run(settings: Settings) -> list[Table]:
@@ -55,19 +63,22 @@ def _following(settings: Settings, release: Settings, git_dir: Path) -> Table:
     runs, best = [], []
     for tool in (release, settings):
         shutil.rmtree(repo / ".legendary/cache", ignore_errors=True)
-        runs.append([_doctor(tool, repo, with_memory=True) for _ in range(2)])
+        runs.append([_doctor(tool, repo) for _ in range(2)])
         best.append(set(_confident(json.loads(runs[-1][0].printed))))
+    shutil.rmtree(repo / ".legendary/cache")
     rows: list[list[Cell]] = []
     for cache, old, new in zip(("cold", "repeat"), *runs, strict=True):
-        times = (round(each, 1) for each in (old.seconds, new.seconds, old.seconds / new.seconds))
-        rows.append([cache, *times, old.megabytes, new.megabytes])
+        ratios = old.seconds / new.seconds, old.processor_seconds / new.processor_seconds
+        figures = (round(each, 1) for each in (old.seconds, new.seconds, *ratios))
+        # Apart from the timed runs, since sampling takes a core's time.
+        rows.append([cache, *figures, _doctor(settings, repo, with_memory=True).megabytes])
     method = (
         f"{saved} methods of spring-projects/spring-framework, one to a file, are anchored at"
         f" `{ANCHORED_AT}` and judged at `{JUDGED_AT}`. Processor time and peak memory include"
         " workers and git. Confident first candidates of 1.0.0 that are still first and confident:"
         f" {share(len(best[0] & best[1]), len(best[0]))}."
     )
-    columns = ["Cache", "1.0.0 seconds", "Seconds", "Times faster", "1.0.0 MB", "MB"]
+    columns = ["Cache", "1.0.0 seconds", "Seconds", "Times faster", "By processor time", "MB"]
     return Table("Following at scale", columns, rows, method)
 
 
@@ -93,7 +104,7 @@ def _every_language(settings: Settings, release: Settings) -> Table:
         seconds = []
         for tool in (release, settings):
             shutil.rmtree(repo / ".legendary/cache", ignore_errors=True)
-            seconds.append([_doctor(tool, repo).seconds for _ in ratios])
+            seconds.append([_doctor(tool, repo).processor_seconds for _ in ratios])
         for kept, old, new in zip(ratios.values(), *seconds, strict=True):
             kept.append(new / old)
     fresh = sum(m["staleness"] == "fresh" for m in settings.legendary(repo, "doctor", "--all"))
@@ -116,14 +127,14 @@ def _remember(settings: Settings, repo: Path, places: Iterable[str]) -> int:
     return sum("id" in reply for reply in settings.remember(repo, memories))
 
 
-def _doctor(settings: Settings, repo: Path, *, with_memory: bool = False) -> Cost:
-    """Its seconds are those of the processor, with the workers' and git's."""
+def _doctor(settings: Settings, repo: Path, *, with_memory: bool = False) -> Run:
     before = os.times()
     argv: Argv = [settings.bin / "legendary", "doctor", "--json", "--repo", repo]
     cost = measure(settings, argv, with_memory=with_memory)
     after = os.times()
     spent = after.children_user + after.children_system
-    return replace(cost, seconds=spent - before.children_user - before.children_system)
+    spent -= before.children_user + before.children_system
+    return Run(cost.seconds, spent, cost.megabytes, cost.printed)
 
 
 def _confident(memories: list[dict[str, Any]]) -> Iterable[str]:
