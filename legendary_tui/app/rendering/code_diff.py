@@ -149,6 +149,8 @@ class CodeDiff(NumberedCode):
         """Counts the lines that it takes on the terminal, as far as `limit`."""
         rows = self.within(context)[: limit + 1]
         room = _room(rows, width)
+        if (least := sum(row.text.cell_len // (room + 1) + 1 for row in rows)) > limit:
+            return least  # wrapping very long lines is slow
         return sum(len(wrapped(row.text, room)) for row in rows)
 
     def within(self, context: int) -> list[CodeLine]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,7 +15,7 @@ from legendary_engine.model.memory import AnchorCheck, BrokenFile, Change, Check
 from legendary_engine.model.results import Confirmation
 from legendary_engine.workspace import Workspace
 from legendary_tui.app.rendering.code_diff import CodeDiff, NumberedCode
-from legendary_tui.app.rendering.memory_text import named_facts, origin_line
+from legendary_tui.app.rendering.memory_text import named_facts, note, origin_line
 from legendary_tui.app.rendering.text import dotted, line, prose, with_keys
 from legendary_tui.wording import counted
 
@@ -51,6 +51,7 @@ class Sharer:
     checked: CheckedMemory
     changes: dict[str, Change]
     """By `diff_key`, with the focus and terms of this memory."""
+    note: list[RenderableType]
 
     @classmethod
     def beside(
@@ -67,11 +68,11 @@ class Sharer:
             if not _code_in(change) <= _code_in(shown.change):
                 return None
             changes[check.diff_key] = change
-        return cls(checked, changes)
+        return cls(checked, changes, note(checked.memory, _terms(changes.values())))
 
     @property
     def terms(self) -> list[str]:
-        return [term for change in self.changes.values() for term in change.terms]
+        return _terms(self.changes.values())
 
     @property
     def confirmation(self) -> Confirmation:
@@ -83,6 +84,7 @@ class Sharer:
 @dataclass(frozen=True)
 class MemoryDetails:
     memory: Memory
+    note: list[RenderableType]
     particulars: list[RenderableType]
     """What is said of it besides its title and body."""
     diffs: tuple[AnchorDiff, ...]
@@ -107,7 +109,8 @@ class MemoryDetails:
                 ("delivered", Text("\n").join(map(_delivered, history[:_DELIVERIES_LISTED])))
             )
         usage = f"delivered {counted(len(history), 'time')}" if history else "not delivered yet"
-        return cls(memory, [origin_line(memory, usage), *named_facts(memory, *more)], tuple(diffs))
+        particulars = [origin_line(memory, usage), *named_facts(memory, *more)]
+        return cls(memory, note(memory, _terms(review.changes)), particulars, tuple(diffs))
 
     def shared_with(self, workspace: Workspace, others: Sequence[CheckedMemory]) -> MemoryDetails:
         found = (Sharer.beside(workspace, other, self.diffs) for other in others)
@@ -119,7 +122,7 @@ class MemoryDetails:
 
     @property
     def terms(self) -> list[str]:
-        return [term for one in self.diffs for term in one.change.terms]
+        return _terms(one.change for one in self.diffs)
 
     @property
     def selected(self) -> AnchorDiff | None:
@@ -159,7 +162,8 @@ class MemoryDetails:
         new = AnchorDiff.of(old.position, old.check, change, candidate)
         diffs = tuple(new if one is old else one for one in self.diffs)
         others = [sharer.checked for sharer in self.sharers]
-        return replace(self, diffs=diffs, current=current).shared_with(workspace, others)
+        lit = note(self.memory, _terms(one.change for one in diffs))
+        return replace(self, note=lit, diffs=diffs, current=current).shared_with(workspace, others)
 
     def with_choices_of(self, workspace: Workspace, earlier: MemoryDetails) -> MemoryDetails:
         """Keeps the candidates that were chosen before a refresh, where they are still on offer."""
@@ -197,6 +201,10 @@ class BrokenFileDetails:
 
 
 RowDetails = MemoryDetails | BrokenFileDetails
+
+
+def _terms(changes: Iterable[Change]) -> list[str]:
+    return [term for change in changes for term in change.terms]
 
 
 def _code_in(change: Change) -> set[str]:

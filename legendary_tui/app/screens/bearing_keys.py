@@ -65,6 +65,6 @@ class BearingKeys(AnchorKeys):
         job = partial(FocusPicker.gather, self.workspace, details.memory, selected)
         if code := await self.jobs.attempt(self.jobs.call(job, "review")):
             if code.diff.rows:
-                await self.app.push_screen(FocusPicker(details.memory, code))
+                await self.app.push_screen(FocusPicker(details, code))
             else:
                 self.say("This anchor has no lines to choose from.")

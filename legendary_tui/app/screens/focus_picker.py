@@ -14,8 +14,8 @@ from legendary_engine.base.errors import Conflict
 from legendary_engine.model.memory import Memory
 from legendary_engine.workspace import Workspace
 from legendary_tui.app.rendering.code_diff import CodeDiff
-from legendary_tui.app.rendering.memory_details import AnchorDiff
-from legendary_tui.app.rendering.memory_text import FOCUS_MARK, note
+from legendary_tui.app.rendering.memory_details import AnchorDiff, MemoryDetails
+from legendary_tui.app.rendering.memory_text import FOCUS_MARK
 from legendary_tui.app.screens.dialogs import Dialog
 from legendary_tui.app.widgets.bars import key
 from legendary_tui.app.widgets.drawing import set_titles
@@ -34,9 +34,9 @@ class FocusPicker(Dialog[None]):
         key("x", "clear", "let its words decide"),
     ]
 
-    def __init__(self, memory: Memory, code: AnchorDiff) -> None:
-        super().__init__(f"Which lines is {quoted(memory.title, 50)} about?")
-        self._memory, self._code = memory, code
+    def __init__(self, details: MemoryDetails, code: AnchorDiff) -> None:
+        super().__init__(f"Which lines is {quoted(details.memory.title, 50)} about?")
+        self._memory, self._note, self._code = details.memory, details.note, code
         self._chosen = set(code.diff.find(code.change.focus_before, code.change.focus_after))
         self._has_toggled = False
         self._lines: LineList[int] = LineList(self._draw)
@@ -50,7 +50,7 @@ class FocusPicker(Dialog[None]):
         return AnchorDiff(shown.position, shown.check, change, CodeDiff(change))
 
     def compose_body(self) -> ComposeResult:
-        yield TextPane(*note(self._memory, self._code.change.terms), classes="note")
+        yield TextPane(*self._note, classes="note")
         yield self._lines
 
     def on_mount(self) -> None:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.console import Group, RenderableType
 from rich.padding import Padding
+from rich.segment import Segment
 from rich.text import Text
 from textual.geometry import Size
 
@@ -35,21 +37,20 @@ class NotePane(TextPane):
     ) -> tuple[Sharer, ...]:
         """Shows a memory, in part of the `room` of both panes. Returns the sharers that fit."""
         from legendary_tui.app.rendering.highlighting import lit
-        from legendary_tui.app.rendering.memory_text import note
 
         memory, terms = details.memory, details.terms
         is_narrow, is_wide = (self.screen.has_class(name) for name in ("-narrow", "-wide"))
         width = max(1, int(room.width * (_WIDE_SHARE if is_wide else 1)) - _FRAME.width)
         frame = _FRAME.height - is_narrow  # a narrow pane has no bottom border
         most = room.height if is_wide else int(room.height * _LARGEST_SHARE)
-        blocks, shown = note(memory, terms), 0
+        blocks, shown = [*details.note], 0
         if cell_len(memory.title) > width - 2:  # the border cuts it short
             blocks.insert(0, lit(line(memory.title, "bold"), terms))
         if details.in_doubt:
-            height = frame + self._lines_of(blocks, width)
+            height = frame + self._lines_of(blocks, width, most)
             for sharer in details.sharers:
                 more = [Text()] * (not is_narrow) + _shared_note(sharer, width, is_narrow)
-                lines = self._lines_of(more, width)
+                lines = self._lines_of(more, width, most)
                 for_code = _CODE_HEAD + _CODE_EACH * (shown + 2)
                 if height + lines > min(most, room.height - for_code * (not is_wide)):
                     break
@@ -67,19 +68,20 @@ class NotePane(TextPane):
         if lines != self._height:  # a change lays the whole screen out again
             self._height = self.styles.height = self.styles.max_height = lines
 
-    def _lines_of(self, blocks: list[RenderableType], width: int) -> int:
+    def _lines_of(self, blocks: list[RenderableType], width: int, limit: int) -> int:
         console = self.app.console
         options = console.options.update(width=width, overflow="fold", no_wrap=False)
-        return len(console.render_lines(Group(*blocks), options, pad=False))
+        lines = Segment.split_lines(console.render(Group(*blocks), options))
+        return len([*islice(lines, limit)])
 
 
 def _shared_note(sharer: Sharer, width: int, is_narrow: bool) -> list[RenderableType]:
     from legendary_tui.app.rendering.highlighting import lit
-    from legendary_tui.app.rendering.memory_text import SHARER_MARK, bearing_line, note
+    from legendary_tui.app.rendering.memory_text import SHARER_MARK, bearing_line
 
     checked = sharer.checked
     title = lit(line(checked.memory.title, "bold"), sharer.terms)
-    blocks = note(checked.memory, sharer.terms)
+    blocks = [*sharer.note]
     if checked.bearing and not is_narrow:
         why = bearing_line(checked.bearing, checked.bearing_reason)
         blocks.append(spread(why, Text(), width - 2))

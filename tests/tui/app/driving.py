@@ -99,7 +99,7 @@ class Driver:
 
 
 @asynccontextmanager
-async def opened(repo, size=(140, 40), page="memories", at_rest=True):
+async def opened(repo, size=(120, 26), page="memories", at_rest=True):
     # App.run() starts tasks eagerly where Python can, and run_test() does not.
     asyncio.get_running_loop().set_task_factory(getattr(asyncio, "eager_task_factory", None))
     with Workspace(repo.path) as workspace:

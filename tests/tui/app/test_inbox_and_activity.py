@@ -89,7 +89,7 @@ async def test_one_key_accepts_a_learned_lesson_keeps_it_personal_or_unlearns_it
 
 
 async def test_both_screens_look_right(demo, looks_right):
-    async with opened(demo) as ui:
+    async with opened(demo, (80, 24)) as ui:
         await ui.press("3")
         await looks_right(ui, "inbox")
         await go_to(ui, "METHOD_RETIRED")

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.support import Repo
-from tests.tui.app.driving import opened
+from tests.tui.app.driving import SIZES, opened
 from tests.tui.app.sample import LOCKED, write_memory
 
 pytestmark = pytest.mark.anyio
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.anyio
 
 async def test_memories(shop, looks_right):
     shop.write(".legendary/memories/bad.md", "---\ntitle: Mend me\ntype: rumour\n---\n")
-    async with opened(shop) as ui:
+    async with opened(shop, SIZES[0]) as ui:
         await looks_right(ui, "stale", [(80, 24), (200, 60), (140, 40)])
         for name, keys in [("orphaned", "]"), ("grouped", "] ] f space"), ("broken", "] ] ]")]:
             await ui.press(*keys.split())
@@ -23,14 +23,14 @@ async def test_memories(shop, looks_right):
 
 
 async def test_bearing(orders, looks_right):
-    async with opened(orders) as ui:
+    async with opened(orders, SIZES[0]) as ui:
         await looks_right(ui, "shared")
         await ui.press("F")
         await looks_right(ui, "focus", [(80, 24)])
 
 
 async def test_dialogs(shop, looks_right):
-    async with opened(shop) as ui:
+    async with opened(shop, SIZES[0]) as ui:
         for name, key in [
             ("form", "e"),
             ("picker", "a"),
@@ -51,7 +51,7 @@ async def test_dialogs(shop, looks_right):
 async def test_tester(shop, looks_right):
     rules = {"commands": ("task db:reset",), "stop": True, "avoid": ("DROP TABLE",)}
     write_memory(shop, "mem-wipe", "Resetting the database wipes staging", **rules)
-    async with opened(shop) as ui:
+    async with opened(shop, SIZES[0]) as ui:
         await ui.press("t")
         await ui.paste(f"$ python sync.py\n{LOCKED}\n")
         await looks_right(ui, "tester")
@@ -70,7 +70,7 @@ async def test_tester(shop, looks_right):
 
 
 async def test_duplicates(twins, looks_right):
-    async with opened(twins) as ui:
+    async with opened(twins, SIZES[0]) as ui:
         await ui.press("D")
         await looks_right(ui, "pair")
         await ui.press("m")
@@ -80,7 +80,7 @@ async def test_duplicates(twins, looks_right):
 async def test_no_store(tmp_path, looks_right, monkeypatch):
     (tmp_path / "git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", str(tmp_path))  # no agent of the developer's is detected
-    async with opened(Repo(tmp_path / "shop")) as ui:
+    async with opened(Repo(tmp_path / "shop"), SIZES[0]) as ui:
         await looks_right(ui, "empty")
         await ui.press("i")
         await looks_right(ui, "init")
@@ -88,5 +88,5 @@ async def test_no_store(tmp_path, looks_right, monkeypatch):
 
 async def test_no_colour(shop, looks_right, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with opened(shop) as ui:
+    async with opened(shop, SIZES[0]) as ui:
         await looks_right(ui, "stale", [(80, 24)])

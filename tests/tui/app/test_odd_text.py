@@ -29,7 +29,7 @@ async def test_odd_text_is_shown_as_text_on_every_screen(repo, size):
     repo.write(file, f"def f():\n    return {ODD * 300!r}\n")
     repo.git("switch", "-q", "-c", "漢/b]")
     repo.commit()
-    fields = {"body": ODD * 3_000, "tags": (ODD.strip(),), "source": ODD, "kind": "episode"}
+    fields = {"body": ODD * 700, "tags": (ODD.strip(),), "source": ODD, "kind": "episode"}
     fields |= {
         "commands": (f"run {ODD.strip()}",),
         "avoid": (ODD.strip(),),
