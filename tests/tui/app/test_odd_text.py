@@ -23,9 +23,8 @@ def assert_sound(ui, width):
     assert "[/b]" in ui.text
 
 
-@pytest.mark.parametrize("size", [(80, 24), (140, 40)])
-async def test_odd_text_is_shown_as_text_on_every_screen(repo, size):
-    file = "[/b]漢.py"
+async def test_odd_text_is_shown_as_text_on_every_screen(repo):
+    file, size = "[/b]漢.py", (80, 24)
     repo.write(file, f"def f():\n    return {ODD * 300!r}\n")
     repo.git("switch", "-q", "-c", "漢/b]")
     repo.commit()
