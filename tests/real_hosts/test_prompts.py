@@ -16,7 +16,9 @@ def source(limits):
 
 
 def test_claude_code_lists_the_prompts(play):
-    printed = play("claude", arguments=["--output-format", "stream-json", "--verbose"]).stdout
+    flags = ["--output-format", "stream-json", "--verbose"]
+    # Only a prompt that needs the server makes it wait for that before it lists its commands.
+    printed = play("claude", prompt="/mcp__legendary__seed", arguments=flags).stdout
     start = next(row for row in map(json.loads, printed.splitlines()) if "slash_commands" in row)
     ours = {name for name in start["slash_commands"] if "legendary" in name}
     assert ours == {f"mcp__legendary__{name}" for name in ("seed", "triage", "inbox")}
