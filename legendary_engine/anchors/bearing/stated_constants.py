@@ -32,11 +32,13 @@ def stated_constants(
     if not (lines and outline.language and outline.language.is_program):
         return []
     code = _Code(outline, lines)
+    # A note that names its own method does not state another class's member of that name.
+    namesake = "." + (anchor.symbol or "").rpartition(".")[2]
     found = [
         constant.symbol
         for constant in _candidates_in(outline)
         if not (lines[0] <= constant.lines[0] <= lines[1] or constant.symbol == anchor.symbol)
-        if constant.is_stated(note, code)
+        if not constant.symbol.endswith(namesake) and constant.is_stated(note, code)
         if not (today and _states_only_the_new_value(note, constant, today))
     ]
     return found[:_MAX_WATCHED]

@@ -57,6 +57,11 @@ def test_a_name_or_a_value_must_be_stated(title, names):
     assert (watched("a.py::fetch", LIMITS, title) or "").partition("/")[0] == names
 
 
+def test_a_namesake_in_another_class_is_not_stated_by_naming_the_anchored_method():
+    source = "class A:\n    clear = hook('clear')\nclass B:\n    def clear(self): self.a.clear()\n"
+    assert watched("a.py::B.clear", source, "About B.clear") is None
+
+
 @pytest.mark.parametrize(
     ("place", "source"),
     [
