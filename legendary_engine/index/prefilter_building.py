@@ -28,6 +28,8 @@ _BATCH = 500
 _BATCH_SECONDS = 0.25
 """Memories with many long rules would keep a whole batch going past a hook's time."""
 _LATECOMERS = 50
+_KEYS_OR_DOCUMENTS = """SELECT keys, CASE WHEN keys IS NULL THEN document END
+    FROM files WHERE active ORDER BY number DESC"""
 
 
 def current_prefilter(catalogue: Catalogue) -> Prefilter:
@@ -37,11 +39,12 @@ def current_prefilter(catalogue: Catalogue) -> Prefilter:
         pass
 
     def build(db: Connection) -> Prefilter:
-        # Once more, since the database may have been replaced by one with no keys yet.
-        while _add_keys(db) and not catalogue.out_of_time:
-            pass
-        rows = db.execute("""SELECT keys, CASE WHEN keys IS NULL THEN document END
-            FROM files WHERE active ORDER BY number DESC""").fetchall()
+        rows = db.execute(_KEYS_OR_DOCUMENTS).fetchall()
+        # Another process may have replaced the database, or many of its rows, meanwhile.
+        while sum(keys is None for keys, _ in rows) > _LATECOMERS and not catalogue.out_of_time:
+            while _add_keys(db) and not catalogue.out_of_time:
+                pass
+            rows = db.execute(_KEYS_OR_DOCUMENTS).fetchall()
         # Another process may have saved a memory this very moment.
         late = [document for _, document in rows if document][:_LATECOMERS]
         numbers = array("I", b"".join([*(keys or b"" for keys, _ in rows), *map(_keys, late)]))
