@@ -11,23 +11,36 @@ from legendary_engine.rules import WILDCARD
 from legendary_engine.rules.command_matching import CommandLine
 
 _MAX_SUBCOMMANDS = 2
+_QUOTES_AND_DASHES = str.maketrans("'\"`:", "    ", "-")
 
 
-def rule_against(failed: str, cure: str) -> tuple[str, ...]:
-    """Give the shortest rule that covers the failed command, and if possible not the cure."""
+def rule_against(failed: str, cure: str, output: str = "") -> tuple[str, ...]:
+    """Give a rule for what was wrong: the program, an option, or else that very command.
+
+    A rule such as `go test`, for a lesson about one package, would speak in every conversation.
+    """
     calls = [stages[0] for stages in pipelines(failed) if stages[0].program not in ("", "cd")]
     if not calls or ELIDED in calls[-1].words[0]:
         return ()
-    words = list(takewhile(_is_plain, calls[-1].words))
-    launchers = len(calls[-1].words) - len(launched(calls[-1]))
+    typed = calls[-1].words
+    words = list(takewhile(_is_plain, typed))
+    launchers = len(typed) - len(launched(calls[-1]))
     subcommands = list(takewhile(_is_subcommand, words[launchers + 1 :]))[:_MAX_SUBCOMMANDS]
     head = " ".join([*words[: launchers + 1], *subcommands])
-    rest = calls[-1].words[launchers + 1 + len(subcommands) :]
-    options = [word.partition("=")[0] for word in rest if word.startswith("-")]
-    rules = [head, *(f"{head} {WILDCARD} {option}" for option in options if _is_plain(option))]
-    rules = [rule for rule in rules if CommandLine(failed).first_match((rule,))]
-    sparing = [rule for rule in rules if not CommandLine(cure).first_match((rule,))]
-    return tuple((sparing or rules)[:1])
+    if f"&& {head} " in f"&& {cure} ":  # the cure starts alike, so the fault is in the rest
+        dropped = [word for word in typed if word not in cure.split()]
+        named = output.translate(_QUOTES_AND_DASHES).split()
+        options = [
+            word.partition("=")[0]
+            for word in dropped
+            if word.startswith("-")
+            and (len(dropped) == 1 or word.partition("=")[0].replace("-", "") in named)
+        ]
+        rules = [f"{head} {WILDCARD} {option}" for option in options if _is_plain(option)]
+        rules.append(" ".join(word if _is_plain(word) else WILDCARD for word in typed))
+    else:
+        rules = [head]
+    return tuple([rule for rule in rules if CommandLine(failed).first_match((rule,))][:1])
 
 
 def _is_plain(word: str) -> bool:

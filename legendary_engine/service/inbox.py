@@ -152,6 +152,8 @@ def as_memory(draft: Draft, why: str | None = None) -> Memory:
     """Give the memory that a draft would make. A rule is pinned, as nothing else calls for it."""
     is_rule = draft.kind == "correction"
     created = datetime.fromtimestamp(int(draft.time), UTC)
+    is_command = draft.kind == "command"
+    commands = rule_against(draft.command, draft.cure, draft.output) if is_command else ()
     return Memory(
         draft.id,
         "decision" if is_rule else "episode",
@@ -162,7 +164,7 @@ def as_memory(draft: Draft, why: str | None = None) -> Memory:
         pinned=is_rule,
         anchors=draft.anchors,
         triggers=draft.triggers,
-        commands=rule_against(draft.command, draft.cure) if draft.kind == "command" else (),
+        commands=commands,
         transcript=draft.transcript or None,
     )
 

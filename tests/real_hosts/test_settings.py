@@ -78,7 +78,7 @@ def test_an_agent_in_a_worktree_remembers_there(shop, play):
 
 def test_a_background_failure_is_guarded(play):
     started = Tool("Bash", {"command": CHECK.command, "run_in_background": True})
-    shown = Shell("sleep 2; cat $TMPDIR/claude*/*/*/tasks/*.output")
+    shown = Shell("sleep 6; cat $TMPDIR/claude*/*/*/tasks/*.output")
     assert GUARD in play("claude", started, shown).received()
 
 

@@ -123,8 +123,10 @@ def test_a_mention_or_another_command_does_not_match(rule, line):
         ("python -m pytest tests/a.py -q", "uv run pytest tests/a.py -q", "python -m pytest"),
         ("gh pr view 12 --comments", "gh pr view 12 --json body", "gh pr view <*> --comments"),
         ("cd api && CI=1 make test", "make check", "make test"),
-        ("go test ./cmd", "go test -tags=e2e ./cmd", "go test"),
+        ("go test ./cmd", "go test -tags=e2e ./cmd", "go test ./cmd"),
+        ("go test -v -run A ./a", "go test -tags=e2e ./a", "go test -v -run A ./a"),
+        ("lint run --out-format=json ./a", "lint run ./b", "lint run <*> --out-format"),
     ],
 )
 def test_a_lessons_rule_covers_what_failed_and_spares_the_cure_if_it_can(failed, cure, rule):
-    assert rule_against(failed, cure) == (rule,)
+    assert rule_against(failed, cure, "unknown flag: --out-format") == (rule,)
