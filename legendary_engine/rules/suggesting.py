@@ -6,11 +6,12 @@ from itertools import takewhile
 
 from legendary_engine.commands.calls import ELIDED
 from legendary_engine.commands.launchers import launched
-from legendary_engine.commands.shell_syntax import pipelines
+from legendary_engine.commands.shell_syntax import ShellCommand, pipelines
 from legendary_engine.rules import WILDCARD
 from legendary_engine.rules.command_matching import CommandLine
 
 _MAX_SUBCOMMANDS = 2
+_PROGRAM_IS_MISSING = ("command not found", ": not found", "is not recognized", "No module named")
 _QUOTES_AND_DASHES = str.maketrans("'\"`:", "    ", "-")
 
 
@@ -22,25 +23,37 @@ def rule_against(failed: str, cure: str, output: str = "") -> tuple[str, ...]:
     calls = [stages[0] for stages in pipelines(failed) if stages[0].program not in ("", "cd")]
     if not calls or ELIDED in calls[-1].words[0]:
         return ()
-    typed = calls[-1].words
-    words = list(takewhile(_is_plain, typed))
-    launchers = len(typed) - len(launched(calls[-1]))
-    subcommands = list(takewhile(_is_subcommand, words[launchers + 1 :]))[:_MAX_SUBCOMMANDS]
-    head = " ".join([*words[: launchers + 1], *subcommands])
-    if f"&& {head} " in f"&& {cure} ":  # the cure starts alike, so the fault is in the rest
-        dropped = [word for word in typed if word not in cure.split()]
-        named = output.translate(_QUOTES_AND_DASHES).split()
-        options = [
-            word.partition("=")[0]
-            for word in dropped
-            if word.startswith("-")
-            and (len(dropped) == 1 or word.partition("=")[0].replace("-", "") in named)
-        ]
-        rules = [f"{head} {WILDCARD} {option}" for option in options if _is_plain(option)]
-        rules.append(" ".join(word if _is_plain(word) else WILDCARD for word in typed))
-    else:
-        rules = [head]
+    call, cured = calls[-1], cure.split()
+    head = _head(call)
+    rest = call.words[len(head) :]
+    # What leads the program, such as `rtk` or `CI=1`, counts if the cure did without it.
+    leading = [word for word in call.typed[: -len(call.words)] if word not in cured]
+    start = _as_rule([*leading, *head])
+    keeps_arguments = f" {cure} ".endswith(f" {' '.join([*rest, ''])}")
+    is_swapped = keeps_arguments and not CommandLine(cure).first_match((start,))
+    rules = [start] if is_swapped or any(map(output.__contains__, _PROGRAM_IS_MISSING)) else []
+    rules += [f"{start} {WILDCARD} {option}" for option in _options_at_fault(rest, cured, output)]
+    rules.append(_as_rule([*leading, *call.words]))
     return tuple([rule for rule in rules if CommandLine(failed).first_match((rule,))][:1])
+
+
+def _head(call: ShellCommand) -> list[str]:
+    """Give the words up to the program behind any launcher, and its subcommands."""
+    through_program = len(call.words) - len(launched(call)) + 1
+    subcommands = list(takewhile(_is_subcommand, call.words[through_program:]))
+    return [*call.words[:through_program], *subcommands[:_MAX_SUBCOMMANDS]]
+
+
+def _options_at_fault(arguments: tuple[str, ...], cure: list[str], output: str) -> list[str]:
+    """List the options that the cure dropped, if the output names them or nothing else went."""
+    dropped = [word.partition("=")[0] for word in arguments if word not in cure]
+    named = output.translate(_QUOTES_AND_DASHES).split()
+    options = [word for word in dropped if word.startswith("-") and _is_plain(word)]
+    return [word for word in options if len(dropped) == 1 or word.replace("-", "") in named]
+
+
+def _as_rule(words: list[str]) -> str:
+    return " ".join(word if _is_plain(word) and not word.isdigit() else WILDCARD for word in words)
 
 
 def _is_plain(word: str) -> bool:
@@ -49,4 +62,4 @@ def _is_plain(word: str) -> bool:
 
 
 def _is_subcommand(word: str) -> bool:
-    return word[0].isalpha() and word.translate(dict.fromkeys(b"-_:")).isalnum()
+    return word[:1].isalpha() and word.translate(dict.fromkeys(b"-_:")).isalnum()

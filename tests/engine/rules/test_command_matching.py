@@ -119,10 +119,13 @@ def test_a_mention_or_another_command_does_not_match(rule, line):
 @pytest.mark.parametrize(
     ("failed", "cure", "rule"),
     [
-        ("bun test packages/cli", "bun run test", "bun test"),
+        ("bun test packages/cli", "bun run test packages/cli", "bun test"),
+        ("rtk bun run test", "bun run test", "rtk bun run test"),
+        ("gh pr edit 22 --title …", "gh api pulls/22", "gh pr edit <*> --title <*>"),
+        ("go test -v -run A", "mise run test", "go test -v -run A"),
         ("python -m pytest tests/a.py -q", "uv run pytest tests/a.py -q", "python -m pytest"),
         ("gh pr view 12 --comments", "gh pr view 12 --json body", "gh pr view <*> --comments"),
-        ("cd api && CI=1 make test", "make check", "make test"),
+        ("cd api && CI=1 make test", "CI=1 make check", "make test"),
         ("go test ./cmd", "go test -tags=e2e ./cmd", "go test ./cmd"),
         ("go test -v -run A ./a", "go test -tags=e2e ./a", "go test -v -run A ./a"),
         ("lint run --out-format=json ./a", "lint run ./b", "lint run <*> --out-format"),
