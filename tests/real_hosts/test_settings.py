@@ -78,7 +78,8 @@ def test_an_agent_in_a_worktree_remembers_there(shop, play):
 
 def test_a_background_failure_is_guarded(play):
     started = Tool("Bash", {"command": CHECK.command, "run_in_background": True})
-    shown = Shell("sleep 6; cat $TMPDIR/claude*/*/*/tasks/*.output")
+    # The pattern may also name this slow command's own output, which `cat` refuses to read.
+    shown = Shell("sleep 3; cat $TMPDIR/claude*/*/*/tasks/*.output 2>/dev/null || true")
     assert GUARD in play("claude", started, shown).received()
 
 
