@@ -212,16 +212,16 @@ class Catalogue:
         return True
 
     def _apply(self, rows: list[FileRow], removed: Iterable[str] = ()) -> None:
-        from legendary_engine.index.file_rows import INSERT
+        from legendary_engine.index.file_rows import INSERT, RESTAMP
 
-        restamped = [row[::-1] for row in rows if len(row) == 2]
-        changed = [row for row in rows if len(row) > 2]
+        restamped = [row for row in rows if len(row) == 3]
+        changed = [row for row in rows if len(row) > 3]
         gone = [(os.fsencode(path),) for path in removed]
 
         def job(db: Connection) -> None:
             set_fact(db, "signature", None)
             db.executemany("DELETE FROM files WHERE path = ?", gone)
-            db.executemany("UPDATE files SET stamp = ? WHERE path = ?", restamped)
+            db.executemany(RESTAMP, restamped)
             db.executemany(INSERT, changed)
 
         self.database.run(job)

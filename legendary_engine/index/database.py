@@ -85,11 +85,11 @@ class Database:
     def run(self, job: Callable[[Connection], Result]) -> Result:
         """Do a job as one transaction, and again on a sound database if this one fails it.
 
-        A damaged file is deleted. One that is locked or read-only is bypassed: the work goes on
-        with a copy in memory.
+        A damaged file is deleted. One that is locked, read-only or lost a second time is bypassed:
+        the work goes on with a copy in memory.
         """
         with self._lock:
-            for last_try in (False, False, True):
+            for has_failed_before in (False, True, True):
                 try:
                     if self._connection is None:
                         self._connection = self._connect()
@@ -97,15 +97,17 @@ class Database:
                         result = job(connection)
                     # A deleted file shares its journal's name with its successor, and so may have
                     # been given that one's pages.
-                    if last_try or not self._is_deleted:
+                    if not self._is_deleted:
                         return result
                     self.close()
                 except sqlite3.DatabaseError as error:
-                    if last_try or not self.on_disk:
+                    if not self.on_disk:
                         raise
                     self._recover(getattr(error, "sqlite_errorname", ""))
+                if has_failed_before and self._connection is None:
+                    self._connection, self._retry_disk = self._open(":memory:"), True
                 self._refill()
-        raise AssertionError("the last try returns or raises")
+        raise AssertionError("the last try is in memory, so it returns or raises")
 
     def rows(self, query: str, *values: object) -> list[Any]:
         return self.run(lambda db: db.execute(query, values).fetchall())
@@ -185,8 +187,10 @@ class Database:
                 # Holding a read lock first keeps the backup from waiting for ever.
                 self._connection.executescript("BEGIN; SELECT 1 FROM facts;")
                 self._connection.backup(copy)
+                is_sound = not self._is_deleted
             except sqlite3.DatabaseError:
-                copy = self._open(":memory:")
+                is_sound = False
+            copy = copy if is_sound else self._open(":memory:")
         self.close()
         self._connection = copy
         self._retry_disk = "BUSY" in error_name

@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 
 INSERT = """REPLACE INTO files (path, stamp, digest, problem, line, id, id_hash, gist, active,
     in_brief, superseded_by, document) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+RESTAMP = "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?"
+"""The digest is asked for because a slower process may have put an older text in the row since."""
 FileRow = tuple[object, ...]
-"""Values for `INSERT`; or only a path and a stamp, where the content is what it was."""
+"""Values for `INSERT`; or for `RESTAMP`, where the content is what it was."""
 Pending = list[tuple[str, str, str | None]]
 """For each file to read: its path, its stamp, and the digest on record."""
 
@@ -53,7 +55,7 @@ def _row(root: str, path: str, stamp: str, known_digest: str | None) -> FileRow:
         return _broken_row(BrokenFile(path, _why_unreadable(root, path, error)), stamp, "")
     digest = standins.digest(data)
     if digest == known_digest:
-        return os.fsencode(path), stamp
+        return stamp, os.fsencode(path), digest
 
     from legendary_engine.store.reading import read_memory  # YAML loads only if a file changed
 

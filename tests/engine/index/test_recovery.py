@@ -10,6 +10,7 @@ import pytest
 from bench.payloads import Agent
 from legendary_engine.index import prefilter_building
 from legendary_engine.index.catalogue import Catalogue
+from legendary_engine.index.file_rows import read_rows
 from tests.support import LOCKED
 from tests.team.team_support import answer, change_total, hook
 
@@ -142,3 +143,33 @@ def test_a_memory_saved_again_while_the_prefilter_is_built_is_delivered(shop, mo
 
     monkeypatch.setattr(prefilter_building, "_add_keys", before_another_change)
     assert memory.id in hook(Agent(shop.path).run("make", LOCKED, 1))
+
+
+def test_an_index_that_is_lost_again_and_again_still_gives_the_answer(shop, index, workspace):
+    def count_then_lose_the_file(database):
+        is_on_disk = workspace.catalogue.database.on_disk
+        if is_on_disk:
+            index.unlink()
+            database.close()  # a lost file can hold anything
+        return database.execute("SELECT count(*) FROM memories").fetchone()[0]
+
+    assert workspace.catalogue.database.run(count_then_lose_the_file) == 2
+    workspace.catalogue.refresh()
+    assert index.exists()
+
+
+def test_an_old_text_that_a_slow_process_indexed_is_not_kept(shop, workspace, monkeypatch):
+    memory, apply = shop.remember("Use WAL"), Catalogue._apply
+    old_rows = read_rows(str(shop.path), [(memory.path, "an old stamp", None)])
+    answer(shop, "deprecate", memory.id, "--reason=gone")
+    time.sleep(0.05)
+
+    def after_the_slow_process(catalogue, rows, removed=()):
+        monkeypatch.undo()
+        apply(catalogue, old_rows)
+        apply(catalogue, rows, removed)
+
+    monkeypatch.setattr(Catalogue, "_apply", after_the_slow_process)
+    workspace.catalogue.refresh()
+    assert Catalogue._apply is apply
+    assert answer(shop, "list") == []
