@@ -1,4 +1,4 @@
-"""Light stand-ins for `dataclasses`, `json` and `hashlib`, for code that the hook imports.
+"""Light stand-ins for `dataclasses`, `functools`, `json` and `hashlib`, for the hook's imports.
 
 Each of those takes a third or more of the time that a whole silent hook call may. Code that the
 hook never loads uses the real ones.
@@ -11,7 +11,11 @@ from _blake2 import blake2b
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, ClassVar, Self, dataclass_transform
+    from collections.abc import Callable
+    from typing import Any, ClassVar, Self, TypeVar, TypeVarTuple, dataclass_transform
+
+    Given = TypeVarTuple("Given")
+    Result = TypeVar("Result")
 else:
 
     def dataclass_transform(**_):
@@ -61,6 +65,24 @@ class Record:
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._fields)
         return f"{type(self).__name__}({fields})"
+
+
+def cached(size: int) -> Callable[[Callable[[*Given], Result]], Callable[[*Given], Result]]:
+    """Keep a function's results, as `lru_cache` does, but forget them all when `size` are kept."""
+
+    def decorate(function: Callable[[*Given], Result]) -> Callable[[*Given], Result]:
+        results: dict[tuple[*Given], Result] = {}
+
+        def remembering(*given: *Given) -> Result:
+            if (result := results.get(given)) is None:
+                if len(results) >= size:
+                    results.clear()
+                result = results[given] = function(*given)
+            return result
+
+        return remembering
+
+    return decorate
 
 
 def digest(data: bytes | str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.base.standins import Record
+from legendary_engine.base.standins import Record, cached
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands.launchers import program_name
 from legendary_engine.commands.program_kinds import shows_text
@@ -16,8 +16,6 @@ _GLUE = word_set("echo printf true false : sleep set exit for test [ [[ pwd wait
 _MEASURING = word_set("time timeout gtimeout nice")
 _LONGEST_WORD = 70
 _LONGEST_TEXT = 40
-_CACHED = 500
-_cache: dict[tuple[str, str], list[Call]] = {}
 
 
 class Call(Record):
@@ -47,16 +45,9 @@ class Call(Record):
         return " ".join(_shown_word(word, self.folder) for word in self.typed)
 
 
+@cached(500)
 def calls_in(line: str, folder: str) -> list[Call]:
     """List the calls of a line in order, leaving out `cd`, `echo` and the like."""
-    if (line, folder) not in _cache:
-        if len(_cache) > _CACHED:
-            _cache.clear()
-        _cache[line, folder] = _calls_in(line, folder)
-    return _cache[line, folder]
-
-
-def _calls_in(line: str, folder: str) -> list[Call]:
     found = []
     for stages in pipelines(line):
         for at, stage in enumerate(stages):

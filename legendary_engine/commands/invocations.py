@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from legendary_engine.base.standins import Record
+from legendary_engine.base.standins import Record, cached
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands.launchers import PACKAGE_MANAGERS, launched, program_name, unwrapped
 from legendary_engine.commands.program_kinds import shows_text
@@ -39,8 +39,6 @@ _ONLY_LOOKING = word_set("""
 """)
 _EVERYTHING = word_set(". ... all run discover")
 _BLAME = ("fail", "error", "not ok", "file ", "___", "●", "✕")
-_CACHED = 500
-_cache: dict[tuple[str, str], list[Invocation]] = {}
 
 
 class Invocation(Record):
@@ -111,16 +109,9 @@ def tests_behind(runs: list[Invocation], echo: str) -> list[Invocation]:
     return [run for run in inner[-1:] if run.runs_tests]
 
 
+@cached(500)
 def invocations(line: str, folder: str) -> list[Invocation]:
     """The commands of a line that do work, in order: not reading, tidying or asking for help."""
-    if (line, folder) not in _cache:
-        if len(_cache) > _CACHED:
-            _cache.clear()
-        _cache[line, folder] = _invocations(line, folder)
-    return _cache[line, folder]
-
-
-def _invocations(line: str, folder: str) -> list[Invocation]:
     found = []
     for stages in pipelines(line):
         for stage in stages:

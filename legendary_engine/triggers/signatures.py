@@ -1,5 +1,6 @@
 """Reduces a trigger to what identifies a failure, and judges whether that is anything at all."""
 
+from legendary_engine.base.standins import cached
 from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands.output_text import without_colour
 from legendary_engine.triggers import prefixes, token_shapes
@@ -82,17 +83,10 @@ class Signature:
         self.keys = tuple(word.encode() for word in sorted(rarity, key=lambda w: (-rarity[w], w)))
 
 
-_cache: dict[str, Signature] = {}
-
-
+@cached(_CACHED_SIGNATURES)
 def signature(trigger: str) -> Signature:
     """Parses a trigger. It is cached, because the tester asks for them all at each keystroke."""
-    found = _cache.get(trigger)
-    if found is None:
-        if len(_cache) > _CACHED_SIGNATURES:
-            _cache.clear()
-        found = _cache[trigger] = Signature(trigger)
-    return found
+    return Signature(trigger)
 
 
 def key_words(trigger: str) -> tuple[bytes, ...]:

@@ -28,3 +28,15 @@ def test_missing_and_unknown_fields_are_errors(args, named):
 @given(JSON)
 def test_the_hooks_json_agrees_with_the_standard_librarys(value):
     assert json.loads(standins.json_dumps(value)) == value == standins.json_loads(json.dumps(value))
+
+
+def test_a_cached_function_runs_once_for_each_input_until_the_cache_is_full():
+    asked = []
+
+    @standins.cached(2)
+    def doubled(text):
+        asked.append(text)
+        return text * 2
+
+    assert [doubled(text) for text in "abaca"] == ["aa", "bb", "aa", "cc", "aa"]
+    assert asked == [*"abca"]
