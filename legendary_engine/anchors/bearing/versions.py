@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable
 from difflib import SequenceMatcher
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from legendary_engine.anchors.bearing.statement_reading import read_lines, read_statements
 from legendary_engine.anchors.bearing.statements import Statement
@@ -14,6 +15,8 @@ from legendary_engine.model.memory import Anchor, Lines
 _MAX_CHARS, _MAX_STATEMENTS = 200_000, 2_500
 _MAX_CHANGES = 600
 """Past these limits code is not compared, since a hook may be waiting."""
+_statements_read: WeakKeyDictionary[Outline, dict[Lines, list[Statement]]] = WeakKeyDictionary()
+"""Every range in a file needs the statements of the whole, and a file may have dozens."""
 
 
 class CodeVersion:
@@ -36,9 +39,12 @@ class CodeVersion:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        if self.outline.syntax and self.is_parsed:
-            return read_statements(self.outline.syntax, self._extent)
-        return read_lines(self.outline.lines, self._extent)
+        if not (self.outline.syntax and self.is_parsed):
+            return read_lines(self.outline.lines, self._extent)
+        known = _statements_read.setdefault(self.outline, {})
+        if self._extent not in known:
+            known[self._extent] = read_statements(self.outline.syntax, self._extent)
+        return known[self._extent]
 
     @cached_property
     def anchored(self) -> list[Statement]:
