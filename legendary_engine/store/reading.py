@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import NoReturn, TypeVar
 
 import yaml
 
@@ -12,34 +11,23 @@ from legendary_engine.base.errors import Refused
 from legendary_engine.base.text import SWITCH_WORDS, TextFile
 from legendary_engine.model import limits
 from legendary_engine.model.anchor_syntax import clean_path, parse_anchor
-from legendary_engine.model.memory import (
-    MEMORY_TYPES,
-    Anchor,
-    BrokenFile,
-    FileWarning,
-    Lines,
-    Memory,
-)
+from legendary_engine.model.memory import MEMORY_TYPES, Anchor, BrokenFile, FileWarning, Memory
 from legendary_engine.rules.lint import problems
 from legendary_engine.secrets import find_secrets, redact, redact_trigger
 from legendary_engine.store import dates, frontmatter, merge_conflicts
+from legendary_engine.store.fields import MAX_WARNINGS, Fields
 from legendary_engine.store.frontmatter import FrontMatter, Unreadable
-from legendary_engine.store.keys import ANCHOR_KEYS, MEMORY_KEYS, key_name, key_problem
-
-T = TypeVar("T")
+from legendary_engine.store.keys import ANCHOR_KEYS, MEMORY_KEYS
 
 TYPE_NAMES = {name: name for name in MEMORY_TYPES} | {
     "convention": "decision",
     "reference": "decision",
 }
 _STATUSES = {"active": "active", "deprecated": "deprecated"}
-_NULLS = ("", "~", "null", "Null", "NULL")
 _COMMIT = re.compile(r"[0-9a-f]{4,64}")
-_LINES = re.compile(r"L?(\d{1,9})(?:\s*(?:[-\u2013,:;]|\.\.|to|\s)\s*L?(\d{1,9}))?", re.I)
 _NOT_IN_ID = re.compile(r"[^\w.-]+")
 _MEMORY_KEYS = frozenset(MEMORY_KEYS)
 _ANCHOR_KEYS = frozenset((*ANCHOR_KEYS, "path", "line"))
-_MAX_WARNINGS = 20
 
 
 def read_memory(path: str, data: bytes) -> Memory | BrokenFile:
@@ -112,7 +100,7 @@ def _redact_values(node: yaml.Node, seen: set[yaml.Node]) -> None:
 
 def _memory(path: str, front: FrontMatter) -> Memory:
     warnings = list(front.warnings)
-    fields = _Fields(front, front.root, _MEMORY_KEYS, warnings)
+    fields = Fields(front, front.root, _MEMORY_KEYS, warnings)
     try:
         created = dates.normalise(text) if (text := fields.text("created")) else ""
     except ValueError as error:
@@ -145,10 +133,10 @@ def _memory(path: str, front: FrontMatter) -> Memory:
         confirmed_reason=fields.text("confirmed_reason"),
         path=path,
     )
-    return _with_rules(memory, fields, warnings).replace(warnings=tuple(warnings[:_MAX_WARNINGS]))
+    return _with_rules(memory, fields, warnings).replace(warnings=tuple(warnings[:MAX_WARNINGS]))
 
 
-def _with_rules(memory: Memory, fields: _Fields, warnings: list[FileWarning]) -> Memory:
+def _with_rules(memory: Memory, fields: Fields, warnings: list[FileWarning]) -> Memory:
     """Adds `commands`, `avoid` and `stop`. A fault in them is only a warning.
 
     In a file of release 1.0.0, these keys may be someone's own, with any value.
@@ -171,7 +159,7 @@ def _anchor(front: FrontMatter, node: yaml.Node, warnings: list[FileWarning]) ->
     try:
         if isinstance(node, yaml.ScalarNode):
             return parse_anchor(node.value)
-        fields = _Fields(front, node, _ANCHOR_KEYS, warnings)
+        fields = Fields(front, node, _ANCHOR_KEYS, warnings)
         file = fields.text("file") or fields.text("path")
         if not file:
             raise Refused("an anchor needs a `file`")
@@ -188,117 +176,3 @@ def _anchor(front: FrontMatter, node: yaml.Node, warnings: list[FileWarning]) ->
         (fields.text("fingerprint") or "").lower() or None,
         fields.text("constants") or None,
     )
-
-
-class _Fields:
-    """The values of one YAML mapping, each read as the kind that its key calls for."""
-
-    def __init__(
-        self,
-        front: FrontMatter,
-        node: yaml.Node,
-        known: frozenset[str],
-        warnings: list[FileWarning],
-    ) -> None:
-        """Adds to `warnings` the keys that look like a typo."""
-        if not isinstance(node, yaml.MappingNode):
-            raise Unreadable("expected `key: value` lines here", front.line_of(node))
-        self._front = front
-        self._nodes: dict[str, yaml.Node] = {}
-        self._repeated: dict[str, yaml.Node] = {}
-        for key, value in node.value:
-            name = key_name(key.value) if isinstance(key.value, str) else ""
-            if name in self._nodes and self._nodes[name].value != value.value:
-                self._repeated[name] = key
-            self._nodes[name] = value
-        if not known.issuperset(self._nodes):
-            if "<<" in self._nodes:
-                self.refuse("<<", "YAML's merge key is not read; write the keys out")
-            missing = known.difference(self._nodes)
-            for name in [name for name in self._nodes if name not in known][:_MAX_WARNINGS]:
-                if problem := key_problem(name, missing):
-                    warnings.append(FileWarning(self.line(name), f"`{name[:40]}` {problem}"))
-
-    def has(self, key: str) -> bool:
-        return key in self._nodes
-
-    def line(self, key: str) -> int:
-        return self._front.line_of(self._repeated.get(key) or self._nodes[key])
-
-    def refuse(self, key: str, problem: str) -> NoReturn:
-        raise Unreadable(f"{key}: {problem}", self.line(key))
-
-    def text(self, key: str) -> str | None:
-        node = self._node(key)
-        return self._scalar(key, node) or None if node else None
-
-    def choice(self, key: str, allowed: dict[str, T], default: T) -> T:
-        text = self.text(key)
-        if text and text.lower() not in allowed:
-            self.refuse(key, f"`{text[:40]}` is not one of {', '.join(allowed)}")
-        return allowed[text.lower()] if text else default
-
-    def items(self, key: str, limit: int) -> list[yaml.Node]:
-        """Reads a list, for which a single value may stand."""
-        node = self._node(key)
-        items = node.value if isinstance(node, yaml.SequenceNode) else [node] if node else []
-        return self._at_most(limit, key, items)
-
-    def anchor_nodes(self) -> list[yaml.Node]:
-        """Reads the anchors. One string may hold several, unless its commas are a signature's."""
-        node = self._node("anchors")
-        if not isinstance(node, yaml.ScalarNode) or node.style or re.search("[(<{]", node.value):
-            return self.items("anchors", limits.MAX_ANCHORS)
-        places = self._at_most(limits.MAX_ANCHORS, "anchors", node.value.split(", "))
-        return [yaml.ScalarNode(node.tag, at, node.start_mark, node.end_mark) for at in places]
-
-    def texts(self, key: str, limit: int) -> list[str]:
-        return [self._scalar(key, node) for node in self.items(key, limit)]
-
-    def rules(self, key: str) -> tuple[str, ...]:
-        """Reads a list of rules, or a block of text with one on each line."""
-        lines = [line for text in self.texts(key, limits.MAX_RULES) for line in text.split("\n")]
-        found = self._at_most(limits.MAX_RULES, key, [line.strip() for line in lines])
-        if any(len(rule) > limits.MAX_RULE_CHARS for rule in found):
-            self.refuse(key, f"a rule is past the limit of {limits.MAX_RULE_CHARS} characters")
-        return tuple(filter(None, found))
-
-    def words(self, key: str, limit: int) -> tuple[str, ...]:
-        """Reads a list, or one string of items between commas, semicolons or else spaces."""
-        found = self.texts(key, limit)
-        if found and isinstance(self._nodes[key], yaml.ScalarNode):
-            found = re.split(r"[,;]" if re.search(r"[,;]", found[0]) else r"\s", found[0])
-        return tuple(self._at_most(limit, key, list(filter(None, map(str.strip, found)))))
-
-    def lines(self) -> Lines | None:
-        key = "lines" if "lines" in self._nodes else "line"
-        text = "-".join(self.texts(key, 2))
-        if not text:
-            return None
-        found = _LINES.fullmatch(text)
-        if not found or not 0 < int(found[1]) <= int(found[2] or found[1]):
-            self.refuse(key, f"`{text[:40]}` is not a range; write [first, last]")
-        return int(found[1]), int(found[2] or found[1])
-
-    def _at_most(self, limit: int, key: str, items: list[T]) -> list[T]:
-        if len(items) > limit:
-            self.refuse(key, f"{len(items)} entries are past the limit of {limit}")
-        return items
-
-    def _node(self, key: str) -> yaml.Node | None:
-        if key in self._repeated:
-            self.refuse(key, "given twice, with different values; keep one")
-        node = self._nodes.get(key)
-        if isinstance(node, yaml.ScalarNode) and not node.style and node.value in _NULLS:
-            return None
-        return node
-
-    def _scalar(self, key: str, node: yaml.Node) -> str:
-        if isinstance(node, yaml.ScalarNode):
-            return str(node.value).strip()
-        if isinstance(node, yaml.MappingNode) and len(node.value) == 1:
-            before, after = node.value[0]  # `[KeyError: sku]` is a mapping to YAML
-            if isinstance(before.value, str) and isinstance(after.value, str):
-                quote = after.style or ""
-                return f"{before.value}: {quote}{after.value}{quote}".strip()
-        raise Unreadable(f"{key}: expected text; put it in quotes", self._front.line_of(node))
