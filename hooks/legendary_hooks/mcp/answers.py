@@ -10,7 +10,7 @@ from legendary_engine.delivery import wording
 from legendary_engine.model.diffs import unified_diff
 from legendary_engine.model.drafts import Waiting
 from legendary_engine.model.json_shapes import memory_json, review_json, saved_json, waiting_json
-from legendary_engine.model.memory import CheckedMemory
+from legendary_engine.model.memory import CheckedMemory, Memory
 from legendary_engine.model.results import Hit, Review, Saved
 
 _NOTHING_RECORDED = "Nothing is recorded about this. Do not guess: read the code, or ask."
@@ -50,8 +50,25 @@ def remembered(saved: Saved) -> Answer:
     memory = saved.memory
     occasions = (memory.anchors, memory.triggers, memory.commands, memory.avoid, memory.pinned)
     if not any(occasions) and memory.type != "procedure":
-        notes.append(f"Only a search will find this. {HOW_TO_REMEMBER}")
+        notes.append(f"Only a search will find this. {HOW_TO_REMEMBER} {_again(memory)}")
+    elif effects := _effects_of_rules(memory):
+        notes.append(" ".join([*effects, _again(memory)]))
     return Answer(sanitized(shape), tuple(notes))
+
+
+def _effects_of_rules(memory: Memory) -> list[str]:
+    """By their names alone, `avoid` can be taken for advice and `commands` for the cure."""
+    effects = []
+    if memory.commands:
+        effect = "is refused once, with this note" if memory.stop else "brings this note"
+        effects.append(f"A command that starts with one of `commands` {effect}.")
+    if memory.avoid:
+        effects.append("An edit that adds a text of `avoid`, letter for letter, brings this note.")
+    return effects
+
+
+def _again(memory: Memory) -> str:
+    return f'To change that, save it again with supersedes="{memory.id}".'
 
 
 def recalled(hits: Sequence[Hit], budget: int) -> Answer:

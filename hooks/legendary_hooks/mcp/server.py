@@ -23,13 +23,14 @@ from mcp.types import (
     Tool,
     ToolAnnotations,
 )
+from pydantic import ValidationError
 
 from legendary_engine.base import __version__
 from legendary_engine.base.errors import LegendaryError
 from legendary_engine.secrets import redact
-from legendary_engine.service.arguments import match_names
 from legendary_engine.workspace import Workspace
 from legendary_hooks.mcp import answers as mcp_answers
+from legendary_hooks.mcp import calls
 from legendary_hooks.mcp.answers import Answer
 from legendary_hooks.mcp.prompts import PROMPTS
 from legendary_hooks.mcp.schemas import shortened
@@ -63,12 +64,19 @@ class _Server(MCPServer):
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
         schemas = {tool.name: tool.input_schema["properties"] for tool in await self.list_tools()}
+        if name not in schemas:
+            raise ToolError(f"Unknown tool: {name}; the tools are {', '.join(schemas)}")
         try:
-            known = schemas.get(name, arguments)
-            arguments, notes = match_names(arguments, known, moves=name == "reanchor")
+            arguments, notes = calls.understood(name, arguments, schemas[name])
         except LegendaryError as error:
             raise ToolError(str(error)) from error
-        result = await super().call_tool(name, arguments, context)
+        try:
+            result = await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            if not isinstance(error.__cause__, ValidationError):
+                raise
+            faults = calls.faults(error.__cause__, schemas[name])
+            raise ToolError("\n".join([*faults, *notes])) from error
         if notes and isinstance(result, CallToolResult):
             earlier = [block.text for block in result.content[1:] if block.type == "text"]
             result.content[1:] = [TextContent(type="text", text="\n".join(earlier + notes))]

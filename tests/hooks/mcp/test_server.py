@@ -80,6 +80,34 @@ async def test_a_refusal_reaches_the_agent_with_its_reason(shop, change, reason)
     assert shop.verdicts() == {}
 
 
+async def test_a_faulty_call_is_told_what_to_send_instead(shop):
+    async with connected(shop) as client:
+        for tool, arguments, told in (
+            ("remember", {"title": "A", "content": "B"}, "`body` is needed: the reason"),
+            ("remember", {"title": "A", "content": "B"}, "Ignored `content`"),
+            ("remember", {**DECISION, "anchors": [3]}, "`anchors` must be a list, each item a str"),
+            ("remember", {**DECISION, "stop": "once"}, "`stop` must be true or false"),
+            ("recall", {"query": "a", "k": "all"}, "`k` must be a whole number"),
+            ("search", {}, "the tools are remember, recall"),
+            *((each.name, {}, "is needed: ") for each in (await client.list_tools()).tools),
+        ):
+            result = await client.call_tool(tool, arguments)
+            assert (result.is_error, told in result.content[0].text) == (True, True), told
+    assert shop.verdicts() == {}
+
+
+async def test_one_value_stands_for_a_list_and_a_reason_for_a_note(shop):
+    async with connected(shop) as client:
+        saved, _ = await call(client, "remember", **DECISION, anchors=TOTAL, tags='["a", "b"]')
+        [found], _ = await call(client, "recall", query="round", files_in_focus="cart.py")
+        assert (found["tags"], found["anchors"][0]["symbol"]) == (["a", "b"], "total")
+        shop.edit("cart.py", "amount, 2", "amount, 3")
+        await call(client, "reanchor", memory_id=saved["id"], reason="Still once.")
+        await call(client, "deprecate", memory_id=saved["id"], note="Moved on")
+    shown = shop.json("show", saved["id"])
+    assert (shown["confirmed_reason"], shown["deprecated_reason"]) == ("Still once.", "Moved on")
+
+
 async def test_an_agent_sees_the_diff_confirms_moves_and_deprecates(shop):
     memory = shop.remember("Round once", "cart.py::total")
     shop.edit("cart.py", "amount, 2", "amount, 3")
@@ -107,7 +135,8 @@ async def test_a_memory_that_nothing_would_deliver_gets_a_note_on_how_to_mend_th
 async def test_rules_are_recorded_and_recalled(shop):
     rules = {"commands": ["make record"], "avoid": ["console.log("], "stop": True}
     async with connected(shop) as client:
-        await call(client, "remember", **DECISION, **rules)
+        saved, note = await call(client, "remember", **DECISION, **rules)
+        assert all(told in note for told in ("is refused once", "letter for letter", saved["id"]))
         [found], _ = await call(client, "recall", query="round")
     assert rules.items() <= found.items()
 
