@@ -15,6 +15,7 @@ from legendary_tui.cli.commands import inbox
 from legendary_tui.wording import counted
 
 _HELD_BACK_SHOWN = 10
+_PATHS_SHOWN = 3
 
 
 def configure_mine(parser: argparse.ArgumentParser) -> None:
@@ -43,12 +44,19 @@ def run_mine(workspace: Workspace, args: argparse.Namespace) -> int:
 
 
 def warn_of_unread(mined: MiningReport) -> None:
-    for path in mined.unreadable:
-        output.warn(f"{path} could not be read; check its permissions.")
-    for path in mined.not_understood:
-        output.warn(
-            f"{path}: no command, read or edit in it was understood; its format may be new."
-        )
+    _warn_of(mined.unreadable, " could not be read; check its permissions.")
+    _warn_of(
+        mined.not_understood,
+        ": no command, read or edit in it was understood; its format may be new.",
+    )
+
+
+def _warn_of(paths: Sequence[str], problem: str) -> None:
+    """A host's new format affects hundreds of files, which must not push the lessons off screen."""
+    for path in paths[:_PATHS_SHOWN]:
+        output.warn(path + problem)
+    if rest := len(paths[_PATHS_SHOWN:]):
+        output.warn(f"The same holds for {rest:,} more.")
 
 
 def _report(mined: MiningReport, waiting: Sequence[Waiting]) -> None:

@@ -308,7 +308,8 @@ def test_mine_names_a_transcript_in_which_no_call_is_understood(repo, tmp_path):
     path = written(tmp_path, *codex_call("teleport", {"to": "make"}, "failed"))
     assert f"{path}: no command, read or edit" in repo.run("mine", path).stderr
     assert repo.json("mine", path)["not_understood"] == [str(path)]
-    path = written(tmp_path, claude_row("user", "hello"))
+    searched = claude_call("Glob", {"pattern": "*.md"}, "README.md")
+    path = written(tmp_path, *({**row, "isSidechain": True} for row in searched))
     assert repo.json("mine", path)["not_understood"] == []
 
 
