@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from legendary_engine.base.sanitize import one_line
@@ -69,5 +70,5 @@ def _result(result: str, draft: Draft) -> str:
 
 
 def as_code(text: str, limit: int = _LINE_CHARS) -> str:
-    line = one_line(text, limit)
+    line = re.sub("…(?: ?…)+", "…", one_line(text, limit))
     return f"`` {line} ``" if "`" in line else f"`{line}`"

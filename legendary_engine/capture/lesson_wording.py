@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 
 from legendary_engine.base.sanitize import one_line
+from legendary_engine.capture.cure_safety import risk_of
 from legendary_engine.capture.draft_wording import as_code
 from legendary_engine.capture.lessons import Lesson, Support, count_conversations
 from legendary_engine.commands.calls import ELIDED, calls_in
@@ -26,7 +27,7 @@ def title(lesson: Lesson) -> str:
         return _cure_title(lesson.cures[0])
     failure = one_line(lesson.triggers[0], 90)
     if any(each.was_there_before for each in lesson.encounters):
-        return f"Known failure, there before any change: {failure}"
+        return f"Known failure: {failure}"
     return f"Keeps coming back: {failure}"
 
 
@@ -55,8 +56,11 @@ def body(lesson: Lesson) -> str:
         lines[0] = f"Seen when running {as_code(command)}. {lines[0]}"
     given = set() if is_known else lesson.cures[0].names
     others = [cure for cure in lesson.cures if cure.is_repeatable and cure.name not in given]
-    if shown := [as_code(cure.example[1]) for cure in others[:_OTHER_CURES]]:
-        lines.append(f"It has also gone after: {', '.join(dict.fromkeys(shown))}.")
+    harmless = [cure.example[1] for cure in others if not risk_of(cure.example[1])]
+    if shown := list(map(as_code, harmless[:_OTHER_CURES])):
+        lines.append(
+            f"These have {'' if is_known else 'also '}cured it: {', '.join(dict.fromkeys(shown))}."
+        )
     if remark := _best_remark(lesson):
         lines.append(f'In the agent\'s words: "{one_line(remark, 400)}"')
     return "\n\n".join(lines)

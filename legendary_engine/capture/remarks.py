@@ -43,7 +43,9 @@ class Said(NamedTuple):
 
 def about(actions: Sequence[Action], start: int, end: int, trigger: str, cure: Cure | None) -> Said:
     """Read what was said between a failure at `start` and a few calls after its `end`."""
-    subject = _names(" ".join([trigger, *(cure.names if cure else ())]))
+    # The `bun` of `bun install` is in every other sentence of a project that runs `bun test`.
+    added = _names(" ".join(cure.names)) - _names(cure.instead_of.partition(" ")[0]) if cure else ()
+    subject = _names(trigger).union(added)
     explanation = conclusion = ""
     for sentence, is_next in _sentences(actions, start, end):
         is_named = not subject.isdisjoint(_names(sentence))

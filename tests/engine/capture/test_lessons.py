@@ -264,3 +264,26 @@ def test_installing_one_package_is_not_learned_as_the_cure_for_another():
 def test_a_step_is_not_taught_without_the_file_that_it_was_sent_to():
     steps = [failed("pytest", NO_MODULE), ran("make gen > shop_pb2.py"), ran("pytest", "3 passed")]
     assert [lesson.cures for lesson in lessons(steps, steps) if lesson.cures] == []
+
+
+@pytest.mark.parametrize(
+    ("remark", "is_quoted"),
+    [
+        ("The guide now requires `make lint` to pass before a release.", False),
+        ("The stubs are missing, since nobody ran generate.", True),
+    ],
+)
+def test_a_remark_is_not_quoted_just_for_naming_the_program(remark, is_quoted):
+    steps = [failed("make test", NO_MODULE), said(remark), ran("make generate"), ran("make test")]
+    [lesson] = lessons(steps)
+    assert (remark in lesson_wording.body(lesson)) == is_quoted
+
+
+def test_a_lesson_offers_no_risky_cure_beside_its_own():
+    def cured_by(step):
+        return [failed("pytest", NO_MODULE), ran(step), ran("pytest", "1 passed")]
+
+    steps = ["make generate"] * 4 + ["sudo make install", "buf generate"]
+    [lesson] = lessons(*map(cured_by, steps))
+    assert len(lesson.cures) == 3
+    assert lesson_wording.body(lesson).endswith("also cured it: `buf generate`.")
