@@ -23,6 +23,7 @@ _WARNINGS = (  # the most telling first
     "work-?around|hack|on purpose|deliberately|intentionally",
     "(do not|don't|never|must not) (remove|change|use|call|reorder|upgrade)|in sync with",
     "careful|beware|gotcha|important:|warning:",
+    r" bug(gy|s?[^a-z])|bugs\.|bugzilla|/issues/[0-9]|race condition|must (not|come|run|stay)",
 )
 _COMMENT = r"(^|[[:space:]])(#|//|/?\*|--|<!--)[[:space:]].*"
 _NOT_OUR_CODE = (
@@ -63,5 +64,5 @@ def _comments(root: str) -> list[str]:
         for path, number, text in rows:
             if len(text) <= _MAX_LINE and re.search(warning, text, re.IGNORECASE):
                 by_file.setdefault(path, []).append(f"{path}:{number}: {text.strip()}")
-    picked = [line for lines in by_file.values() for line in lines[:_MAX_PER_FILE]]
-    return list(dict.fromkeys(picked))[:_MAX_COMMENTS]
+    picked = (list(dict.fromkeys(lines))[:_MAX_PER_FILE] for lines in by_file.values())
+    return [line for lines in picked for line in lines][:_MAX_COMMENTS]
