@@ -175,7 +175,7 @@ class _Trial:
 
 def _program_of(handler: Mapping[str, object]) -> str:
     """The program that a line needs. Nothing if only a shell could tell."""
-    first = re.match(r"[\w./-]+(?= )", hook_lines.line_of(handler))
+    first = re.match(r"(?!set )[\w./-]+(?= )", hook_lines.line_of(handler))
     return HOOK_PROGRAM if hook_lines.is_ours(handler) else first[0] if first else ""
 
 

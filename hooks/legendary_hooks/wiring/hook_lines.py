@@ -8,12 +8,8 @@ from collections.abc import Mapping
 
 HOOK_PROGRAM = "legendary-hook"
 
-_ARGUMENTS = r"(?: [\w.-]+)+"
-_WRITTEN_BY_INIT = re.compile(
-    rf"{HOOK_PROGRAM}{_ARGUMENTS}(?: 2>/dev/null)?(?: \|\| true)?"
-    rf"|\{{ {HOOK_PROGRAM}{_ARGUMENTS} \|\| true; \}} 2>/dev/null"
-    rf'|git --git-dir=none -c "alias.h=!{HOOK_PROGRAM}{_ARGUMENTS} 2>/dev/null \|\| true" h'
-)
+_CALL = re.compile(rf"{HOOK_PROGRAM}((?: [\w.-]+(?= |$))+)")
+_FIRST_RELEASE = re.compile(rf"{_CALL.pattern}(?: 2>/dev/null)?(?: \|\| true)?")
 _LEGENDARY_MCP_HOOK = re.compile(r"[^;&|\n]*\blegendary (surface|guard)( --repo[ =][^;&|\n]*)?")
 
 
@@ -28,11 +24,25 @@ def for_powershell(arguments: str) -> str:
 
 
 def for_any_shell(arguments: str) -> str:
-    """For a host that has one line for all systems. It costs a start of git.
+    r"""For a host that has one line for all systems: a half for PowerShell, then a half for `sh`.
 
-    Windows PowerShell 5.1 has no `||` or /dev/null, but git brings its own `sh` to every system,
-    and runs an alias in it. With `--git-dir`, the state of the repository cannot make git fail.
+    - `set` is built into both. In PowerShell it keeps a payload that is piped to the line.
+    - Only `sh` takes a backslash for an escape, so it reads `\''` to `'\'` as one quoted word.
+    - PowerShell exits before `eval`, whose quotes hide the `||` that version 5.1 cannot parse.
+      It comes last so that an appended here-document reaches it.
     """
+    hook = f"{HOOK_PROGRAM} {arguments} 2>$null"
+    powershell = f"try {{ if ($piped) {{ $piped | {hook} }} else {{ {hook} }} }} catch {{}}; exit 0"
+    return rf"set piped -Description \''; {powershell}; '\'; eval '{for_sh(arguments)}'"
+
+
+def for_powershell_or_cmd(arguments: str) -> str:
+    """The `trap` keeps PowerShell quiet if git is missing. `cmd` passes it on, to `true`."""
+    return f"{_through_git(arguments)} ; trap {{ continue }}; exit 0"
+
+
+def _through_git(arguments: str) -> str:
+    """Git brings its own `sh` to Windows. With `--git-dir`, no repository can make it fail."""
     return f'git --git-dir=none -c "alias.h=!{HOOK_PROGRAM} {arguments} 2>/dev/null || true" h'
 
 
@@ -45,7 +55,11 @@ def line_of(handler: object) -> str:
 def is_ours(handler: object) -> bool:
     """Whether `init` may replace a handler. One that also runs something else is the user's."""
     line = line_of(handler)
-    return bool(_WRITTEN_BY_INIT.fullmatch(line) or _LEGENDARY_MCP_HOOK.fullmatch(line))
+    if _FIRST_RELEASE.fullmatch(line) or _LEGENDARY_MCP_HOOK.fullmatch(line):
+        return True
+    call = _CALL.search(line)
+    forms = (for_sh, for_any_shell, _through_git)  # the last was once the line for any shell
+    return bool(call and line in (form(call[1].strip()) for form in forms))
 
 
 def handlers_in(hooks: object) -> list[tuple[str, Mapping[str, object]]]:

@@ -201,7 +201,7 @@ def test_the_wiring_of_legendary_mcp_is_replaced(repo):
 
 def test_someones_own_way_of_running_legendary_is_kept(repo):
     install.init(repo.layout, ["claude"])
-    repo.edit(SETTINGS, "!legendary-hook", "!uv run legendary-hook")
+    repo.edit(SETTINGS, "{ legendary-hook", "{ uv run legendary-hook")
     repo.edit(".mcp.json", '"command": "legendary"', '"command": ".venv/bin/legendary"')
     assert install.init(repo.layout, ["claude"]).changes == ()
 
@@ -273,8 +273,10 @@ def test_a_read_only_file_is_left_alone(repo):
     assert not (repo.path / ".legendary/uninstall.json").exists()
 
 
-def test_the_lines_of_the_first_release_count_as_wired_and_are_updated(repo):
-    handler = {"type": "command", "command": "legendary-hook claude 2>/dev/null || true"}
+@pytest.mark.parametrize("frame", ["{}", 'git --git-dir=none -c "alias.h=!{}" h'])
+def test_the_lines_of_earlier_releases_count_as_wired_and_are_updated(frame, repo):
+    line = frame.format("legendary-hook claude 2>/dev/null || true")
+    handler = {"type": "command", "command": line}
     repo.write(SETTINGS, json.dumps({"hooks": {"SessionStart": [{"hooks": [handler]}]}}))
     assert [(s.wired, s.outdated) for s in install.status(repo.layout)[:1]] == [(True, True)]
     install.init(repo.layout, ["claude"])

@@ -60,6 +60,6 @@ def _handler(arguments: str, seconds: int) -> dict[str, object]:
     return {
         "type": "command",
         "command": hook_lines.for_sh(arguments),
-        "commandWindows": hook_lines.for_any_shell(arguments),  # in PowerShell, or else in cmd
+        "commandWindows": hook_lines.for_powershell_or_cmd(arguments),
         "timeout": seconds,
     }
