@@ -18,6 +18,8 @@ from legendary_hooks.wiring.entries import SAMPLE_FAILURE
 from legendary_hooks.wiring.hook_lines import line_of
 
 _ROUNDS = 150
+_SHELLS = {"claude": ["sh", "-c"], "vscode": ["sh", "-c"], "opencode": []}
+"""The other hosts use bash, or the user's own shell. Where `sh` is dash, it starts faster."""
 _Call = tuple[list[str], str]
 
 
@@ -62,7 +64,8 @@ def _silent_call(name: str, moment: str, repo: str) -> _Call:
     payload = json.dumps({"cwd": repo, "session_id": name, **named, **wiring.sample})
     for failing, passing in {SAMPLE_FAILURE: "all is well", " 1": " 0"}.items():
         payload = payload.replace(failing, passing)
-    return line.split() if name == "opencode" else ["sh", "-c", line], payload
+    shell = _SHELLS.get(name, ["bash", "-c"])
+    return [*shell, line] if shell else line.split(), payload
 
 
 if __name__ == "__main__":

@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from legendary_engine.base.layout import Layout
 from legendary_engine.base.standins import Record
-from legendary_engine.capture import observe
-from legendary_engine.delivery.ledger import BRIEF_GIVEN, BRIEF_OWED, Ledger
 from legendary_engine.index.prefilter import Prefilter, id_hash
 from legendary_engine.model.events import Answer, Event, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+    from legendary_engine.delivery.ledger import Ledger
 
 
 class Situation(Record):
@@ -83,6 +83,8 @@ def _may_ask_about_a_memory(now: Situation) -> bool:
 def _is_brief_due(now: Situation) -> bool:
     if now.event.kind == "command":
         return False
+    from legendary_engine.delivery.ledger import BRIEF_GIVEN, BRIEF_OWED
+
     is_starting = now.event.kind in ("start", "restart")
     return (is_starting or BRIEF_OWED in now.ledger.lines) and BRIEF_GIVEN not in now.ledger.lines
 
@@ -109,6 +111,12 @@ def respond(
     last_remarks: Callable[[Event], list[Event]] = lambda _: [],
 ) -> Answer:
     """Return what the agent is told. The event's paths count from the layout's root."""
+    prefilter = Prefilter.open(layout)
+    if event.kind == "command" and prefilter and not prefilter.for_command(event.command):
+        return Answer()  # only a rule speaks before a command, and the command is kept waiting
+    from legendary_engine.capture import observe
+    from legendary_engine.delivery.ledger import BRIEF_OWED, Ledger
+
     ledger = Ledger(layout, event)
     if event.kind in ("restart", "compact"):
         ledger.reset()
@@ -125,7 +133,7 @@ def respond(
         from legendary_engine.delivery.nudge import announce
 
         nudge = announce(layout, event, draft)
-    now = Situation(layout, event, has_failed, ledger, Prefilter.open(layout))
+    now = Situation(layout, event, has_failed, ledger, prefilter)
     due = [name for name, is_due in CHANNELS.items() if is_due(now)]
     if not due or max_bytes <= 0:
         return Answer(nudge)

@@ -14,6 +14,7 @@ import time
 
 from legendary_engine.base import files
 from legendary_engine.base.layout import Layout, native_path
+from legendary_engine.commands import may_change_folder
 from legendary_engine.respond import respond
 from legendary_hooks import hosts, runs
 from legendary_hooks.hosts import payloads
@@ -137,7 +138,7 @@ def _by_store(event: Event, repo: str | None) -> Iterator[tuple[Layout, Event]]:
 
 def _store_of_command(event: Event) -> Layout | None:
     """The store of the folder that a command moves to, if it holds a `cd`."""
-    if "cd " not in event.command and "pushd " not in event.command:
+    if not may_change_folder(event.command):
         return None
     from legendary_engine.commands.file_access import working_folder
 

@@ -8,17 +8,13 @@ from __future__ import annotations
 import os
 
 from legendary_engine.base.layout import native_path
-from legendary_engine.commands import VIEWERS
+from legendary_engine.commands import may_change_folder, may_touch_files
 from legendary_engine.model.events import FileEdit, FileRead
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from legendary_engine.commands.shell_syntax import Pipeline, ShellCommand
 
-WRITERS = ("tee", "sed", "perl", "mv", "cp", "rm", "touch", "patch", "apply_patch")
-
-_PROGRAMS = frozenset((*VIEWERS, *WRITERS, "show", "blame", "apply", "rtk"))
-_SEPARATORS = str.maketrans(";&|()'\"/", "        ")
 _PATH_PUNCTUATION = str.maketrans("", "", "/._-")
 _UNKNOWN_FOLDER = "<unknown>"
 _MAX_GLOB_MATCHES = 20
@@ -26,7 +22,7 @@ _MAX_GLOB_MATCHES = 20
 
 def files_touched(line: str, cwd: str) -> tuple[tuple[FileRead, ...], tuple[FileEdit, ...]]:
     """The reads and edits of `line` when run in `cwd`, with paths absolute or relative to it."""
-    if "\0" in line + cwd or not _may_touch_files(line):  # no shell was ever given a NUL
+    if "\0" in line + cwd or not may_touch_files(line):  # no shell was ever given a NUL
         return (), ()
     from legendary_engine.commands import file_programs
 
@@ -56,7 +52,7 @@ def starting_folder(line: str, final: str) -> str:
     That is `final` itself if the two disagree, or the line went to an absolute path. A folder that
     was left by `cd ..` cannot be named, so the result then holds a name that stands in for it.
     """
-    moved = _follow_cd(line)[1] if "cd " in line or "pushd " in line else ""
+    moved = _follow_cd(line)[1] if may_change_folder(line) else ""
     if not moved or os.path.isabs(moved):
         return final
     start, left = os.path.normpath(final), 0
@@ -74,28 +70,13 @@ def working_folder(line: str, cwd: str) -> str:
     """The folder that the last command of `line` to do any work ran in, when begun in `cwd`."""
     first, _, rest = line.partition(" && ")
     is_plain = first[3:].translate(_PATH_PUNCTUATION).isalnum() and first[3] != "-"
-    if first.startswith("cd ") and is_plain and "cd " not in rest and "pushd " not in rest:
+    if first.startswith("cd ") and is_plain and not may_change_folder(rest):
         return os.path.normpath(os.path.join(cwd, first[3:]))  # the usual form needs no parser
     from legendary_engine.commands.program_kinds import shows_text
 
     located = _follow_cd(line)[0]
     working = [each for each in located if not shows_text(each[0][0])] or located
     return os.path.normpath(os.path.join(cwd, working[-1][1])) if working else cwd
-
-
-def _may_touch_files(line: str) -> bool:
-    """A quick test that spares most commands, which name no file, the import of the parser."""
-    line = line.replace("2>&1", "").replace(">/dev/null", "").replace("> /dev/null", "")
-    if "<" in line or ">" in line:
-        return True
-    stages = (stage.translate(_SEPARATORS).split() for stage in line.split("|"))
-    return any(not _PROGRAMS.isdisjoint(words) and not _only_trims(words) for words in stages)
-
-
-def _only_trims(words: list[str]) -> bool:
-    """Whether a stage only shortens its input, as in `make | tail -n 5`."""
-    counts = (word.removeprefix("-n").removeprefix("-") for word in words[1:])
-    return words[0] in ("head", "tail") and not "".join(counts).strip("0123456789")
 
 
 def _follow_cd(line: str) -> tuple[list[tuple[Pipeline, str]], str]:

@@ -61,6 +61,8 @@ def test_an_ordinary_command_or_prompt_imports_nothing_slow_either(agent, warm):
         said, modules = imports_of(agent, payload)
         assert not said
         assert not modules & {*SLOW_IMPORTS, "_sqlite3", "collections"}
+    modules = imports_of(agent, agent.before("make"))[1]
+    assert not modules & {"legendary_engine.capture", "legendary_engine.delivery"}
 
 
 def test_a_delivery_imports_only_sqlite_and_its_repeat_not_even_that(agent, warm):

@@ -3,6 +3,7 @@
 import os
 
 from legendary_engine.base import files, standins
+from legendary_engine.commands import may_touch_files
 from legendary_engine.model.events import LAST_LINE, Event, FileEdit, FileRead, Run
 
 TYPE_CHECKING = False
@@ -184,12 +185,13 @@ def patch_event(base: Event, patch: str) -> Event | None:
 
 def run_event(base: Event, command: str, output: str, exit_code: int | None) -> Event:
     """A shell tool's call, with the files that its command line reads and writes."""
+    event = base.replace(run=Run(without_notes(output), command, exit_code))
+    if not may_touch_files(command):
+        return event
     from legendary_engine.commands.file_access import files_touched
 
     reads, edits = files_touched(command, base.cwd)
-    return base.replace(
-        run=Run(without_notes(output), command, exit_code), reads=reads, edits=edits
-    )
+    return event.replace(reads=reads, edits=edits)
 
 
 def without_notes(output: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 
+from legendary_engine.commands import may_change_folder
 from legendary_engine.model.events import Event
 from legendary_hooks.hosts import payloads
 from legendary_hooks.hosts.payloads import Payload, number, table, text
@@ -38,7 +39,8 @@ def to_event(payload: Payload, event_name: str) -> Event | None:
     if name == "PostToolUse":
         response = table(payload, "tool_response") or {"stdout": text(payload, "tool_response")}
         # `cwd` follows the `cd` of a command that succeeds, unless that left the project.
-        if tool in SHELL_TOOLS and "Shell cwd was reset" not in text(response, "stderr"):
+        has_moved = tool in SHELL_TOOLS and may_change_folder(text(arguments, "command"))
+        if has_moved and "Shell cwd was reset" not in text(response, "stderr"):
             from legendary_engine.commands.file_access import starting_folder
 
             base = base.replace(cwd=starting_folder(text(arguments, "command"), base.cwd))
