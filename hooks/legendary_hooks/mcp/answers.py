@@ -130,6 +130,8 @@ def shown(review: Review) -> Answer:
 
 def review_summary(review: Review) -> object:
     shape = _reviewed(review)
+    for anchor in shape["anchors"]:
+        anchor.pop("focus_lines", None)  # long, and the diff has no line numbers to match them with
     return {key: value for key, value in shape.items() if value and key not in _OF_THE_FILE}
 
 

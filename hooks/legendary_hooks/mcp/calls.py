@@ -30,13 +30,14 @@ def understood(
 ) -> tuple[dict[str, Any], list[str]]:
     """Give the arguments under their known names and as lists where due, and notes on others."""
     other, name = _OTHER_NAME.get(tool, ("", ""))
-    if other in given and name not in given:
+    is_renamed = other in given and name not in given
+    if is_renamed:
         given = {name if key == other else key: value for key, value in given.items()}
     arguments, notes = match_names(given, schemas, moves=tool == "reanchor")
     for key, value in arguments.items():
         if schemas[key].get("type") == "array" and _is_one_item(value):
             arguments[key] = [value]
-    return arguments, notes
+    return arguments, notes + [f"Took `{other}` as `{name}`."] * is_renamed
 
 
 def _is_one_item(value: object) -> bool:
