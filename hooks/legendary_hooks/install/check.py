@@ -16,7 +16,6 @@ from dataclasses import dataclass
 import anyio
 from mcp import Client, StdioServerParameters
 
-from legendary_engine.base import git
 from legendary_engine.base.layout import Layout
 from legendary_engine.workspace import Workspace
 from legendary_hooks import hosts, runs
@@ -116,8 +115,10 @@ class _Trial:
             if look_for(users.wiring(self._name).server, users)[0]:
                 return (), (True, "it is wired in your own settings", "")
             return (), (False, choice.removesuffix("."), "")
+        if problem:
+            return (), (False, problem, f"Mend the file, and run {self._init}.")
         if not is_there:
-            return (), (False, problem or "the server is not wired", f"Run {self._init}.")
+            return (), (False, "the server is not wired", f"Run {self._init}.")
         command = tuple(server.command(self._settings.text_of(server) or ""))
         if not (command and shutil.which(command[0])):
             return (), (False, f"{''.join(command[:1])!r} was not found", _PUT_ON_PATH)
@@ -180,7 +181,7 @@ def _program_of(handler: Mapping[str, object]) -> str:
 
 
 def _sample_repository(folder: str) -> Layout:
-    subprocess.run(["git", "init", "--quiet", folder], env=git.environment(), check=False)
+    os.mkdir(os.path.join(folder, ".git"))  # enough for a store, so git need not be installed
     with Workspace(folder) as workspace:
         fields = {"title": "A sample failure", "body": _SAMPLE_MEMORY, "triggers": [SAMPLE_FAILURE]}
         workspace.remember({"type": "episode", **fields})

@@ -47,8 +47,10 @@ def settings_of(layout: Layout | None) -> dict[str, SettingsFiles]:
 
 
 def is_in_use(name: str, settings: SettingsFiles) -> bool:
-    """Whether the machine shows signs of a host, or the repository does if that is being wired."""
+    """Whether a host is wired already, or the machine or the repository shows signs of it."""
     wiring = settings.wiring(name)
+    if has_hooks(wiring.hooks, settings):
+        return True
     signs = [sign for sign in wiring.signs if sign.startswith("~") or not settings.for_user]
     paths = [os.path.join(settings.root, os.path.expanduser(sign)) for sign in signs]
     if settings.for_user and wiring.programs:

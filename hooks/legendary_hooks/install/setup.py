@@ -74,7 +74,8 @@ def init(
             settings.add(wiring.server)
         for unused in wiring.unused_hooks if has_hooks(wiring.hooks, settings) else ():
             settings.remove(unused)
-        steps += [f"{wiring.title}: {wiring.next_step}"] if wiring.next_step else []
+        if wiring.next_step and has_hooks(wiring.hooks, settings):
+            steps.append(f"{wiring.title}: {wiring.next_step}")
     return InstallReport(
         hosts=tuple(wirings),
         changes=changes + settings.save(dry_run=dry_run),

@@ -163,9 +163,8 @@ def _check(layout: Layout | None, as_json: bool) -> int:
         where = f" {each.host} {each.part}{' (user)' if each.scope == 'user' else ''}: "
         output.say(verdict, where, f"{each.detail}. {each.cure}".strip())
     if layout and not Layout.find_store(layout.root):
-        output.warn(
-            "This repository has no store, so hooks say nothing here. Run `legendary init`."
-        )
+        init = f"legendary init{' --user' * any(each.scope == 'user' for each in findings)}"
+        output.warn(f"This repository has no store, so hooks say nothing here. Run `{init}`.")
     return 0 if findings and all(finding.ok for finding in findings) else 1
 
 

@@ -23,7 +23,7 @@ def test_settings_of_the_wrong_shape_get_a_reason_and_the_snippet(repo):
     assert done.returncode == 1
     assert 'left .claude/settings.json alone: "hooks" should be an object' in done.stderr
     assert "legendary-hook claude" in done.stderr
-    assert "Wired" not in done.stdout
+    assert "Wired" not in done.stdout and "approve" not in done.stdout
     assert "should be an object" in repo.run("hosts").stderr
 
 

@@ -74,6 +74,13 @@ def test_one_hosts_wiring_is_no_sign_of_another(repo, bare_machine):
     assert install.init(repo.layout).hosts == install.init(repo.layout).hosts == ("vscode",)
 
 
+def test_a_plain_init_updates_a_wired_host_that_shows_no_other_sign(repo, bare_machine):
+    install.init(repo.layout, ["vscode"])
+    repo.edit(".github/hooks/legendary-vscode.json", '"timeoutSec": 5', '"timeoutSec": 1')
+    assert install.init(repo.layout).hosts == ("vscode",)
+    assert not any(each.outdated for each in install.status(repo.layout))
+
+
 @pytest.mark.parametrize("files", [{}, OTHER_TOOLS], ids=["no settings", "other tools"])
 def test_init_twice_then_uninstall_gives_back_every_byte_in_any_clone(files, repo, tmp_path):
     """U4"""

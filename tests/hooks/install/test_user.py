@@ -91,9 +91,10 @@ def test_the_users_hook_stops_a_command_where_the_repositorys_wiring_is_too_old_
     assert shop.hook(call | {"session_id": "b"}, "claude", "--user") is None
 
 
-def test_check_proves_each_hosts_wiring_and_logs_nothing(shop):
+def test_check_proves_each_hosts_wiring_and_logs_nothing(shop, monkeypatch):
     install.init(shop.layout, hosts.NAMES)
     install.init(shop.layout, ["gemini"], user=True)
+    monkeypatch.setenv("PATH", str(BIN))  # it needs no git
     findings = shop.json("hosts", "--check")
     assert len(findings) == 2 * len(hosts.NAMES) + 2
     assert shop.json("log") == []
@@ -108,4 +109,4 @@ def test_check_says_what_is_wrong_and_how_to_mend_it(shop, tmp_path, monkeypatch
     assert done.returncode == 1
     assert "did not reach the hook. Run `legendary init --host cursor`" in done.stdout
     assert "cursor MCP: the server is not wired" in done.stdout
-    assert "not valid JSON" in done.stdout
+    assert done.stdout.count("Mend the file") == done.stdout.count("not valid JSON") == 2
