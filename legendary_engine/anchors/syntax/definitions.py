@@ -80,9 +80,13 @@ def find_declarations(
     language: Language,
     dialect: Dialect,
     parse_inside: Callable[[Node], Node | None],
+    symbol: str = "",
     word: bytes = b"",
 ) -> list[Declaration]:
-    """Lists declarations in source order. With `word`, may skip nodes that do not hold it."""
+    """Lists declarations in source order.
+
+    It may skip scopes that cannot hold the `symbol`, and nodes that do not hold the `word`.
+    """
     if dialect.sections:
         return [
             Declaration(_dotted(path), path[-1], "heading", nodes[0], tuple(nodes), (), None)
@@ -112,6 +116,8 @@ def find_declarations(
             if names:
                 scope += names[-1].path if names[-1].scope is None else names[-1].scope
                 owner, hidden = sites[-1], 0
+                if symbol and scope and not symbol.startswith(f"{_dotted(scope)}."):
+                    continue
         if len(scope) > _MAX_SCOPE_DEPTH or node_type in _DEFINE_NOTHING:
             continue
         if node_type == "macro_invocation" and dialect.macro_bodies:

@@ -122,17 +122,18 @@ class SymbolTable:
         """Finds the declarations of one symbol, without walking the whole tree if possible."""
         if symbol not in self._declared:
             found = []
-            *scope, word = symbol.split(".")
-            # A constructor need not spell out the name that it goes by.
-            if "_by_symbol" not in vars(self) and word.isidentifier() and word not in scope:
-                found = [site for site in self._find(word.encode()) if site.symbol == symbol]
+            if "_by_symbol" not in vars(self):
+                *scope, name = symbol.split(".")
+                # A constructor need not spell out the name that it goes by.
+                word = name.encode() if name.isidentifier() and name not in scope else b""
+                found = [site for site in self._find(symbol, word) if site.symbol == symbol]
             self._declared[symbol] = found or self._by_symbol.get(symbol, [])
         return self._declared[symbol]
 
-    def _find(self, word: bytes = b"") -> list[Declaration]:
+    def _find(self, symbol: str = "", word: bytes = b"") -> list[Declaration]:
         parsed = self._parsed
-        root, source, language = parsed.tree.root_node, parsed.source, parsed.language
-        return find_declarations(root, source, language, parsed.dialect, parsed.parse_inside, word)
+        file = parsed.tree.root_node, parsed.source, parsed.language
+        return find_declarations(*file, parsed.dialect, parsed.parse_inside, symbol, word)
 
     def _define(self, group: list[Declaration], signature: str) -> Definition:
         main = next((site for site in group if site.kind != "variable"), group[0])
