@@ -7,6 +7,8 @@ same conditions. Hints only help to find the code again: which overload, which l
 from legendary_engine.base import standins
 
 VERSION = "fp2:"
+ENCLOSED_VERSION = "fp3:"
+"""For a definition in a loop, call or other enclosure, which an `fp2` context leaves out."""
 FIRST_VERSION = "fp1:"
 """Release 1.0.0's. The hash is the same for code that parses cleanly, but there is no context."""
 
@@ -30,11 +32,15 @@ def short_hash(data: bytes) -> str:
 
 def is_readable(fingerprint: str | None) -> bool:
     """Whether there is a fingerprint, and in a form that this release knows."""
-    return fingerprint is not None and fingerprint.startswith((VERSION, FIRST_VERSION))
+    return is_current(fingerprint) or is_first_version(fingerprint)
 
 
 def is_current(fingerprint: str | None) -> bool:
-    return fingerprint is not None and fingerprint.startswith(VERSION)
+    return fingerprint is not None and fingerprint.startswith((VERSION, ENCLOSED_VERSION))
+
+
+def has_enclosures(fingerprint: str | None) -> bool:
+    return fingerprint is not None and fingerprint.startswith(ENCLOSED_VERSION)
 
 
 def is_first_version(fingerprint: str | None) -> bool:
@@ -48,6 +54,10 @@ def context_hash(context: list[str]) -> str:
 def with_context(fingerprint: str, context: list[str]) -> str:
     code, slash, hints = fingerprint.partition("/")
     return f"{code}+{context_hash(context)}{slash}{hints}" if context else fingerprint
+
+
+def as_enclosed(fingerprint: str) -> str:
+    return ENCLOSED_VERSION + fingerprint.removeprefix(VERSION)
 
 
 def context_of(fingerprint: str | None) -> str:

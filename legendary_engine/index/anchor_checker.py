@@ -129,7 +129,6 @@ class AnchorChecker:
 def judge_files(root: str, by_file: list[list[Question]], thorough: bool) -> list[Judged]:
     """Judge anchors afresh, a file at a time. It may run in a worker process."""
     from legendary_engine.anchors.bearing.weighing import NOT_WEIGHED, OLD_CODE_LOST, weigh
-    from legendary_engine.anchors.fingerprints import is_first_version
     from legendary_engine.anchors.history.confirmed_code import ConfirmedCode
     from legendary_engine.anchors.verdicts.judging import judge_outline
     from legendary_engine.anchors.verdicts.missing_files import judge_all_without_content
@@ -139,7 +138,6 @@ def judge_files(root: str, by_file: list[list[Question]], thorough: bool) -> lis
     layout = Layout(root)
     anchors = [anchor for asked in by_file for _, anchor, _ in asked]
     old = ConfirmedCode(layout, anchors, thorough=thorough)
-    committed = old.committed if any(is_first_version(a.fingerprint) for a in anchors) else None
     judged: dict[str, Judged] = {}
     absent: list[Question] = []
     for questions in by_file:
@@ -148,7 +146,7 @@ def judge_files(root: str, by_file: list[list[Question]], thorough: bool) -> lis
             judged[file] = file, None, {}
             continue
         today, found = Outline(file, data), {}
-        checks = judge_outline(today, [anchor for _, anchor, _ in questions], committed)
+        checks = judge_outline(today, [anchor for _, anchor, _ in questions], old)
         for (key, _, memory), check in zip(questions, checks, strict=True):
             weighed = weigh(memory, check, today, old) if memory else check
             found[key] = (

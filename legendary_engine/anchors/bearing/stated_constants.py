@@ -31,7 +31,7 @@ def stated_constants(
     """
     if not (lines and outline.language and outline.language.is_program):
         return []
-    code = _Code(outline, lines)
+    code = _Code(outline, lines, anchor.symbol or "")
     # A note that names its own method does not state another class's member of that name.
     namesake = "." + (anchor.symbol or "").rpartition(".")[2]
     found = [
@@ -53,8 +53,9 @@ def _states_only_the_new_value(note: Note, old: _Constant, today: Outline) -> bo
 class _Code:
     """What the anchored code refers to."""
 
-    def __init__(self, outline: Outline, lines: Lines) -> None:
+    def __init__(self, outline: Outline, lines: Lines, symbol: str) -> None:
         self._outline, self._lines = outline, lines
+        self.own_words = symbol.split(".")
 
     @cached_property
     def names(self) -> set[str]:
@@ -102,7 +103,8 @@ class _Constant:
     def is_stated(self, note: Note, code: _Code) -> bool:
         if not self._is_function and self._is_named(note, code):
             return self._is_one
-        if not (values := self.stated_values(note)):
+        # A note that names its own method does not state a string that is spelt the same.
+        if not (values := [v for v in self.stated_values(note) if v not in code.own_words]):
             return False
         is_distinctive = len(values) > 1 or any(
             is_code(value) or value.isupper() or whole(value) in note.code_names

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from legendary_engine.anchors.verdicts.judging import is_fresh
+from legendary_engine.anchors.verdicts.old_fingerprints import OldCode
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.base.errors import GitError
 from legendary_engine.base.layout import Layout
@@ -21,7 +22,7 @@ _NEAR_VERSIONS = 5
 _LISTING_SECONDS = 1
 
 
-class ConfirmedCode:
+class ConfirmedCode(OldCode):
     """Unless it is `thorough`, it tries only a few commits, and does not load GitPython."""
 
     def __init__(self, layout: Layout, anchors: Iterable[Anchor], *, thorough: bool) -> None:
@@ -45,6 +46,12 @@ class ConfirmedCode:
     def recorded(self, anchor: Anchor, today: Outline) -> Outline | None:
         """Returns the file at the anchor's commit, whether or not the anchored code is in it."""
         return self.committed.recorded(anchor, today)
+
+    def snapshots(self, anchor: Anchor) -> list[Outline]:
+        return self.committed.snapshots(anchor)
+
+    def later(self, anchor: Anchor) -> list[Outline]:
+        return self.committed.later(anchor)
 
     def versions(self, anchor: Anchor, today: Outline) -> Iterator[Outline]:
         return (each for each in self._candidates(anchor, today) if is_fresh(each, anchor))

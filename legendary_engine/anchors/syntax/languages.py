@@ -32,6 +32,8 @@ class Language(Record):
     """A statement in a function defines nothing unless it holds one of each group. For speed."""
     conditions: str = ""
     """Node types whose heading decides whether the definitions inside exist, or whose they are."""
+    enclosures: str = ""
+    """More of them, for which their first child stands. Loops and calls need no entry."""
     has_preprocessor: bool = False
     is_program: bool = True
     """False for data and prose. A program needs an entry in `lexicons` too."""
@@ -62,6 +64,7 @@ _JAVASCRIPT = Language(
     dialect="javascript.JAVASCRIPT",
     conditions="if_statement else_clause switch_statement switch_case switch_default try_statement"
     " catch_clause ternary_expression binary_expression",
+    enclosures="class_static_block",
     literals="regex template_literal_type",
     wrappers="export_statement lexical_declaration variable_declaration ambient_declaration"
     " expression_statement",
@@ -80,6 +83,7 @@ _C = Language(
         enum="enum_specifier",
     ),
     dialect="c.C",
+    enclosures="union_specifier",
     has_preprocessor=True,
     wrappers="template_declaration linkage_specification",
     closures="compound_statement",
@@ -145,6 +149,7 @@ LANGUAGES = (
         ),
         dialect="rust.RUST",
         conditions="impl_item",
+        enclosures="foreign_mod_item",
         literals="string_literal raw_string_literal char_literal",
         prefixes="attribute_item",
         overloads=True,
@@ -178,6 +183,7 @@ LANGUAGES = (
         ),
         dialect="kotlin.KOTLIN",
         conditions="object_literal if_expression",
+        enclosures="companion_object anonymous_initializer",
         literals="string_literal multiline_string_literal character_literal",
         overloads=True,
         closures="lambda_literal anonymous_initializer object_literal",
@@ -217,6 +223,7 @@ LANGUAGES = (
         dialect="other_languages.RUBY",
         conditions="if unless elsif else case when begin rescue if_modifier unless_modifier"
         " singleton_class",
+        enclosures="binary conditional lambda begin_block end_block",
         literals="string character subshell regex delimited_symbol string_array symbol_array"
         " heredoc_body",
         directives=("# frozen_string_literal:", "# encoding:", "# coding:"),
@@ -238,6 +245,7 @@ LANGUAGES = (
         " anonymous_class",
         literals="string encapsed_string heredoc nowdoc shell_command_expression"
         " text_interpolation",
+        enclosures="anonymous_function",
         closures="anonymous_class",
     ),
     Language(
@@ -286,6 +294,7 @@ LANGUAGES = (
         _kinds(function="function_definition", variable="variable_assignment"),
         dialect="other_languages.SHELL",
         conditions="if_statement elif_clause else_clause case_statement case_item list",
+        enclosures="subshell command_substitution process_substitution",
         literals="string raw_string ansi_c_string translated_string heredoc_redirect expansion"
         " concatenation",
         wrappers="declaration_command",
@@ -317,6 +326,7 @@ LANGUAGES = (
         _kinds(key="pair table table_array_element"),
         dialect="data_files.TOML",
         is_program=False,
+        enclosures="table_array_element",
         literals="quoted_key",
         sequences="array",
     ),

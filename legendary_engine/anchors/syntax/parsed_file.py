@@ -10,7 +10,7 @@ from itertools import accumulate
 from tree_sitter import Node, Range, Tree
 
 from legendary_engine.anchors.syntax import conditionals, directives, parsing
-from legendary_engine.anchors.syntax.conditions import headings_around
+from legendary_engine.anchors.syntax.conditions import headings_around, is_in_fp2
 from legendary_engine.anchors.syntax.definitions import Declaration
 from legendary_engine.anchors.syntax.dialect import UNREADABLE, Token
 from legendary_engine.anchors.syntax.languages import Language
@@ -173,17 +173,19 @@ class ParsedFile:
         parts = (child for child in node.children if child != body and child.type not in _BODIES)
         return [token[0] for part in parts for token in self._tokeniser.read([part])]
 
-    def context(self, site: Declaration) -> list[str]:
+    def context(self, site: Declaration, *, enclosures: bool) -> list[str]:
         """Lists what decides whether a declaration exists, or what it belongs to."""
         span = self.extent(site)
         found = [*self._constraints, *self.textual_context(span)]
         scope = site.symbol.split(".")[:-1]
-        headings = list(headings_around(site.nodes[-1], self.language))
+        around = partial(headings_around, language=self.language, enclosures=enclosures)
+        headings = list(around(site.nodes[-1]))
         for call in site.macros:
-            headings += [list(call.heading), *headings_around(call.node, self.language)]
+            headings += [list(call.heading), *around(call.node)]
         for heading in headings:
+            nodes = filter(self._is_no_constraint if enclosures else is_in_fp2, heading)
             # The names of the types around it are in its symbol already.
-            words = [w for node in heading for w in self._tokens_of(node) if w not in scope]
+            words = [w for node in nodes for w in self._tokens_of(node) if w not in scope]
             found += [*words, "\n"] if words else []
         for damage in self.damage:
             if damage.governs and overlap(damage.governs, span) and damage.end <= span[0]:
@@ -216,6 +218,9 @@ class ParsedFile:
     @cached_property
     def _constraints(self) -> list[str]:
         return directives.build_constraints(self.source, self.language)
+
+    def _is_no_constraint(self, node: Node) -> bool:
+        return " ".join(self.text_at(node.byte_range).split()) not in self._constraints
 
     def _tokens_of(self, node: Node) -> list[str]:
         if any(damage.start <= node.start_byte < damage.end for damage in self.damage):

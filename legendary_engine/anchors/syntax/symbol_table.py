@@ -31,6 +31,7 @@ class SymbolTable:
         self._declared: dict[str, list[Declaration]] = {}
         self._named: dict[str, list[Definition]] = {}
         self._parts: dict[str, list[Definition]] = {}
+        self._contexts: dict[tuple[Definition, bool, bool], list[str]] = {}
 
     @cached_property
     def definitions(self) -> list[Definition]:
@@ -78,6 +79,13 @@ class SymbolTable:
         sites = self._declarations(symbol)
         return self._define(sites, ALL) if sites else None
 
+    def without_stubs(self, symbol: str) -> list[Definition]:
+        """Joins the declarations that are no stubs. An early `fp2` anchor may know no others."""
+        sites, word = self._declarations(symbol), symbol.rpartition(".")[2]
+        spelt = [site for site in sites if word in self._parsed.text_at(site.node.byte_range)]
+        is_fewer = 0 < len(spelt) < len(sites)
+        return [self._define(self._without_prototypes(spelt), "")] if is_fewer else []
+
     def generic_variants(self, symbol: str) -> list[Definition]:
         """Finds C#'s `Foo` and `Foo<T>`, which share a name and nothing else."""
         parts = self.parts(symbol) if self.language.name == "c_sharp" else []
@@ -96,13 +104,23 @@ class SymbolTable:
         first, *others = map(self._parsed.tokens, self.members(definition))
         return first + [token for other in others for token in (END, *other)]
 
-    def context(self, definition: Definition, *, surroundings: bool = True) -> list[str]:
-        parsed = self._parsed
-        contexts = [
-            parsed.context(site) + (parsed.surroundings(site) if surroundings else [])
-            for site in self.members(definition)
-        ]
-        return [word for words in contexts for word in (*words, END)] if any(contexts) else []
+    def context(
+        self, definition: Definition, *, surroundings: bool = True, enclosures: bool = True
+    ) -> list[str]:
+        """An `fp2` context lacks the enclosures, and an early one the surroundings too."""
+        parsed, key = self._parsed, (definition, surroundings, enclosures)
+        if key not in self._contexts:
+            contexts = [
+                parsed.context(site, enclosures=enclosures)
+                + (parsed.surroundings(site) if surroundings else [])
+                for site in self.members(definition)
+            ]
+            joined = [word for words in contexts for word in (*words, END)]
+            self._contexts[key] = joined if any(contexts) else []
+        return self._contexts[key]
+
+    def is_enclosed(self, definition: Definition) -> bool:
+        return self.context(definition) != self.context(definition, enclosures=False)
 
     def is_read_as_text(self, definition: Definition) -> bool:
         return any(map(self._parsed.is_read_as_text, self.members(definition)))
@@ -124,8 +142,11 @@ class SymbolTable:
             found = []
             if "_by_symbol" not in vars(self):
                 *scope, name = symbol.split(".")
-                # A constructor need not spell out the name that it goes by.
-                word = name.encode() if name.isidentifier() and name not in scope else b""
+                # A constructor need not spell out its name, and a stub has it in another place.
+                is_spelt = name.isidentifier() and name not in scope
+                word = (
+                    name.encode() if is_spelt and not self._parsed.is_damaged_around(name) else b""
+                )
                 found = [site for site in self._find(symbol, word) if site.symbol == symbol]
             self._declared[symbol] = found or self._by_symbol.get(symbol, [])
         return self._declared[symbol]

@@ -4,31 +4,33 @@ from collections.abc import Iterable
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.syntax.plain_text import MAX_LINES
-from legendary_engine.anchors.verdicts import legacy_hashes
-from legendary_engine.anchors.verdicts.old_fingerprints import OldCode, recheck
+from legendary_engine.anchors.verdicts import enclosures, legacy_hashes, old_fingerprints
+from legendary_engine.anchors.verdicts.old_fingerprints import OldCode
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor, AnchorCheck, Excerpt
 
 READ_AS_TEXT = "it is watched as text, since the grammar cannot read all of it"
-_NEW_CONTEXT = "its own code is the same, but a condition, heading or directive has changed"
 
 
 def judge(
     file: str, data: bytes, anchors: Iterable[Anchor], old_code: OldCode | None = None
 ) -> list[AnchorCheck]:
-    """Checks each anchor on one file. Only those of release 1.0.0 may need the `old_code`."""
+    """Checks each anchor on one file. The `old_code` shows what a fingerprint does not."""
     return judge_outline(Outline(file, data), anchors, old_code)
 
 
 def judge_outline(
     outline: Outline, anchors: Iterable[Anchor], old_code: OldCode | None
 ) -> list[AnchorCheck]:
-    return [
-        recheck(outline, found, old_code or OldCode(), check)
-        if fingerprints.is_first_version(found.anchor.fingerprint)
-        else found
-        for found in (check(outline, anchor) for anchor in anchors)
-    ]
+    return [_rechecked(outline, check(outline, each), old_code or OldCode()) for each in anchors]
+
+
+def _rechecked(outline: Outline, found: AnchorCheck, old_code: OldCode) -> AnchorCheck:
+    if fingerprints.is_first_version(found.anchor.fingerprint):
+        return old_fingerprints.recheck(outline, found, old_code, check)
+    if fingerprints.is_current(found.anchor.fingerprint):
+        return enclosures.recheck(outline, found, old_code)
+    return found
 
 
 def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
@@ -89,7 +91,7 @@ def _by_fingerprint(outline: Outline, anchor: Anchor) -> AnchorCheck:
         if not outline.has_code(definition, anchor.fingerprint):
             return AnchorCheck(anchor, "stale", lines, note)
         if not outline.has_context(definition, anchor):
-            return AnchorCheck(anchor, "stale", lines, _NEW_CONTEXT)
+            return AnchorCheck(anchor, "stale", lines, enclosures.NEW_CONTEXT)
         return AnchorCheck(anchor, "fresh", lines, note)
     if len(outline.lines) > MAX_LINES:
         return AnchorCheck(anchor, "unverified", reason="the file has too many lines to search")

@@ -71,6 +71,8 @@ def locate(symbols: SymbolTable, anchor: Anchor, matches: Matches) -> Definition
         )
     if not own and found and found[0].kind == "class" and not is_same(found[0]):
         found = list(filter(is_same, symbols.generic_variants(symbol))) or found
+    if own in ("", _ASSIGNED) and not any(map(is_same, found)):
+        found = list(filter(is_same, symbols.without_stubs(symbol))) or found
     if len(found) > 1:
         found = list(filter(is_same, found)) or found
     return nearest(found, anchor.lines)

@@ -10,7 +10,7 @@ from legendary_engine.anchors.syntax.plain_text import indent_of
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor, AnchorCheck, Lines
 
-_NO_OLD_CODE = (
+NO_OLD_CODE = (
     "its fingerprint misses part of the code, and its commit is gone; check it and reanchor"
 )
 
@@ -51,7 +51,7 @@ def recheck(today: Outline, found: AnchorCheck, old_code: OldCode, check: Check)
     if renewed := renew(anchor, today, old_code, check):
         return check(today, renewed).replace(anchor=anchor)
     if is_blind or (not is_fresh and _has_same_text(today, anchor, found.lines)):
-        return AnchorCheck(anchor, "unverified", found.lines, _NO_OLD_CODE)
+        return AnchorCheck(anchor, "unverified", found.lines, NO_OLD_CODE)
     return found
 
 
@@ -68,7 +68,7 @@ def _by_snapshot(
 
 
 def lacks_old_code(check: AnchorCheck) -> bool:
-    return check.reason == _NO_OLD_CODE
+    return check.reason == NO_OLD_CODE
 
 
 def renew(anchor: Anchor, today: Outline, old_code: OldCode, check: Check) -> Anchor | None:
@@ -128,6 +128,8 @@ def _may_have_had_context(then: Outline, today: Outline, found: AnchorCheck) -> 
         return True
     if not (anchor.symbol and anchor.lines and found.lines):
         return False
+    if today.language and today.language.name == "toml":  # its tables are not indented
+        return True
     was, now = _lines_above(then.lines, anchor.lines[0]), _lines_above(today.lines, found.lines[0])
     return was != now or then.build_constraints != today.build_constraints
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.legacy import content_hash
@@ -167,17 +167,21 @@ class Outline:
         return fingerprints.same_code(fingerprints.of_tokens(text), fingerprint)
 
     def has_context(self, definition: Definition | None, anchor: Anchor) -> bool:
-        """Whether a definition, or with None the whole file, stands as it did when anchored."""
-        if fingerprints.fits_context(anchor.fingerprint, self.context(definition)):
+        """Whether a definition, or with None the whole file, stands as it did when anchored.
+
+        Only `fp3` speaks of enclosures. For `fp2`, `enclosures.recheck` has the last word.
+        """
+        if fingerprints.is_first_version(anchor.fingerprint):
             return True
+        fits = partial(fingerprints.fits_context, anchor.fingerprint)
+        if fits(self.context(definition)):
+            return True
+        if not (definition and self.symbols) or fingerprints.has_enclosures(anchor.fingerprint):
+            return False
         # Early `fp2` contexts lack what follows a C type's brace. `content_hash` does see it.
-        return bool(
-            definition
-            and self.symbols
-            and self.symbols.language.has_preprocessor
-            and fingerprints.fits_context(
-                anchor.fingerprint, self.symbols.context(definition, surroundings=False)
-            )
+        return fits(self.symbols.context(definition, enclosures=False)) or (
+            self.symbols.language.has_preprocessor
+            and fits(self.symbols.context(definition, surroundings=False, enclosures=False))
             and content_hash.of_region(self.legacy_lines, definition.lines) == anchor.content_hash
         )
 
@@ -200,6 +204,8 @@ class Outline:
     def excerpt_of(self, definition: Definition) -> Excerpt:
         found = fingerprints.with_context(self.fingerprint(definition), self.context(definition))
         if self.symbols:
+            if self.symbols.is_enclosed(definition):
+                found = fingerprints.as_enclosed(found)
             bare = Anchor(self.file, fingerprint=found)
             hints = namesakes.hints(self.symbols, definition, lambda d: self.matches(d, bare))
             found = fingerprints.with_hints(found, hints)

@@ -62,6 +62,11 @@ def test_a_namesake_in_another_class_is_not_stated_by_naming_the_anchored_method
     assert watched("a.py::B.clear", source, "About B.clear") is None
 
 
+def test_a_string_is_not_stated_by_naming_the_anchored_method():
+    source = "def guess(): return detect()['encoding']\nclass B:\n    def encoding(self): guess()\n"
+    assert watched("a.py::B.encoding", source, "About B.encoding") is None
+
+
 @pytest.mark.parametrize(
     ("place", "source"),
     [

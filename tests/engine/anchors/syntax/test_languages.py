@@ -45,13 +45,15 @@ def test_symbols_and_fingerprints_are_those_that_repositories_already_hold(path)
     """N4: a line may be added to golden-fp2.tsv, but one that changes needs a new version."""
     outline = Outline(path.name, path.read_bytes())
     assert not outline.syntax.has_error
-    assert golden_rows("golden-fp2.tsv", path) == rows_of(outline)
+    enclosed = {row.rpartition("\t")[0]: row for row in golden_rows("golden-fp3.tsv", path)}
+    rows = [enclosed.get(r.rpartition("\t")[0], r) for r in golden_rows("golden-fp2.tsv", path)]
+    assert rows == rows_of(outline)
 
 
 @pytest.mark.parametrize("path", [*SAMPLES, *IDIOMS], ids=lambda path: path.name)
-def test_the_fingerprints_of_the_first_release_still_match(path):
+def test_the_fingerprints_of_earlier_releases_still_match(path):
     outline = Outline(path.name, path.read_bytes())
-    for row in golden_rows("golden.tsv", path):
+    for row in golden_rows("golden.tsv", path) + golden_rows("golden-fp2.tsv", path):
         symbol, _, lines, fingerprint = (None if cell == "-" else cell for cell in row.split("\t"))
         place = lines and tuple(map(int, lines.split("-")))
         found = check(outline, Anchor(path.name, symbol, place, fingerprint=fingerprint))

@@ -81,6 +81,13 @@ def test_an_anchor_from_before_a_macro_after_the_brace_counted_stays_fresh():
     assert check_in(source.replace("PACKED", "WIDE"), anchor).verdict == "stale"
 
 
+def test_an_unreadable_declaration_is_watched_along_with_a_readable_namesake():
+    macro = "#define intf z_intf\n"
+    source = macro + "typedef unsigned long int FAR intf;\n"
+    assert changed("a.h::intf", source, "long", "short").verdict == "stale"
+    assert check_in(source, bound_in(macro, "a.h::intf")).verdict == "fresh"  # as once saved
+
+
 def test_a_definition_that_is_watched_as_text_says_so():
     assert "watched as text" in check_in(TWO_BODIES, bound_in(TWO_BODIES, "a.cs::A.F")).reason
 
