@@ -128,6 +128,7 @@ def read(settings: Settings, language: str, paths: list[Path]) -> Iterator[Sourc
         source = lexed(language, path.name, text, report.get("tokens"))
         if language == "python":
             source.definitions = list(_python_definitions(text))
+            source.tokens = _with_docstrings_as_comments(source)
         else:
             source.definitions = _listed(source, report.get("definitions", tags.get(str(path), [])))
         if "".join(token.text for token in source.tokens) == text:
@@ -191,6 +192,20 @@ def _python_definitions(text: str) -> Iterator[Listed]:
         for child in node.body if isinstance(node, ast.Module | ast.ClassDef) else ():
             if isinstance(child, ast.Assign) and isinstance(name := child.targets[0], ast.Name):
                 yield Listed(name.id, False, child.lineno, child.end_lineno or child.lineno)
+
+
+def _with_docstrings_as_comments(source: Source) -> list[Token]:
+    """Pygments knows a docstring only by its triple quotes."""
+    owners = ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef
+    lines = {
+        node.body[0].lineno
+        for node in ast.walk(ast.parse(source.text))
+        if isinstance(node, owners) and ast.get_docstring(node) is not None
+    }
+    return [
+        t._replace(kind="comment") if t.kind == "string" and source.line_of(t) in lines else t
+        for t in source.tokens
+    ]
 
 
 def tags_of(settings: Settings, paths: list[Path]) -> dict[str, list[Tag]]:
