@@ -9,6 +9,7 @@ from legendary_engine.base.errors import NotFound, Refused, StorageError
 from legendary_engine.capture import draft_wording
 from legendary_engine.capture.draft_folder import FOLDER, DraftFolder, settle
 from legendary_engine.capture.failure_identity import covering, draft_id
+from legendary_engine.index.anchor_checker import AnchorChecker
 from legendary_engine.index.memory_lookup import MemoryLookup
 from legendary_engine.model.activity import RecurringFailure
 from legendary_engine.model.drafts import CODE_CHANGED, Draft, Waiting
@@ -30,8 +31,13 @@ class Inbox:
     def waiting(self, drafts: Sequence[Draft] | None = None) -> list[Waiting]:
         """By default all of them, best first."""
         drafts = self._drafts.all() if drafts is None else drafts
-        checked = self._checkout.check([as_memory(draft) for draft in drafts])
-        return list(map(Waiting, drafts, checked))
+        checkout = self._checkout
+        checkout.require_present()
+        # A list shows no bearing, and mined code that was never committed costs a second a draft
+        # to look for in the history. The verdicts are the same without that search.
+        quick = AnchorChecker(checkout.layout, checkout.catalogue.database, parallel=False)
+        checker = quick if len(drafts) > 1 else checkout.checker
+        return list(map(Waiting, drafts, checker.check(list(map(as_memory, drafts)))))
 
     def drafts(self) -> list[Draft]:
         """Lists the drafts without checking their anchors."""

@@ -29,7 +29,7 @@ def offer_a_start(root: str) -> None:
         unread = mining.count_unread(workspace)
         found = f"Found {counted(unread, 'transcript')} of your agents' past work here."
         if not unread:
-            if not (workspace.memories() or workspace.inbox.waiting()):
+            if not (workspace.memories() or workspace.inbox.count()):
                 output.say(f"\nFound nothing to learn from in past conversations here.\n{_SEED}")
             return
         if not (sys.stdin.isatty() and output.on_terminal()):

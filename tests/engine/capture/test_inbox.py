@@ -35,6 +35,8 @@ def test_accepting_saves_a_verified_episode_and_undo_brings_the_draft_back(app, 
 
 def test_code_that_changed_after_the_fix_does_not_start_out_verified(app, workspace, draft):
     app.edit("app.py", FIXED, FIXED + " + 1")
+    listed = workspace.inbox.waiting([draft, draft.replace(anchors=())])
+    assert [each.checked.verdict for each in listed] == ["stale", "unverified"]
     saved = workspace.inbox.accept(draft.id)
     assert app.verdicts() == {saved.memory.id: "stale"}
     assert "changed since" in saved.notes[0]

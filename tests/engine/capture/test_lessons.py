@@ -279,11 +279,11 @@ def test_a_remark_is_not_quoted_just_for_naming_the_program(remark, is_quoted):
     assert (remark in lesson_wording.body(lesson)) == is_quoted
 
 
-def test_a_lesson_offers_no_risky_cure_beside_its_own():
+def test_a_lesson_offers_no_risky_or_chance_cure_beside_its_own():
     def cured_by(step):
         return [failed("pytest", NO_MODULE), ran(step), ran("pytest", "1 passed")]
 
-    steps = ["make generate"] * 4 + ["sudo make install", "buf generate"]
+    steps = ["make generate"] * 5 + ["sudo make install", "buf generate"] * 2 + ["make fmt"]
     [lesson] = lessons(*map(cured_by, steps))
-    assert len(lesson.cures) == 3
+    assert len(lesson.cures) == 4
     assert lesson_wording.body(lesson).endswith("also cured it: `buf generate`.")
