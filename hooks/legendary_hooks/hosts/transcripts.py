@@ -23,7 +23,7 @@ _MAX_PENDING_BYTES = 8_000_000
 _OPENING_ROWS = 200
 _OPENING_BYTES = 16_000_000
 _CALL = re.compile(rb'"type": ?"(tool|tool_use|tool\.\w+|\w+_call)"|"toolCalls"')
-_SEARCH = re.compile(rb'"name": ?"(Glob|Grep|LS|WebFetch|WebSearch)"')
+_PASSED_OVER = re.compile(rb'"name": ?"(Glob|Grep|LS|WebFetch|WebSearch|mcp__[\w-]+)"')
 
 
 def rows(
@@ -55,10 +55,10 @@ def opening_row(path: str, wanted: Callable[[Payload], object]) -> Payload:
 def has_calls(path: str) -> bool:
     """Whether a file seems to record tool calls that its reader should have understood.
 
-    Searches are passed over on purpose, and many subagents do nothing else.
+    Searches and most MCP tools are passed over on purpose, and many subagents use nothing else.
     """
     end = file_end(os.path.realpath(path), _OPENING_BYTES)
-    return bool(_CALL.search(end)) and not _SEARCH.search(end)
+    return bool(_CALL.search(end)) and not _PASSED_OVER.search(end)
 
 
 def file_revision(path: str) -> str:

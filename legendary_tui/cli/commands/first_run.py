@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 
-from rich.prompt import Confirm
+from rich.prompt import Prompt
 from rich.text import Text
 
 from legendary_engine.model.drafts import Draft
@@ -39,21 +39,27 @@ def offer_a_start(root: str) -> None:
         if not _agrees("Look through them for mistakes that recur?"):
             output.say("`legendary mine` does that at any time.")
             return
-        with output.ProgressBar() as progress:
-            mined = mining.mine(workspace, progress=progress)
+        try:
+            with output.ProgressBar() as progress:
+                mined = mining.mine(workspace, progress=progress)
+        except KeyboardInterrupt:
+            output.say("Stopped. `legendary mine` goes on from there.")
+            raise
+        # An interrupted run, or a hook, may have drafted the commonest traps already.
+        drafts = workspace.inbox.drafts()
     warn_of_unread(mined)
     if not mined.drafts:
         output.say(f"Found nothing new in them to keep.\n{_SEED}")
         return
-    _report(mined.drafts)
+    _report(drafts, len(mined.drafts))
     if _agrees("Open the inbox, where `a` accepts a lesson and `d` dismisses it?"):
         open_workbench(root, page="inbox")
     else:
         output.say("`legendary inbox` lists them, and `legendary` opens the workbench.")
 
 
-def _report(drafts: Sequence[Draft]) -> None:
-    """Names the best few failures with how often they were met, and counts the other drafts."""
+def _report(drafts: Sequence[Draft], new: int) -> None:
+    """Names the best few failures with how often they were met, and counts the new drafts."""
     traps = [draft for draft in drafts if draft.kind != "correction"][:_TRAPS_SHOWN]
     if traps:
         which = f"these {len(traps)} traps" if len(traps) > 1 else "this trap"
@@ -62,7 +68,7 @@ def _report(drafts: Sequence[Draft]) -> None:
         traps.sort(key=_times_met, reverse=True)
         rows = [((f"{_times_met(trap):,}", "yellow"), trap.title) for trap in traps]
         output.table(("times", "lesson"), rows, flexible=("lesson",))
-    output.say(f"\nThe inbox has {counted(len(drafts), 'new draft')} for you to review.")
+    output.say(f"\nThe inbox has {counted(new, 'new draft')} for you to review.")
 
 
 def _times_met(draft: Draft) -> int:
@@ -72,8 +78,15 @@ def _times_met(draft: Draft) -> int:
 def _agrees(question: str) -> bool:
     """Enter is yes. Ctrl+C and Ctrl+D are no, since `init` has done its work by now."""
     try:
-        prompt = Text(f"{question} [Y/n]")
-        return Confirm.ask(prompt, default=True, show_default=False, show_choices=False)
+        answer = Prompt.ask(
+            Text(f"{question} [Y/n]"),
+            choices=["y", "yes", "n", "no"],
+            case_sensitive=False,
+            default="y",
+            show_default=False,
+            show_choices=False,
+        )
+        return answer.startswith("y")
     except (KeyboardInterrupt, EOFError):
         output.say()
         return False

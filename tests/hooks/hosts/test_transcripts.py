@@ -308,9 +308,10 @@ def test_mine_names_a_transcript_in_which_no_call_is_understood(repo, tmp_path):
     path = written(tmp_path, *codex_call("teleport", {"to": "make"}, "failed"))
     assert f"{path}: no command, read or edit" in repo.run("mine", path).stderr
     assert repo.json("mine", path)["not_understood"] == [str(path)]
-    searched = claude_call("Glob", {"pattern": "*.md"}, "README.md")
-    path = written(tmp_path, *({**row, "isSidechain": True} for row in searched))
-    assert repo.json("mine", path)["not_understood"] == []
+    for tool in ("Glob", "mcp__tracker__find"):
+        searched = claude_call(tool, {"pattern": "*.md"}, "README.md")
+        path = written(tmp_path, *({**row, "isSidechain": True} for row in searched))
+        assert repo.json("mine", path)["not_understood"] == []
 
 
 def test_transcripts_of_a_removed_worktree_and_of_a_former_name_are_found(

@@ -42,7 +42,7 @@ def init_in_a_terminal(repo):
 def test_three_keys_lead_from_init_to_a_lesson_that_guard_delivers(past):
     with init_in_a_terminal(past) as terminal:
         terminal.until(r"(?s)Found 3 transcripts.*\[Y/n\]")
-        terminal.type("\n")
+        terminal.type("Yes\n")
         terminal.until(r"(?s)Your agents hit this trap 3 times.*uv run ruff.*Open the inbox.*Y/n")
         terminal.type("\n")
         terminal.until("The cure")
