@@ -56,9 +56,13 @@ def body(lesson: Lesson) -> str:
         lines[0] = f"Seen when running {as_code(command)}. {lines[0]}"
     given = set() if is_known else lesson.cures[0].names
     others = [cure for cure in lesson.cures if cure.is_repeatable and cure.name not in given]
-    # A step that came before a pass only once is mostly chance.
-    repeated = [cure.example[1] for cure in others if count_conversations(cure.encounters) > 1]
-    if shown := [as_code(command) for command in repeated if not risk_of(command)][:_OTHER_CURES]:
+    # A changed command did the job itself. A step that only once came before a pass may be chance.
+    likely = [
+        cure.example[1]
+        for cure in others
+        if cure.kind == "command" or count_conversations(cure.encounters) > 1
+    ]
+    if shown := [as_code(command) for command in likely if not risk_of(command)][:_OTHER_CURES]:
         lines.append(
             f"These have {'' if is_known else 'also '}cured it: {', '.join(dict.fromkeys(shown))}."
         )
