@@ -23,7 +23,10 @@ def of_bytes(data: bytes) -> str:
 
 
 def of_tokens(tokens: list[str]) -> str:
-    return of_bytes(b"".join(map(encode, tokens)))
+    # As `encode` would, but with no call for each token.
+    return of_bytes(
+        b"\xff".join([token.encode("utf-8", "surrogatepass") for token in (*tokens, "")])
+    )
 
 
 def short_hash(data: bytes) -> str:

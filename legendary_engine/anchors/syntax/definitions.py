@@ -107,6 +107,8 @@ def find_declarations(
             is_local = owner and owner.kind in _HAVE_LOCALS and node_type not in _MEMBERS
             if (hidden or is_local) and node_type != "preproc_def":  # a macro is never local
                 names = [name for name in names if name.kind not in ("variable", "prototype")]
+            if symbol and names and not any(_may_lead_to(symbol, name, scope) for name in names):
+                continue
             for name in names:
                 main = name.whole or whole
                 nodes = (*_prefixes(main, source, language), *name.before, main, *name.after)
@@ -116,7 +118,7 @@ def find_declarations(
             if names:
                 scope += names[-1].path if names[-1].scope is None else names[-1].scope
                 owner, hidden = sites[-1], 0
-                if symbol and scope and not symbol.startswith(f"{_dotted(scope)}."):
+                if symbol and not _is_inside(symbol, scope):
                     continue
         if len(scope) > _MAX_SCOPE_DEPTH or node_type in _DEFINE_NOTHING:
             continue
@@ -131,15 +133,26 @@ def find_declarations(
         if is_whole and not _has_marks(node, source, marks):
             continue
         hidden += node_type in closures
-        children = [child for child in node.named_children if not child.is_extra or child.is_error]
+        children, is_sequence = node.named_children, node_type in sequences
+        if word and not is_sequence:
+            children = [c for c in children if source.find(word, c.start_byte, c.end_byte) >= 0]
+        children = [child for child in children if not child.is_extra or child.is_error]
         for position in reversed(range(len(children))):
-            child = children[position]
-            if child.child_count and (not word or source.find(word, *child.byte_range) >= 0):
-                inner = (*scope, str(position)) if node_type in sequences else scope
+            if (child := children[position]).child_count:
+                inner = (*scope, str(position)) if is_sequence else scope
                 stack.append(
                     (child, whole if node_type in wrappers else child, inner, owner, hidden, macros)
                 )
     return [site for site in sites if not (site.macros and _touches_error(site))]
+
+
+def _may_lead_to(symbol: str, name: Name, scope: tuple[str, ...]) -> bool:
+    inner = scope + (name.path if name.scope is None else name.scope)
+    return _dotted(_full_path(name, scope)) == symbol or _is_inside(symbol, inner)
+
+
+def _is_inside(symbol: str, scope: tuple[str, ...]) -> bool:
+    return not scope or symbol.startswith(f"{_dotted(scope)}.")
 
 
 def _has_marks(node: Node, source: bytes, marks: tuple[tuple[bytes, ...], ...]) -> bool:

@@ -46,6 +46,7 @@ class ParsedFile:
         self.damage: list[Damage] = []
         self.has_error = False
         self._inner: dict[int, Node | None] = {}
+        self._extents: dict[Span, Span] = {}
         self.tree = self._parse()
         self._errors = error_spans(self.tree.root_node)
 
@@ -126,12 +127,17 @@ class ParsedFile:
 
     def extent(self, site: Declaration) -> Span:
         """Returns a declaration's bytes, and where the tree is unsure all that may be its own."""
-        span = self._trimmed(site.nodes[0].start_byte, site.nodes[-1].end_byte)
+        nodes = site.nodes[0].start_byte, site.nodes[-1].end_byte
+        if nodes not in self._extents:
+            self._extents[nodes] = self._extended(self._trimmed(*nodes))
+        return self._extents[nodes]
+
+    def _extended(self, span: Span) -> Span:
         if self.damage:
             span = self._with_nameless_neighbours(self._widened(span))
         for group in reversed(self.conditionals):
             # It begins or ends in one branch, so the others are other beginnings or ends.
-            if any(overlap(line, span) for line in group.lines):
+            if overlap(group.span, span) and any(overlap(line, span) for line in group.lines):
                 span = self._trimmed(min(span[0], group.span[0]), max(span[1], group.span[1]))
         return self._with_lines_beneath(span) if self._errors else span
 

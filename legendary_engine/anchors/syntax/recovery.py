@@ -19,7 +19,6 @@ from legendary_engine.anchors.syntax.nodes import (
     blanked,
     error_spans,
     is_faulty,
-    overlap,
 )
 from legendary_engine.anchors.syntax.statements import CodeLine, Statement, StatementSplitter
 from legendary_engine.anchors.syntax.stubs import stubs
@@ -73,7 +72,7 @@ class Recovery:
             if self._language.has_preprocessor and re.match(rb"\s*#\s*(?:if|endif)", text):
                 self._replace(start, end, b"")  # neither half parses alone
                 continue
-            is_suspect = any(overlap((start - 1, end + 1), error) for error in self._errors)
+            is_suspect = any(start <= last and first <= end for first, last in self._errors)
             if (
                 is_suspect
                 and time.thread_time() < self._deadline

@@ -31,6 +31,8 @@ class Tokeniser:
         self._language = language
         self._dialect = dialect
         self._literals = frozenset(language.literals.split())
+        self._plain: set[str] = set()
+        """The node types met so far that are no comment or error, and have no rule."""
         self._blocks = frozenset(language.blocks.split())
 
     def read(self, nodes: Sequence[Node], window: tuple[int, int] | None = None) -> list[Token]:
@@ -44,7 +46,7 @@ class Tokeniser:
 
     def _walk(self, top: Node, window: tuple[int, int] | None) -> list[Token]:
         source, rules, literals = self._source, self._dialect.rules, self._literals
-        tolerant = self._dialect.tolerant
+        tolerant, plain = self._dialect.tolerant, self._plain
         tokens: list[Token] = []
         # A stack of our own, since generated code nests deeper than Python may recurse.
         stack: list[tuple[Node, Iterator[Part]]] = [(top.parent or top, iter((top,)))]
@@ -59,6 +61,11 @@ class Tokeniser:
                 if window and (part.end_byte < window[0] or part.start_byte > window[1]):
                     continue
                 kind = part.type
+                if kind in plain and not part.child_count:  # most nodes, so they go first
+                    start, end = part.byte_range
+                    if start < end:
+                        tokens.append((source[start:end].decode("utf-8", "replace"), start, end))
+                        continue
                 if is_comment(kind):
                     if directive := directive_in(part, source, self._language):
                         tokens.append((directive, *part.byte_range))
@@ -66,6 +73,8 @@ class Tokeniser:
                 if kind == "ERROR" or part.is_missing:
                     tokens.append((UNREADABLE, *part.byte_range))
                     continue
+                if kind not in rules:
+                    plain.add(kind)
                 has_rule = has_room and kind in rules and part.is_named
                 if has_rule and (not part.has_error or kind in tolerant):
                     parts = rules[kind](part, parent)
@@ -87,10 +96,10 @@ class Tokeniser:
     def _with_hidden_text(self, node: Node) -> list[Part]:
         """Lists the children, and any text between them that the grammar gives no node."""
         parts: list[Part] = []
-        done = node.start_byte
+        source, done = self._source, node.start_byte
         for child in node.children:
             start, end = child.byte_range
-            if start > done and not self._source[done:start].isspace():
+            if start > done and not source[done:start].isspace():
                 parts += self._hidden(done, start)
             parts.append(child)
             done = end

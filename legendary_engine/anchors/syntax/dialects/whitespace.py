@@ -16,10 +16,12 @@ _SHELL_OPERATORS = {";", ";;", "|", "||", "&&", "(", ")", "$(", "{", "}"}
 
 def _breaks_line(between: bytes) -> bool:
     """Whether a line ends here. A backslash joins two lines, unless it ends a comment."""
-    return any(row.strip() != b"\\" for row in between.split(b"\n")[:-1])
+    return b"\n" in between and any(row.strip() != b"\\" for row in between.split(b"\n")[:-1])
 
 
 def line_gap(before: str, between: bytes, after: str, _following: bytes) -> str:
+    if b"\n" not in between:
+        return ""
     continues = before in _CONTINUES_AFTER or after in _CONTINUES_BEFORE
     return END if not continues and _breaks_line(between) else ""
 
