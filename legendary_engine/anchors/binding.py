@@ -201,6 +201,8 @@ def _without_package(outline: Outline, symbol: str) -> str:
 def _why_undefined(outline: Outline, symbol: str) -> str:
     file, syntax = outline.file, outline.syntax
     instead = f"anchor lines, as in {file}:1-{len(outline.lines) or 1}, or the whole file"
+    if outline.is_binary:
+        return f"{file} is not text, or is UTF-16 with no byte order mark; anchor the whole file"
     if syntax is None:
         cause = "is too large or odd to parse" if outline.language else "is in no known language"
         return f"{file} {cause}, so {symbol} cannot be found in it; {instead}"

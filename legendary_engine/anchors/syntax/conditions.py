@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from itertools import takewhile
+from functools import cache, lru_cache
 
 from tree_sitter import Node
 
@@ -25,7 +24,7 @@ _HOLD_BLOCKS = (
     *("labeled_statement", "ambient_declaration", "static_initializer", "infix_expression"),
 )
 """A block directly in one of these is no definition's body, but a scope of its own."""
-_CFG = re.compile(r"#\W*cfg\b")
+_CFG = re.compile(r"#\W*cfg(?:\b|_attr\b.*,\s*cfg\s*\()", re.DOTALL)
 
 
 def headings_around(node: Node, language: Language, *, enclosures: bool) -> Iterator[list[Node]]:
@@ -37,6 +36,8 @@ def headings_around(node: Node, language: Language, *, enclosures: bool) -> Iter
     for _ in range(_MAX_DEPTH if language.is_program or language.enclosures else 0):
         if (parent := node.parent) is None:
             return
+        if enclosures and language.name == "toml" and node.type == "table":
+            yield from ([array.children[0]] for array in _arrays_holding(node, parent))
         if language.name == "rust":
             yield from ([attribute] for attribute in configurations(parent))
             yield from ([attribute] for attribute in _inner_configurations(parent))
@@ -74,6 +75,23 @@ def _enclosure(node: Node, inner: Node, language: Language) -> list[Node]:
     heading += [word for word in children_of(node, "else") if word.end_byte <= inner.start_byte]
     after = node.child_by_field_name("condition")
     return [*heading, after] if after and after.start_byte >= inner.end_byte else heading
+
+
+def _arrays_holding(table: Node, document: Node) -> Iterator[Node]:
+    """Yields an `[[a]]` before a TOML table `[a.b]`, which then belongs to one of its elements."""
+    arrays, key = _first_arrays(document), _toml_key(table)
+    while key := key.rpartition(".")[0]:
+        if key in arrays and arrays[key].start_byte < table.start_byte:
+            yield arrays[key]
+
+
+@lru_cache(maxsize=1)
+def _first_arrays(document: Node) -> dict[str, Node]:
+    return {_toml_key(each): each for each in children_of(document, "table_array_element")[::-1]}
+
+
+def _toml_key(table: Node) -> str:
+    return re.sub(r"""[\s"']""", "", text_of(table.named_child(0)))
 
 
 @cache
@@ -122,8 +140,8 @@ def configurations(item: Node) -> Iterator[Node]:
 
 def _inner_configurations(body: Node) -> Iterator[Node]:
     """Yields each `#![cfg(...)]` at the top of a Rust file or module."""
-    if body.type in ("source_file", "declaration_list"):
-        leading = ("{", "shebang", "inner_attribute_item")
-        for child in takewhile(lambda c: c.is_extra or c.type in leading, body.children):
-            if not child.is_extra and _CFG.match(text_of(child)):
-                yield child
+    child = body.child(0) if body.type in ("source_file", "declaration_list") else None
+    while child and (child.is_extra or child.type in ("{", "shebang", "inner_attribute_item")):
+        if not child.is_extra and _CFG.match(text_of(child)):
+            yield child
+        child = child.next_sibling

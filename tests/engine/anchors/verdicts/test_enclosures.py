@@ -28,10 +28,12 @@ ENCLOSED = [
     ("a.c::A.x", "struct A {\n%s\n};", "int x;", "union {\nint y;\n%s\n};"),
     ("a.rs::f", "%s", "fn f();", 'extern "C" {\n%s\n}'),
     ("a.rs::m.f", "%s", "mod m { fn f() {} }", "#[cfg (a)]\n%s"),
+    ("a.rs::m.f", "%s", "mod m { fn f() {} }", "#[cfg_attr(a, cfg(b))]\n%s"),
     ("a.rs::f", "%s", "m! { fn f() {} }", "#[ cfg(a) ]\n%s"),
     ("a.rs::f", "%s", "fn f() {}", "#![cfg (a)]\n%s"),
     ("a.rs::m.f", "mod m {\n%s\n}", "fn f() {}", "  #![cfg(a)]\n%s"),
     ("a.toml::a.b", "%s\nb = 1", "[a]", "[%s]"),
+    ("a.toml::a.b.c", "%s\n[a.b]\nc = 1", "[a]", "[%s]"),
 ]
 
 

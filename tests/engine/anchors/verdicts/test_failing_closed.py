@@ -108,6 +108,11 @@ def test_a_line_that_is_not_in_the_symbol_is_refused_with_one_that_is():
         bound_in("def f():\n    return 1\n\ndef g():\n    return 2\n", "a.py::f:5")
 
 
+def test_a_symbol_in_unmarked_utf16_is_refused_with_the_cause():
+    with pytest.raises(Refused, match="UTF-16 with no byte order mark"):
+        bound_in("def f(): pass\n".encode("utf-16-le"), "a.py::f")
+
+
 @pytest.mark.parametrize(("encoding", "word"), [("shift_jis", "一覧表"), ("big5", "成功")])
 @pytest.mark.parametrize("place", ["a.c", "a.c::f", "a.cpp:3"])
 def test_a_comment_whose_last_byte_is_a_backslash_hides_no_line(place, encoding, word):
