@@ -238,4 +238,7 @@ def _last_line(source: Source, name: str, first: int) -> int:
         if token.kind not in ("string", "directive"):
             depth += sum((c in "([{") - (c in ")]}") for c in token.text)
         last = line if depth >= 0 else last
+        # Pygments takes the `#` of `$((10#$n))` for a comment, which hides brackets.
+        if source.language == "bash" and lines[line - 1] == " " * margin + "}":
+            break
     return last
