@@ -112,7 +112,11 @@ def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
     spellings = (symbol, *(_without_package(outline, each) for each in _spellings(symbol)))
     spelling = next(filter(outline.meant_by, spellings), None)
     if spelling is None:
-        raise Refused(_why_undefined(outline, symbol))
+        members = _explicit_implementations(outline, spellings[-1])
+        members = [d for d in members if not lines or d.lines[0] <= lines[0] <= d.lines[1]]
+        if len(members) != 1:
+            raise Refused(_why_undefined(outline, symbol))
+        spelling, lines = members[0].symbol, members[0].lines
     found = outline.meant_by(spelling)
     if lines:
         found = _meant_on_lines(outline, spelling, lines)
@@ -128,6 +132,17 @@ def _choose(outline: Outline, symbol: str, lines: Lines | None) -> Definition:
         return joined
     cure = _offer(_labels(outline, found, with_lines=False), 2 * _CHOICES)
     raise Refused(f"{symbol} is ambiguous in {outline.file}; {cure}")
+
+
+def _explicit_implementations(outline: Outline, symbol: str) -> list[Definition]:
+    """Finds C#'s `void IList.Clear()` from `IList.Clear`. Its symbol names only its class."""
+    if "." not in symbol or not outline.language or outline.language.name != "c_sharp":
+        return []
+    *scopes, interface, name = symbol.split(".")
+    heading = re.compile(rf"[^{{=]* {re.escape(interface)} (< .* > )?\. {re.escape(name)} ")
+    symbols = dict.fromkeys(d.symbol for d in outline.abbreviated_by(".".join([*scopes, name])))
+    parts = (part for each in symbols for part in outline.parts(each))
+    return [part for part in parts if heading.match(" ".join(outline.tokens(part)))]
 
 
 def _meant_on_lines(outline: Outline, symbol: str, lines: Lines) -> list[Definition]:

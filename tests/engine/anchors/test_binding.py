@@ -127,3 +127,12 @@ def test_a_file_is_parsed_again_only_when_it_has_changed(repo, bind, parses):
     assert len(parses) == 1
     repo.edit("ship/labels.py", "Pool:", "Pool(Base):")
     assert bind("ship/labels.py::Pool").anchor.fingerprint != before.anchor.fingerprint
+
+
+@pytest.mark.parametrize("typed", ["IList.Clear", "Cart.IList.Clear", "IList<Item>.Clear()"])
+def test_an_explicit_implementation_is_found_by_its_interface(repo, bind, typed):
+    explicit = " void IList<Item>.Clear() { Clear(); }"
+    repo.write("Cart.cs", f"class Cart {{\n void Clear() {{ ISet.Clear(); }}\n{explicit}\n}}")
+    assert bind(f"Cart.cs::{typed}").text == explicit
+    with pytest.raises(Refused, match=r"does not define ISet\.Clear"):
+        bind("Cart.cs::ISet.Clear")
