@@ -110,6 +110,8 @@ class Source:
     def within(self, listed: Listed) -> list[Token]:
         start, end = self.line_starts[listed.first - 1], self.line_starts[listed.last]
         start = max(start, self.text.find(listed.name, start, self.line_starts[listed.first]))
+        if self.text[self.line_starts[listed.first - 1] : start].lstrip().startswith("typedef"):
+            end = self.text.rfind("}", start, end) + 1 or end  # `} b;` is another definition
         first, last = (bisect_left(self.tokens, at, key=lambda t: t.start) for at in (start, end))
         return self.tokens[first:last]
 
