@@ -215,3 +215,15 @@ def mask(source: bytes, lexicon: Lexicon) -> bytes:
         if position >= len(source):
             break
     return bytes(masked)
+
+
+def closer_of(masked: bytes, span: tuple[int, int]) -> tuple[int, int] | None:
+    """Finds the bracket that closes the last of those that a span leaves open."""
+    depth = 0
+    for bracket in re.compile(rb"[][(){}]").finditer(masked, span[0]):
+        if bracket.start() >= span[1] and depth <= 0:
+            return None
+        depth += 1 if bracket[0] in b"([{" else -1
+        if bracket.start() >= span[1] and not depth:
+            return bracket.span()
+    return None

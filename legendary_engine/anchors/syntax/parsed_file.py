@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from functools import cached_property, partial
-from itertools import accumulate
 
 from tree_sitter import Node, Range, Tree
 
@@ -13,6 +11,7 @@ from legendary_engine.anchors.syntax import conditionals, directives, parsing
 from legendary_engine.anchors.syntax.conditions import headings_around, is_in_fp2
 from legendary_engine.anchors.syntax.definitions import Declaration
 from legendary_engine.anchors.syntax.dialect import UNREADABLE, Token
+from legendary_engine.anchors.syntax.extents import Extents
 from legendary_engine.anchors.syntax.languages import Language
 from legendary_engine.anchors.syntax.nodes import (
     Damage,
@@ -23,22 +22,21 @@ from legendary_engine.anchors.syntax.nodes import (
     overlap,
 )
 from legendary_engine.anchors.syntax.plain_text import indent_of, text_tokens
+from legendary_engine.anchors.syntax.source_text import SourceText
 from legendary_engine.anchors.syntax.tokens import NOWHERE, Tokeniser
 from legendary_engine.anchors.syntax.unclear_bytes import clarified
 from legendary_engine.model.memory import Lines
 
-_MAX_LINES_RECLAIMED = 2_000
-_ATTRIBUTE = r"(?:[@#[]|\w[\w ]*(?:[(<]|$))"
 _BODIES = ("function_body", "block", "compound_statement", "constructor_body")
 
 
-class ParsedFile:
+class ParsedFile(SourceText):
     """A syntax tree, with the places where it cannot be trusted. Those are read as text."""
 
     def __init__(self, language: Language, source: bytes, is_unicode: bool) -> None:
         """Raises `parsing.TooMuch` for source that is past the parser's limits."""
+        super().__init__(source)
         self.language = language
-        self.source = source
         self.dialect = parsing.dialect_of(language)
         self._readable, self._unclear = clarified(source, language, is_unicode)
         self.conditionals = conditionals.find_conditionals(self._readable, language)
@@ -46,9 +44,11 @@ class ParsedFile:
         self.damage: list[Damage] = []
         self.has_error = False
         self._inner: dict[int, Node | None] = {}
-        self._extents: dict[Span, Span] = {}
         self.tree = self._parse()
         self._errors = error_spans(self.tree.root_node)
+        self._extents = Extents(
+            language, source, self._readable, self.damage, self.conditionals, bool(self._errors)
+        )
 
     def _parse(self) -> Tree:
         shown = (
@@ -91,21 +91,6 @@ class ParsedFile:
         """Whether the grammar read all of it just as it is written."""
         return not (self.has_error or self._unclear or self.conditionals)
 
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.source.split(b"\n"))]
-
-    def lines_of(self, span: Span) -> Lines:
-        starts = self._line_starts
-        return bisect_right(starts, span[0]), bisect_right(starts, max(span[0], span[1] - 1))
-
-    def span_of(self, lines: Lines) -> Span:
-        starts = self._line_starts
-        return starts[min(lines[0], len(starts)) - 1], starts[min(lines[1], len(starts) - 1)]
-
-    def text_at(self, span: Span) -> str:
-        return self.source[span[0] : span[1]].decode(errors="replace")
-
     def file_tokens(self, around: Lines | None = None) -> list[Token]:
         """Lists the file's tokens. With `around`, those on other lines may be left out."""
         root = self.tree.root_node
@@ -127,26 +112,14 @@ class ParsedFile:
 
     def extent(self, site: Declaration) -> Span:
         """Returns a declaration's bytes, and where the tree is unsure all that may be its own."""
-        nodes = site.nodes[0].start_byte, site.nodes[-1].end_byte
-        if nodes not in self._extents:
-            self._extents[nodes] = self._extended(self._trimmed(*nodes))
-        return self._extents[nodes]
-
-    def _extended(self, span: Span) -> Span:
-        if self.damage:
-            span = self._with_nameless_neighbours(self._widened(span))
-        for group in reversed(self.conditionals):
-            # It begins or ends in one branch, so the others are other beginnings or ends.
-            if overlap(group.span, span) and any(overlap(line, span) for line in group.lines):
-                span = self._trimmed(min(span[0], group.span[0]), max(span[1], group.span[1]))
-        return self._with_lines_beneath(span) if self._errors else span
+        return self._extents.of((site.nodes[0].start_byte, site.nodes[-1].end_byte))
 
     def is_read_as_text(self, site: Declaration) -> bool:
         if self.is_regular:
             return False
         span = self.extent(site)
         spans = [*self._unclear, *self._errors, *(damage[:2] for damage in self.damage)]
-        return any(overlap(span, other) for other in spans) or span != self._trimmed(
+        return any(overlap(span, other) for other in spans) or span != self._extents.trimmed(
             site.nodes[0].start_byte, site.nodes[-1].end_byte
         )
 
@@ -230,45 +203,8 @@ class ParsedFile:
 
     def _tokens_of(self, node: Node) -> list[str]:
         if any(damage.start <= node.start_byte < damage.end for damage in self.damage):
-            return self.tokens_as_text(self._widened(node.byte_range))
+            return self.tokens_as_text(self._extents.widened(node.byte_range))
         return [token[0] for token in self._tokeniser.read([node])]
-
-    def _trimmed(self, start: int, end: int) -> Span:
-        text = self.source[start:end]
-        first = end - len(text.lstrip())
-        return (first, start + len(text.rstrip())) if first < end else (start, end)
-
-    def _widened(self, span: Span) -> Span:
-        spans = [span, *(damage[:2] for damage in self.damage if overlap(span, damage[:2]))]
-        return self._trimmed(min(start for start, _ in spans), max(end for _, end in spans))
-
-    def _with_nameless_neighbours(self, span: Span) -> Span:
-        """Adds unreadable lines that touch a span, and may be an attribute or a continuation."""
-        first, last = self.lines_of(span)
-        start, end = self.span_of((first, last))
-        margin = indent_of(self.text_at((start, span[0] + 1)))
-        for other in filter(None, (damage.governs for damage in self.damage)):
-            is_before = other[1] == start and re.match(margin + _ATTRIBUTE, self.text_at(other))
-            if is_before or other[0] == end:
-                earlier = self.text_at(other if is_before else span).rstrip()
-                if not earlier.endswith((";", "}", ",", "end")):
-                    span = self._trimmed(min(span[0], other[0]), max(span[1], other[1]))
-        return span
-
-    def _with_lines_beneath(self, span: Span) -> Span:
-        """Adds what is indented beneath a span, since after an error a node may end early."""
-        first, last = self.lines_of(span)
-        lead = self.source[self._line_starts[first - 1] : span[0]]
-        if lead.strip():  # what is beneath belongs to something else
-            return span
-        for number in range(last + 1, min(len(self._line_starts), last + _MAX_LINES_RECLAIMED)):
-            start, end = self.span_of((number, number))
-            line = self.source[start:end]
-            if line.strip() and not line.lstrip().startswith((b"#", b"//")):
-                if len(line) - len(line.lstrip()) <= len(lead):
-                    break
-                span = self._trimmed(span[0], end)
-        return span
 
 
 def _with_unreadable(tokens: list[Token], spans: list[Span]) -> list[Token]:

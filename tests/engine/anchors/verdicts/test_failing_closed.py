@@ -241,3 +241,27 @@ def test_an_unindented_condition_is_seen_in_a_file_with_an_error():
     function = "f() {\n  a\n}\n"
     source = function + "\ng() {\n  case $a\n  1) b ;;\n  esac\n}\n"
     assert changed("a.sh::f", source, function, f"if c; then\n{function}fi\n").verdict == "stale"
+
+
+@pytest.mark.parametrize(
+    ("place", "sound", "half_written"),
+    [
+        ("a.c::T", "static op T[] = {\n  A(1),\n#define B 1\nOPS\n#undef B\n  A(2),\n};\n", "g(;"),
+        ("a.c::f", "void f() {\n  a(1);\nTRACE\n\n  a(2);\n}\n", "void g() {\n  h(;\n}"),
+        (
+            "a.ts::f",
+            "const f = <T extends A>(\n  a: A,\nb: B\n): T => {\n  a(2)\n}\n",
+            "const g = (a: A) => {\n  if (h(a)) {\n    i({ j: [k\n  }\n}\n",
+        ),
+        (
+            "a.cpp::f",
+            "namespace n {\nvoid f() {\n  if (a) {\n    b();\nreturn;\n  }\n  a(2);\n}\n",
+            "void\n  if (h(a)) {\n    i(j(k));\n  }\n}\n}\n",
+        ),
+    ],
+)
+def test_a_line_at_the_margin_ends_no_definition_while_a_neighbour_is_half_written(
+    place, sound, half_written
+):
+    damaged = f"{sound}\n{half_written}\n"
+    assert changed(place, damaged, "(2)", "(3)").verdict == "stale"
