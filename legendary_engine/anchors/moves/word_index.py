@@ -8,16 +8,16 @@ from typing import NamedTuple
 from legendary_engine.anchors.moves.queries import MoveQuery
 from legendary_engine.anchors.moves.word_table import Versions, WordTable
 
-_MOST_ALIKE = 5
+_MOST_ALIKE = 10
 _OF_EDITED_FILES = 3
 _WITH_THE_NAME = 8
 _WITH_EVERY_WORD = 30
 _MOST_SKIMMED = 1_000
 _MOST_NAMED_SKIMMED = 50
 _MOST_PARSED_BLINDLY = 200
-_LEAST_RECALL = 0.5
+_LEAST_RECALL = 0.3
 _SAME_PHRASING = 0.7
-_LEAST_PHRASING = 0.35
+_LEAST_PHRASING = 0.2
 """A file with a smaller share of the code's phrases has its words by chance."""
 _FEWEST_PHRASES = 5
 """With fewer, one comment could break up most of them."""
