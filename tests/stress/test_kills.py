@@ -146,7 +146,8 @@ def test_a_thousand_kills_leave_every_memory_whole(shop):
     timed = Counter()
     while timed.total() < 1_000:
         step = chance.choice(STEPS)
-        timed[step.__name__] += victim.is_killed_during(
-            step, die_after=chance.random() * durations[step]
-        )
+        was_killed = victim.is_killed_during(step, die_after=chance.random() * durations[step])
+        timed[step.__name__] += was_killed
+        # The machine's load changes, and a kill that comes too late is a round wasted.
+        durations[step] *= 1.01 if was_killed else 0.95
     print(kills, timed)
