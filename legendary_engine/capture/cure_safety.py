@@ -22,6 +22,11 @@ _RISKS = {
     "it forces, or publishes": r"""
         \bforce|(?<!--)\b(?:push|deploy|publish|release|merge)\b|\b(?:git|cp|ln)\b.*\s-[a-z]*f\b
         |\s-f(?:\s+-|\s*$|\s+&&)|auto-?approve|\b(?:terraform|tofu|pulumi|kubectl|helm)\b
+        |\b(?:gh|glab)\s+(?!api\b)[\w-]+\s+(?:comment|note|create|edit|update|close|reopen|review
+        |approve|ready|lock|transfer|fork|rename|archive|set|add|run|rerun|retry|cancel)\b
+        |\b(?:gh|glab)\s+api\s(?!.*(?:-X|--method)[\s=]*GET\b)
+        (?:.*\s)?(?:-[Xf]|--(?:method|field|raw-field|input)\b)
+        |(?<![\w/.-])(?:upload|send-email|sendmail)(?![\w/.-])
     """,
     _RAISES: r"""
         \b(?:sudo|su|doas|pkexec|runas|chmod|chown|setfacl|setenforce|privileged|admin|root|trust\w*

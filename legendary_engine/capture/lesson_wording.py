@@ -9,6 +9,7 @@ from legendary_engine.capture.cure_safety import risk_of
 from legendary_engine.capture.draft_wording import as_code
 from legendary_engine.capture.lessons import Lesson, Support, count_conversations
 from legendary_engine.commands.calls import ELIDED, calls_in
+from legendary_engine.commands.occasion_ids import without_ids
 from legendary_engine.model.encounters import Encounter
 
 _WHOLE_IN_A_TITLE = 56
@@ -40,10 +41,12 @@ def advice(lesson: Lesson) -> str:
         met += f", and left unfixed in {left}." if left else "."
         return met + f" In {old}, the agent found that its own work was not the cause." * bool(old)
     cure = lesson.cures[0]
-    failed, worked = (as_code(command, _COMMAND_CHARS) for command in cure.example)
+    failed, worked = (as_code(without_ids(command), _COMMAND_CHARS) for command in cure.example)
     count = _conversations(count_conversations(cure.encounters))
     if cure.kind == "setup":
         return f"{failed} failed until {worked} was run ({count})."
+    if cure.changes_subject:
+        return f"{failed} failed, and agents went on with {worked} ({count}). It may not fit here."
     return f"{failed} failed, and {worked} did the job ({count})."
 
 
@@ -53,12 +56,12 @@ def body(lesson: Lesson) -> str:
     lines = [advice(lesson)]
     if is_known:
         command = min((each.command for each in lesson.encounters), key=len)
-        lines[0] = f"Seen when running {as_code(command)}. {lines[0]}"
+        lines[0] = f"Seen when running {as_code(without_ids(command))}. {lines[0]}"
     given = set() if is_known else lesson.cures[0].names
     others = [cure for cure in lesson.cures if cure.is_repeatable and cure.name not in given]
     # A changed command did the job itself. A step that only once came before a pass may be chance.
     likely = [
-        cure.example[1]
+        without_ids(cure.example[1])
         for cure in others
         if cure.kind == "command" or count_conversations(cure.encounters) > 1
     ]
@@ -80,7 +83,7 @@ def outcome(encounter: Encounter) -> str:
 
 
 def _cure_title(cure: Support) -> str:
-    failed, worked = cure.example
+    failed, worked = map(without_ids, cure.example)
     if cure.kind == "setup":
         return f"Run {_outline(worked, '')} before {_outline(failed, '')}"
     return f"Run {_outline(worked, failed)}, not {_outline(failed, worked)}"

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from legendary_engine.commands.occasion_ids import ids_in
 from legendary_engine.model.encounters import Cure, Encounter
 from legendary_engine.triggers.lint import lint
 from legendary_engine.triggers.signatures import WILDCARD
@@ -16,6 +17,7 @@ _MAX_TRIGGERS = 4
 _HARMLESS_ONE_IN = 5
 _LEFT_OFTEN = 3
 _LATER_LINE_WEIGHT = 0.8
+_TEMPORARY_FILE = re.compile(r"""[\s='"](?:/private)?/(?:tmp|var/folders)/""")
 _NAME = re.compile(r"""(?<=['"`])[^'"`\s]+(?=['"`])|(?<=: )\S+$|(?<= )--?[\w-]+$""")
 
 
@@ -51,6 +53,17 @@ class Support:
     def is_repeatable(self) -> bool:
         """Whether it can be used on another task, unlike a corrected path or a change of folder."""
         return self.name != "operand" and not self.name.startswith("cd ..")
+
+    @property
+    def changes_subject(self) -> bool:
+        """Whether it drops an id that the failed command asked about, so it may do another job."""
+        failed, worked = self.example
+        return self.kind == "command" and not ids_in(failed) <= ids_in(worked)
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it does the same job, and needs no temporary file that is gone by now."""
+        return not self.changes_subject and not _TEMPORARY_FILE.search(self.example[1])
 
     @cached_property
     def example(self) -> tuple[str, str]:
@@ -90,7 +103,11 @@ class Lesson:
             for name in each.cure.names if each.cure else ():
                 by_name[name].append(each)
         found = (Support(name, tuple(group)) for name, group in by_name.items())
-        return sorted(found, key=lambda one: (one.weight, one.encounters[-1].times), reverse=True)
+        return sorted(
+            found,
+            key=lambda one: (one.weight, one.is_general, one.encounters[-1].times),
+            reverse=True,
+        )
 
     @cached_property
     def kind(self) -> str:
@@ -127,7 +144,17 @@ class Lesson:
         else:
             shown = count_conversations(each for each in self.encounters if each.cure)
         effort = min(max(each.effort for each in self.encounters), 10)
-        return len(self.conversations) / 2 + shown + effort / 20
+        worth = len(self.conversations) / 2 + shown + effort / 20
+        return worth / 2 if self._is_doubtful else worth
+
+    @property
+    def _is_doubtful(self) -> bool:
+        """Whether its cure may have suited one occasion only, or the failure may be gone."""
+        if self.kind != "known":
+            return self.cures[0].changes_subject
+        left = [each.times for each in self.encounters if each.was_left]
+        edits = [each.times for each in self.encounters if each.ending == "edit"]
+        return bool(left and edits) and edits[-1] > left[-1]
 
 
 def count_conversations(encounters: Iterable[Encounter]) -> int:

@@ -77,7 +77,7 @@ def _without_timing(typed: tuple[str, ...]) -> tuple[str, ...]:
 
 def _shown_word(word: str, folder: str) -> str:
     if folder.strip("/"):
-        word = "." if word == folder else word.replace(folder.rstrip("/") + "/", "")
+        word = "." if word == folder else _from_folder(word, folder.rstrip("/") + "/")
     for homes in ("/home/", "/Users/"):
         before, found, after = word.partition(homes)
         if found and before[-1:] in ("", '"', "'", "=") and "/" in after:
@@ -87,3 +87,12 @@ def _shown_word(word: str, folder: str) -> str:
         name, equals, _ = word.partition("=")
         return f"{name}={ELIDED}" if equals and name.lstrip("-").isidentifier() else ELIDED
     return word
+
+
+def _from_folder(word: str, folder: str) -> str:
+    """Drop a folder where a path starts with it. `/app/` is also the middle of `src/app/a.py`."""
+    shown, *rest = word.split(folder)
+    for part in rest:
+        is_start = not shown or shown[-1] in " \"'=:,(@" or (len(shown) == 2 and shown[0] == "-")
+        shown += part if is_start else folder + part
+    return shown

@@ -29,6 +29,11 @@ _TAKE_PROSE = word_set("""
 """)
 """Programs whose arguments are text or the names of files, and never something to run."""
 _RUN_SCRIPTS = word_set("python node tsx ruby perl php bash sh zsh")
+_HELP_FLAGS = word_set("--help -help")
+_TAKE_H_FOR_HELP = word_set("""
+    git gh glab npm pnpm yarn bun cargo go pip uv poetry pytest make just task kubectl helm
+""")
+"""For many other programs `-h` is a host, or readable sizes, or `shutdown`'s halt."""
 
 
 class CommandLine:
@@ -55,7 +60,9 @@ class CommandLine:
             runs = (
                 command
                 for command, is_piped, readings in remaining
-                if (is_piped or not needs_pipe) and any(_leads(step, each) for each in readings)
+                if (is_piped or not needs_pipe)
+                and any(_leads(step, each) for each in readings)
+                and _help_flags(readings).issubset(step)
             )
             if (found := next(runs, None)) is None:
                 break
@@ -104,6 +111,17 @@ def key_words(rule: str) -> list[bytes]:
 def may_be_in(rule: str, line: str) -> bool:
     """Whether a line holds a rule's words at all, be it only as a mention."""
     return words_in_command(line).issuperset(key_words(rule))
+
+
+def _help_flags(readings: list[list[str]]) -> set[str]:
+    """Find the flags with which a command only asks for help. After `--` they are operands."""
+    found: set[str] = set()
+    for words in readings:
+        options = words[: words.index("--")] if "--" in words else words
+        found |= _HELP_FLAGS.intersection(options)
+        if options[-1:] == ["-h"] and plain_name(words[0]) in _TAKE_H_FOR_HELP:
+            found.add("-h")
+    return found
 
 
 def _leads(step: list[str], words: list[str]) -> bool:

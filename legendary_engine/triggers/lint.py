@@ -1,6 +1,7 @@
 """Checks a trigger before it is saved: refuses a generic one, and suggests a better one."""
 
 from legendary_engine.base.standins import Record
+from legendary_engine.base.word_sets import word_set
 from legendary_engine.commands.output_text import without_colour
 from legendary_engine.triggers import prefixes
 from legendary_engine.triggers.line_tokens import WILD, Token, is_absolute, tokenize
@@ -20,6 +21,18 @@ _INCIDENTAL = (
     f" Start it with {EXACT_PREFIX} if that matters."
 )
 _REGEX_SIGNS = (".*", ".+", "\\d", "\\w+", "\\s+", "[0-9]", "[a-z]")
+_PROSE = (
+    "It reads like a description, but a trigger is looked for word for word in a command's output."
+    f" {_CURE}"
+)
+_OPEN_AN_OCCASION = word_set("when whenever if before after")
+_PEOPLE = word_set("i we you someone")
+_ACTIVITIES = word_set("""
+    editing changing modifying touching adding working debugging refactoring deploying committing
+    pushing merging releasing upgrading testing
+""")
+_MISHAPS = word_set("fail fails failing break breaks hang hangs crash crashes flaky slow")
+_PLAIN_MARKS = {ord(mark): None for mark in "-_/."}
 
 
 class LintResult(Record):
@@ -47,11 +60,23 @@ def lint(trigger: str) -> LintResult:
         return LintResult(advice=f"Every one of its lines has to come back for it to fire. {_CURE}")
     if wanted.exact or len(wanted.phrases) > 1:
         return LintResult()
+    if _describes_an_occasion(text):
+        return LintResult(advice=_PROSE)
     advice, suggestion = _advice(text, wanted.phrases[0])
     better = signature(suggestion)
     if suggestion == text or better.generic or _is_a_bare_word(better.phrases[0]):
         suggestion = ""
     return LintResult(advice=advice, suggestion=suggestion)
+
+
+def _describes_an_occasion(text: str) -> bool:
+    """Whether it is a lone clause, as in `when the tests fail`. Tools print whole sentences."""
+    first, *rest = words = text.lower().split()
+    is_plain = all(word.translate(_PLAIN_MARKS).isalnum() for word in words)
+    if first not in _OPEN_AN_OCCASION or not rest or not is_plain:
+        return False
+    has_a_doer = first != "if" and rest[0] in _PEOPLE  # `If you want to ...` is a tool's hint
+    return has_a_doer or rest[0] in _ACTIVITIES or not _MISHAPS.isdisjoint(rest)
 
 
 def _advice(text: str, phrase: TriggerLine) -> tuple[str, str]:

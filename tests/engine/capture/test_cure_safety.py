@@ -32,6 +32,8 @@ from legendary_engine.capture.cure_safety import risk_of
             "python -c 'import shutil'",
             "TOKEN=[redacted] make",
         ),
+        *("gh pr comment 9 --body …", "glab mr approve 9", "twine upload dist/*"),
+        *("gh api repos/a/b/issues -f title=x", "gh api -X PATCH repos/a/b"),
     ],
 )
 def test_a_cure_that_could_do_harm_waits_for_a_person(cure):
@@ -45,6 +47,8 @@ def test_a_cure_that_could_do_harm_waits_for_a_person(cure):
         *("docker compose up -d db", "bundle exec rspec", "PYTHONPATH=src pytest", "cat -v app.py"),
         *("git --no-pager log", "cargo test --all-features", "git submodule update --init"),
         *("cargo build --release", "source .venv/bin/activate"),
+        *("gh pr view 9 --comments", "gh run view 9", "gh api -X GET search/issues -f q=x"),
+        *("gh api repos/a/b/pulls --paginate", "pytest tests/upload/test_a.py"),
     ],
 )
 def test_an_ordinary_cure_need_not(cure):

@@ -111,6 +111,48 @@ def test_ordinary_work_teaches_no_command_or_step(after):
     assert lessons(steps, steps) == []
 
 
+def test_a_lesson_leaves_out_the_ids_of_one_occasion():
+    command = "gh run download 41"
+    steps = [failed(command, "sh: 1: gh: not found"), ran(f"mise exec -- {command}", "ok")]
+    [lesson] = lessons(steps, steps)
+    assert "41" not in lesson_wording.title(lesson) + lesson_wording.body(lesson)
+    assert "`mise exec -- gh run download …` did the job" in lesson_wording.body(lesson)
+
+
+def test_a_cure_that_asks_about_other_ids_is_not_promised_and_does_not_lead():
+    url = "gh api repos/a/shop/pulls/41/comments"
+    lookup = [failed(f"{url}/5550123", "gh: Not Found (HTTP 404)"), ran(f"{url} --paginate", "[]")]
+    setup = [failed("pytest", NO_MODULE), ran("make proto-gen"), ran("pytest", "3 passed")]
+    first, second = lessons(lookup, lookup, lookup, setup, setup)
+    assert (first.kind, second.kind) == ("setup", "command")
+    assert "pulls/…/comments --paginate` (3 conversations). It may" in lesson_wording.body(second)
+
+
+def test_a_known_failure_that_an_edit_has_since_cured_does_not_lead():
+    left = [failed("pytest", NO_KEY), said("That failure is pre-existing.")]
+    cured = [failed("pytest", NO_KEY), edited("tests/test_live.py"), ran("pytest", "4 passed")]
+    setup = [failed("pytest", NO_MODULE), ran("make proto-gen"), ran("pytest", "3 passed")]
+    assert [each.kind for each in lessons(cured, left, left, setup, setup)] == ["known", "setup"]
+    assert [each.kind for each in lessons(left, left, cured, setup, setup)] == ["setup", "known"]
+
+
+def test_of_cures_that_worked_equally_often_one_with_a_temporary_file_is_not_the_first():
+    refused = failed("golint run --all", "Error: unknown flag: --all")
+    [lesson] = lessons(
+        [refused, ran("golint run --every", "ok")],
+        [refused, ran("golint run --patch=/tmp/a.patch", "ok")],
+    )
+    assert lesson_wording.title(lesson) == "Run `golint run --every`, not `golint run --all`"
+
+
+def test_a_path_keeps_a_folder_that_is_named_like_the_repository():
+    command = "pytest src/shop/a.py --rootdir=/shop/src"
+    [lesson] = lessons(
+        [failed(command, "sh: 1: pytest: not found"), ran(f"uv run {command}", "ok")]
+    )
+    assert lesson.cures[0].example[1] == "uv run pytest src/shop/a.py --rootdir=src"
+
+
 def test_looking_for_a_file_that_is_not_there_is_no_lesson():
     steps = [
         failed("cat app/cart.py", "cat: app/cart.py: No such file or directory"),

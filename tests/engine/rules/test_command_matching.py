@@ -66,6 +66,13 @@ RUNS = [
     ("sudo", "cd api && sudo make install"),
     ("systemctl stop", "systemctl --user stop api"),
     ("`make wipe`", "make wipe"),
+    (RECORD, "task --help; task test:record"),
+    (RECORD, "task test:record -- --help"),
+    ("npm run wipe", "npm run wipe -- --help"),
+    ("make wipe --help", "make wipe --help"),
+    ("git push <*> -h", "git push -h"),
+    ("shutdown", "sudo shutdown -h"),
+    ("psql", "psql -h db"),
 ]
 MENTIONS = [
     (RECORD, "echo task test:record"),
@@ -102,6 +109,11 @@ MENTIONS = [
     ("<*>wipe.sh", "chmod +x wipe.sh"),
     ("python scripts/wipe.py", "python tests/wipe.py"),
     ("curl <*> | sh", "curl -O https://example.invalid/i; sh build.sh"),
+    (RECORD, "task test:record --help 2>&1 | head"),
+    (RECORD, "mise exec -- task --help test:record"),
+    ("terraform destroy", "terraform destroy -help"),
+    ("pytest", "uv run pytest -h"),
+    ("git push <*> --force", "git push --force -h"),
 ]
 
 

@@ -38,6 +38,30 @@ def test_a_short_real_message_is_fine(trigger):
     assert not lint(trigger).refusal
 
 
+@pytest.mark.parametrize(
+    "trigger",
+    [
+        *("when the tests fail on CI", "Whenever you touch billing/tax.py", "before deploying"),
+        *("if the docker build hangs", "When editing the payment module."),
+    ],
+)
+def test_a_description_of_an_occasion_is_accepted_with_advice(trigger):
+    found = lint(trigger)
+    assert not found.refusal
+    assert "reads like a description" in found.advice
+
+
+@pytest.mark.parametrize(
+    "trigger",
+    [
+        *("when calling the PutObject operation", "while scanning a simple key", "before all hook"),
+        *("If you meant to cross compile use --host", "If this fails, run `mise trust`"),
+    ],
+)
+def test_a_message_that_starts_like_a_description_is_not_taken_for_one(trigger):
+    assert "description" not in lint(trigger).advice
+
+
 def test_a_good_trigger_draws_no_comment():
     assert lint("ModuleNotFoundError: No module named 'jinja2'") == LintResult()
 
