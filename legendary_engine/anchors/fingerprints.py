@@ -9,6 +9,8 @@ from legendary_engine.base import standins
 VERSION = "fp2:"
 ENCLOSED_VERSION = "fp3:"
 """For a definition in a loop, call or other enclosure, which an `fp2` context leaves out."""
+PLACED_VERSION = "fp4:"
+"""For a definition with a placement, such as its number in an enum: `+context+placement`."""
 FIRST_VERSION = "fp1:"
 """Release 1.0.0's. The hash is the same for code that parses cleanly, but there is no context."""
 
@@ -39,11 +41,11 @@ def is_readable(fingerprint: str | None) -> bool:
 
 
 def is_current(fingerprint: str | None) -> bool:
-    return fingerprint is not None and fingerprint.startswith((VERSION, ENCLOSED_VERSION))
+    return (fingerprint or "").startswith((VERSION, ENCLOSED_VERSION, PLACED_VERSION))
 
 
 def has_enclosures(fingerprint: str | None) -> bool:
-    return fingerprint is not None and fingerprint.startswith(ENCLOSED_VERSION)
+    return fingerprint is not None and fingerprint.startswith((ENCLOSED_VERSION, PLACED_VERSION))
 
 
 def is_first_version(fingerprint: str | None) -> bool:
@@ -63,8 +65,23 @@ def as_enclosed(fingerprint: str) -> str:
     return ENCLOSED_VERSION + fingerprint.removeprefix(VERSION)
 
 
+def with_placement(fingerprint: str, placement: list[str]) -> str:
+    """Adds a placement to a fingerprint that has no hints yet."""
+    hashes = code_of(fingerprint), context_of(fingerprint), context_hash(placement)
+    return PLACED_VERSION + "+".join(hashes)
+
+
 def context_of(fingerprint: str | None) -> str:
-    return without_hints(fingerprint or "").partition("+")[2]
+    return without_hints(fingerprint or "").partition("+")[2].partition("+")[0]
+
+
+def placement_of(fingerprint: str | None) -> str:
+    return without_hints(fingerprint or "").partition("+")[2].partition("+")[2]
+
+
+def fits_placement(fingerprint: str | None, placement: list[str] | None) -> bool:
+    """Whether a fingerprint was made with this placement, as far as either can tell."""
+    return placement is None or placement_of(fingerprint) in ("", context_hash(placement))
 
 
 def with_hints(fingerprint: str, hints: list[str]) -> str:

@@ -51,6 +51,9 @@ class Assessment:
     def finding(self) -> Finding:
         if self._old.context != self._new.context:
             return Finding("direct", "a condition or directive around the code has changed")
+        placements = self._old.placement, self._new.placement
+        if None not in placements and placements[0] != placements[1]:
+            return Finding("direct", "its number in an enum or its scope has changed")
         if not self.focus.statements:
             if len(self._old.anchored) == 1 and self.matcher.is_symbol_named:
                 return _direct("its value has changed", self._aligned.gone, self._aligned.added)

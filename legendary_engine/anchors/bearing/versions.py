@@ -28,6 +28,7 @@ class CodeVersion:
         self.rows = dict(enumerate(outline.lines[first - 1 : last], first))
         self._definition = definition = outline.locate(anchor)
         self.context = outline.context(definition) if definition else outline.context_at(lines)
+        self.placement = outline.placement(definition)
         # What stands around a range may be its conditions.
         self._extent = self.lines if definition else (1, len(outline.lines))
         self.is_parsed = bool(outline.syntax) and not outline.is_read_as_text(definition)

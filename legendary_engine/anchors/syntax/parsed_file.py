@@ -21,6 +21,7 @@ from legendary_engine.anchors.syntax.nodes import (
     is_faulty,
     overlap,
 )
+from legendary_engine.anchors.syntax.placement import placement_of
 from legendary_engine.anchors.syntax.plain_text import indent_of, text_tokens
 from legendary_engine.anchors.syntax.source_text import SourceText
 from legendary_engine.anchors.syntax.tokens import NOWHERE, Tokeniser
@@ -170,6 +171,16 @@ class ParsedFile(SourceText):
             if damage.governs and overlap(damage.governs, span) and damage.end <= span[0]:
                 found += self.text_at(damage[:2]).split()
         return found
+
+    def placement(self, site: Declaration) -> list[str] | None:
+        """Lists what it takes from its place. None if an error before it may hide members."""
+        if site.owner and self.has_error:
+            before = site.owner.node.start_byte, site.node.end_byte
+            spans = [*self._errors, *(damage[:2] for damage in self.damage)]
+            if any(overlap(before, span) for span in spans):
+                return None
+        parts = placement_of(site, self.language.name, self._readable)
+        return [w for p in parts for w in ([p] if isinstance(p, str) else self._tokens_of(p))]
 
     def surroundings(self, site: Declaration) -> list[str]:
         find = self.dialect.surroundings

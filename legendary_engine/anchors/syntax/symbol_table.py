@@ -119,6 +119,10 @@ class SymbolTable:
             self._contexts[key] = joined if any(contexts) else []
         return self._contexts[key]
 
+    def placement(self, definition: Definition) -> list[str] | None:
+        found = [self._parsed.placement(site) for site in self.members(definition)]
+        return None if None in found else [word for words in found for word in words or ()]
+
     def is_enclosed(self, definition: Definition) -> bool:
         return self.context(definition) != self.context(definition, enclosures=False)
 

@@ -33,7 +33,7 @@ def _context_when_anchored(anchor: Anchor, today: Outline, old_code: OldCode) ->
     """Prefers a version that has the code on the anchored lines."""
     on_other_lines = None
     recorded = old_code.recorded(anchor, today)
-    for version in _versions(anchor, recorded, old_code):
+    for version in earlier_versions(anchor, recorded, old_code):
         if (definition := version.locate(anchor)) and version.matches(definition, anchor):
             if definition.lines == anchor.lines:
                 return version.context(definition)
@@ -42,7 +42,9 @@ def _context_when_anchored(anchor: Anchor, today: Outline, old_code: OldCode) ->
     return on_other_lines
 
 
-def _versions(anchor: Anchor, recorded: Outline | None, old_code: OldCode) -> Iterator[Outline]:
+def earlier_versions(
+    anchor: Anchor, recorded: Outline | None, old_code: OldCode
+) -> Iterator[Outline]:
     if recorded:
         yield recorded
     # Of a file with a secret, a snapshot may be one excerpt beneath blank lines.

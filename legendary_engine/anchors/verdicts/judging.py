@@ -4,7 +4,12 @@ from collections.abc import Iterable
 
 from legendary_engine.anchors import fingerprints
 from legendary_engine.anchors.syntax.plain_text import MAX_LINES
-from legendary_engine.anchors.verdicts import enclosures, legacy_hashes, old_fingerprints
+from legendary_engine.anchors.verdicts import (
+    enclosures,
+    legacy_hashes,
+    old_fingerprints,
+    placements,
+)
 from legendary_engine.anchors.verdicts.old_fingerprints import OldCode
 from legendary_engine.anchors.verdicts.outline import Outline
 from legendary_engine.model.memory import Anchor, AnchorCheck, Excerpt
@@ -27,10 +32,12 @@ def judge_outline(
 
 def _rechecked(outline: Outline, found: AnchorCheck, old_code: OldCode) -> AnchorCheck:
     if fingerprints.is_first_version(found.anchor.fingerprint):
-        return old_fingerprints.recheck(outline, found, old_code, check)
-    if fingerprints.is_current(found.anchor.fingerprint):
-        return enclosures.recheck(outline, found, old_code)
-    return found
+        found = old_fingerprints.recheck(outline, found, old_code, check)
+    elif fingerprints.is_current(found.anchor.fingerprint):
+        found = enclosures.recheck(outline, found, old_code)
+    else:
+        return found
+    return placements.recheck(outline, found, old_code)
 
 
 def check(outline: Outline, anchor: Anchor) -> AnchorCheck:
@@ -92,6 +99,8 @@ def _by_fingerprint(outline: Outline, anchor: Anchor) -> AnchorCheck:
             return AnchorCheck(anchor, "stale", lines, note)
         if not outline.has_context(definition, anchor):
             return AnchorCheck(anchor, "stale", lines, enclosures.NEW_CONTEXT)
+        if not fingerprints.fits_placement(anchor.fingerprint, outline.placement(definition)):
+            return AnchorCheck(anchor, "stale", lines, placements.NEW_PLACEMENT)
         return AnchorCheck(anchor, "fresh", lines, note)
     if len(outline.lines) > MAX_LINES:
         return AnchorCheck(anchor, "unverified", reason="the file has too many lines to search")

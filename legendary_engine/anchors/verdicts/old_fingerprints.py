@@ -40,7 +40,7 @@ def recheck(today: Outline, found: AnchorCheck, old_code: OldCode, check: Check)
         return found
     then = old_code.recorded(anchor, today)
     is_in_place = is_fresh and then is today and found.lines == anchor.lines
-    if is_in_place and _has_same_text(today, anchor, None):
+    if is_in_place and has_same_text(today, anchor, None):
         return found
     is_blind = is_fresh and bool(_context(today, anchor, found.lines))
     if is_fresh and not is_blind:
@@ -50,7 +50,7 @@ def recheck(today: Outline, found: AnchorCheck, old_code: OldCode, check: Check)
             return found
     if renewed := renew(anchor, today, old_code, check):
         return check(today, renewed).replace(anchor=anchor)
-    if is_blind or (not is_fresh and _has_same_text(today, anchor, found.lines)):
+    if is_blind or (not is_fresh and has_same_text(today, anchor, found.lines)):
         return AnchorCheck(anchor, "unverified", found.lines, NO_OLD_CODE)
     return found
 
@@ -61,7 +61,7 @@ def _by_snapshot(
     """Looks for a condition that has been taken away, which would have shifted the code."""
     anchor = found.anchor
     for version in old_code.snapshots(anchor) if found.lines != anchor.lines else ():
-        if check(version, anchor).lines == anchor.lines and _has_same_text(version, anchor, None):
+        if check(version, anchor).lines == anchor.lines and has_same_text(version, anchor, None):
             renewed = _bound_again(version, anchor)
             return check(today, renewed).replace(anchor=anchor) if renewed else found
     return found
@@ -86,12 +86,12 @@ def renew(anchor: Anchor, today: Outline, old_code: OldCode, check: Check) -> An
 
 def _is_anchored_version(version: Outline, anchor: Anchor, check: Check) -> bool:
     """`content_hash` misses indentation, so the fingerprint must match too wherever it can."""
-    return _has_same_text(version, anchor, None) and (
+    return has_same_text(version, anchor, None) and (
         not version.is_regular or check(version, anchor).verdict == "fresh"
     )
 
 
-def _has_same_text(version: Outline, anchor: Anchor, lines: Lines | None) -> bool:
+def has_same_text(version: Outline, anchor: Anchor, lines: Lines | None) -> bool:
     def is_same(region: Lines | None) -> bool:
         return content_hash.of_region(version.legacy_lines, region) == anchor.content_hash
 

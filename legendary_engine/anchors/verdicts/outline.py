@@ -139,6 +139,10 @@ class Outline:
             return self.symbols.context(definition)
         return self.context_at(None)
 
+    def placement(self, definition: Definition | None) -> list[str] | None:
+        """Lists what a definition takes from its place, such as its number. None if unsure."""
+        return self.symbols.placement(definition) if definition and self.symbols else []
+
     def context_at(self, lines: Lines | None) -> list[str]:
         """Lists the directives in some lines, and the conditions and comments around them."""
         return self._text_context.at(lines) if lines or self.language else []
@@ -169,7 +173,7 @@ class Outline:
     def has_context(self, definition: Definition | None, anchor: Anchor) -> bool:
         """Whether a definition, or with None the whole file, stands as it did when anchored.
 
-        Only `fp3` speaks of enclosures. For `fp2`, `enclosures.recheck` has the last word.
+        `fp2` says nothing of enclosures, so there `enclosures.recheck` has the last word.
         """
         if fingerprints.is_first_version(anchor.fingerprint):
             return True
@@ -206,6 +210,8 @@ class Outline:
         if self.symbols:
             if self.symbols.is_enclosed(definition):
                 found = fingerprints.as_enclosed(found)
+            if placement := self.placement(definition):
+                found = fingerprints.with_placement(found, placement)
             bare = Anchor(self.file, fingerprint=found)
             hints = namesakes.hints(self.symbols, definition, lambda d: self.matches(d, bare))
             found = fingerprints.with_hints(found, hints)

@@ -67,4 +67,4 @@ def test_key_words_change_only_with_the_cache_format():
     seen = [
         (key_words(each["trigger"]), sorted(words(each["first"]["output"]))) for each in FAMILIES
     ]
-    assert (CACHE_FORMAT, zlib.crc32(repr(seen).encode())) == (12, 3894544464)
+    assert (CACHE_FORMAT, zlib.crc32(repr(seen).encode())) == (13, 3894544464)

@@ -45,8 +45,9 @@ def test_symbols_and_fingerprints_are_those_that_repositories_already_hold(path)
     """N4: a line may be added to golden-fp2.tsv, but one that changes needs a new version."""
     outline = Outline(path.name, path.read_bytes())
     assert not outline.syntax.has_error
-    enclosed = {row.rpartition("\t")[0]: row for row in golden_rows("golden-fp3.tsv", path)}
-    rows = [enclosed.get(r.rpartition("\t")[0], r) for r in golden_rows("golden-fp2.tsv", path)]
+    later = golden_rows("golden-fp3.tsv", path) + golden_rows("golden-fp4.tsv", path)
+    replaced = {row.rpartition("\t")[0]: row for row in later}
+    rows = [replaced.get(r.rpartition("\t")[0], r) for r in golden_rows("golden-fp2.tsv", path)]
     assert rows == rows_of(outline)
 
 
