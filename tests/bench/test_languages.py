@@ -1,5 +1,7 @@
 """A small seeded run of the hunt for false verdicts, with the judges that need no installing."""
 
+import sys
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -28,14 +30,20 @@ def fixture_source(language):
     return source
 
 
-@pytest.mark.parametrize("language", languages.SUFFIXES)
-def test_no_verdict_is_false_in_any_language(language):
-    tally = languages.measure([fixture_source(language)], 40, Random(0))
-    assert (tally.misses, tally.tried["matters"]) == ([], 40)
+@pytest.fixture
+def settings(tmp_path):
+    return Settings(Path(sys.executable).parent, tmp_path, quick=True)
 
 
-def test_no_verdict_is_false_on_the_standard_library(tmp_path):
-    [table] = languages.run(Settings(tmp_path, tmp_path, quick=True))
+def test_no_verdict_is_false_in_any_language(settings):
+    sources = [fixture_source(language) for language in languages.SUFFIXES]
+    tally = languages.measure(settings, sources, 240, Random(0))
+    assert all(source.definitions for source in sources)
+    assert (tally.misses, tally.tried["matters"], tally.tried["harmless"]) == ([], 240, 60)
+
+
+def test_no_verdict_is_false_on_the_standard_library(settings):
+    [table] = languages.run(settings)
     [[language, _, anchorable, false_fresh, _, not_fresh]] = table.rows
     assert (language, false_fresh, not_fresh) == ("python", "0/40", "0/10 (0.0%)")
     assert anchorable.endswith("(100.0%)")
