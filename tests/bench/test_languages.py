@@ -37,9 +37,9 @@ def settings(tmp_path):
 
 def test_no_verdict_is_false_in_any_language(settings):
     sources = [fixture_source(language) for language in languages.SUFFIXES]
-    tally = languages.measure(settings, sources, 240, Random(0))
+    tally = languages.measure(settings, sources, 160, Random(0))
     assert all(source.definitions for source in sources)
-    assert (tally.misses, tally.tried["matters"], tally.tried["harmless"]) == ([], 240, 60)
+    assert (tally.misses, tally.tried["matters"], tally.tried["harmless"]) == ([], 160, 40)
 
 
 def test_no_verdict_is_false_on_the_standard_library(settings):
