@@ -27,6 +27,7 @@ class SymbolTable:
     def __init__(self, parsed: ParsedFile) -> None:
         self._parsed = parsed
         self.language = parsed.language
+        self._root = parsed.tree.root_node  # a node keeps its children, so each search reuses them
         self._members: dict[Definition, list[Declaration]] = {}
         self._declared: dict[str, list[Declaration]] = {}
         self._named: dict[str, list[Definition]] = {}
@@ -157,7 +158,7 @@ class SymbolTable:
 
     def _find(self, symbol: str = "", word: bytes = b"") -> list[Declaration]:
         parsed = self._parsed
-        file = parsed.tree.root_node, parsed.source, parsed.language
+        file = self._root, parsed.source, parsed.language
         return find_declarations(*file, parsed.dialect, parsed.parse_inside, symbol, word)
 
     def _define(self, group: list[Declaration], signature: str) -> Definition:

@@ -105,11 +105,13 @@ def has_same_text(version: Outline, anchor: Anchor, lines: Lines | None) -> bool
 
 def _bound_again(version: Outline, anchor: Anchor) -> Anchor | None:
     if anchor.symbol:
+        if definition := version.locate(anchor):
+            return version.excerpt_of(definition).anchor
         # Where the grammar stumbled, 1.0.0 may have taken a macro or a member for the name.
         first, last = anchor.lines or (0, 0)
         there = [d for d in version.definitions if first <= d.lines[0] <= last]
-        if definition := version.locate(anchor) or (there[0] if len(there) == 1 else None):
-            return version.excerpt_of(definition).anchor
+        if len(there) == 1:
+            return version.excerpt_of(there[0]).anchor
     # It took a file with CR line ends for one line.
     excerpt = version.excerpt_at(anchor.lines if b"\n" in version.data else None)
     return excerpt.anchor if excerpt else None
