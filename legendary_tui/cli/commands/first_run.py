@@ -65,7 +65,6 @@ def _report(drafts: Sequence[Draft], new: int) -> None:
         which = f"these {len(traps)} traps" if len(traps) > 1 else "this trap"
         total = counted(sum(map(_times_met, traps)), "time")
         output.say((f"\nYour agents hit {which} {total}:", "bold"))
-        traps.sort(key=_times_met, reverse=True)
         rows = [((f"{_times_met(trap):,}", "yellow"), trap.title) for trap in traps]
         output.table(("times", "lesson"), rows, flexible=("lesson",))
     output.say(f"\nThe inbox has {counted(new, 'new draft')} for you to review.")

@@ -6,6 +6,8 @@ import os
 import pytest
 
 from bench.terminal import Terminal
+from legendary_engine.model.drafts import Draft
+from legendary_tui.cli.commands.first_run import _report
 from tests.support import BIN
 
 MISSING = "bash: ruff: command not found"
@@ -73,3 +75,10 @@ def test_with_no_history_it_points_to_the_seed_prompt_until_there_is_a_memory(re
     assert "`legendary prompt seed`" in repo.run("init", "--host=claude").stdout
     repo.remember("Close the cursor", triggers=[MISSING])
     assert "seed" not in repo.run("init", "--host=claude").stdout
+
+
+def test_traps_are_named_in_the_order_of_the_inbox(capsys):
+    best = Draft("draft-1", "Run make first", ("no stubs",), "pytest", "", 1, kind="setup")
+    _report([best, best.replace(title="Run another lookup", times_met=12)], 2)
+    said = capsys.readouterr().out
+    assert said.index("Run make first") < said.index("Run another lookup")
