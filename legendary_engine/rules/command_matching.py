@@ -154,7 +154,9 @@ def _is_same_program(wanted: str, found: str) -> bool:
     """Whether two words name one program. Either may leave out the folders above it."""
     if "=" in wanted or WILDCARD in wanted:
         return end_of_match(wanted, found, 0, lambda at: at == len(found)) >= 0
-    if plain_name(wanted) != plain_name(found):
+    if not (name := plain_name(wanted)):
+        return wanted == found  # `build/` and `/` both lack a name, and are not alike for that
+    if name != plain_name(found):
         return False
     if "/" in wanted and not {*found} & {*"/\\."}:
         return wanted.startswith("/")  # `./test` is not the system's `test`

@@ -147,6 +147,7 @@ def test_a_lessons_rule_covers_what_failed_and_spares_the_cure_if_it_can(failed,
     assert rule_against(failed, cure, "unknown flag: --out-format") == (rule,)
 
 
-@pytest.mark.xfail(reason="a word that ends in a slash has an empty name, like `/`", strict=True)
-def test_a_rule_that_names_a_folder_does_not_match_the_root():
-    assert CommandLine("/").first_match(("build/",)) is None
+@pytest.mark.parametrize("line", ["/", "./", "~/", "$HOME/", "dist/"])
+def test_a_rule_that_names_a_folder_matches_no_other_folder(line):
+    assert CommandLine("build/").first_match(("build/",))
+    assert CommandLine(line).first_match(("build/",)) is None
