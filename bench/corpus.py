@@ -8,7 +8,8 @@ figures were taken on these, unpacked there:
     go          Debian's golang-1.19-src: archive, compress, container, database, encoding,
                 go/{ast,parser,types}, net/http and text, without tests
     rust        Debian's rust-src 1.63: library/{alloc,std} and compiler/rustc_{parse,resolve}
-    typescript  src/ in the npm packages rxjs 7.8.1, mobx 6.13.3 and @tanstack/query-core 5.59.0
+    typescript  src/ in the npm packages rxjs 7.8.1, mobx 6.13.3 and @tanstack/query-core 5.59.0,
+                in the folders rxjs, mobx and query-core: the names decide which files are drawn
 """
 
 from __future__ import annotations
